@@ -1,13 +1,19 @@
 package adpcm
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
-	"math"
 )
 
-// Decode decodes src, which starts at a block, into dst as interleaved frames, and returns their number.
+// Decode decodes src, which starts at a block, into dst as interleaved frames, and returns
+// their number, which is f.Frames(len(src)). It does not allocate. It fails only if f is not
+// valid or dst is too short ([io.ErrShortBuffer]), and then writes nothing.
+//
+// Damaged data is decoded as SoX decodes it: a step index or a predictor that is out of
+// range counts as 0, and an MS delta that outgrows 32 bits wraps around.
+//
+// With AVX2, mono and stereo blocks are decoded side by side, 16 mono or 8 stereo blocks in
+// the time of about two channels. So pass a multiple of 16 whole blocks for full speed.
 func (f Format) Decode(dst []int16, src []byte) (frames int, err error) {
 	if err := f.Validate(); err != nil {
 		return 0, err
@@ -16,6 +22,12 @@ func (f Format) Decode(dst []int16, src []byte) (frames int, err error) {
 	if room := len(dst) / f.Channels; int64(room) < total {
 		return 0, fmt.Errorf("%w: room for %d of %d ADPCM frames", io.ErrShortBuffer, room, total)
 	}
+	f.decodeBlocks(f.decodeBatches(dst, src))
+	return int(total), nil
+}
+
+// decodeBlocks is the plain decoder, which defines what the vector kernels must give.
+func (f Format) decodeBlocks(dst []int16, src []byte) {
 	for len(src) >= f.headerSize() {
 		block := src[:min(f.BlockSize, len(src))]
 		out := dst[:f.framesIn(len(block))*f.Channels]
@@ -28,9 +40,4 @@ func (f Format) Decode(dst []int16, src []byte) (frames int, err error) {
 		}
 		dst, src = dst[len(out):], src[len(block):]
 	}
-	return int(total), nil
 }
-
-func clamp16(v int32) int32 { return max(math.MinInt16, min(v, math.MaxInt16)) }
-
-func readInt16(b []byte) int32 { return int32(int16(binary.LittleEndian.Uint16(b))) }
