@@ -1,5 +1,7 @@
 package sound
 
+import "errors"
+
 // signatureSize is enough bytes to know any format or tag by.
 const signatureSize = 32
 
@@ -47,7 +49,13 @@ func newDecoder(in *input) (decoder, error) {
 	if name := foreignName(head); name != "" {
 		return nil, refuse(ErrUnsupported, "it is %s; %s", name, supported)
 	}
-	return newOgg(in, start)
+	// Junk may stand before an Ogg stream, so anything else is searched for one.
+	isOgg := holds(head, 0, "OggS")
+	dec, err := newOgg(in, start)
+	if errors.Is(err, errNoPage) && !isOgg {
+		return nil, refuse(ErrMalformed, "it has no header of a sound; %s", supported)
+	}
+	return dec, err
 }
 
 func foreignName(head []byte) string {
