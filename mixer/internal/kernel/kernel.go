@@ -1,0 +1,164 @@
+// Package kernel holds the mixer's inner loops.
+//
+// Each is defined by the plain Go function in this file. The AVX2 and NEON versions
+// give the same bits, so a mix does not depend on the machine, nor on where a
+// vector loop hands the last few frames to its twin.
+package kernel
+
+import "math"
+
+// Group is the number of frames that [Double] and [Lowpass] work on at a time.
+const Group = 16
+
+// A Doubler is the two phases of a filter that doubles a rate. Both are symmetric,
+// and a tap of 32768 is a gain of 1.
+type Doubler struct {
+	On      [4]int16  // for the frames that are there; three taps and a zero
+	Between [14]int16 // for the frames half way between them
+}
+
+// The frames that [Double] reads around each one that it doubles.
+const (
+	DoubleBefore = 6
+	DoubleAfter  = 7
+)
+
+// Double writes src at twice its rate into dst, whose length is a multiple of 2*Group.
+// src starts DoubleBefore frames early and ends DoubleAfter frames late.
+func Double(dst, src []int16, filter *Doubler) {
+	src = src[:len(dst)/2+DoubleBefore+DoubleAfter]
+	if vectorized {
+		doubleVector(dst, src, filter)
+	} else {
+		double(dst, src, filter)
+	}
+}
+
+func double(dst, src []int16, filter *Doubler) {
+	on, between := &filter.On, &filter.Between
+	for ; len(dst) >= 2 && len(src) >= len(between); dst, src = dst[2:], src[1:] {
+		both := func(tap int16, i, j int) int32 { return int32(tap) * (int32(src[i]) + int32(src[j])) }
+		dst[0] = narrow(both(on[0], 5, 7) + int32(on[1])*int32(src[6]))
+		dst[1] = narrow(both(between[0], 0, 13) + both(between[1], 1, 12) + both(between[2], 2, 11) +
+			both(between[3], 3, 10) + both(between[4], 4, 9) + both(between[5], 5, 8) + both(between[6], 6, 7))
+	}
+}
+
+// Lowpass writes every stride-th frame of src, filtered, into dst, whose length is a
+// multiple of Group. The stride is 1 or 2, the number of taps is even, and a tap of
+// 32768 is a gain of 1. src holds stride*len(dst)+len(taps) frames.
+func Lowpass(dst, src, taps []int16, stride int) {
+	src = src[:stride*len(dst)+len(taps)]
+	if vectorized {
+		lowpassVector(dst, src, taps, stride)
+	} else {
+		lowpass(dst, src, taps, stride)
+	}
+}
+
+func lowpass(dst, src, taps []int16, stride int) {
+	for i := 0; i < len(dst); i += 4 {
+		var sum0, sum1, sum2, sum3 int32
+		x0, x1 := src[stride*i:][:len(taps)], src[stride*(i+1):][:len(taps)]
+		x2, x3 := src[stride*(i+2):][:len(taps)], src[stride*(i+3):][:len(taps)]
+		for k, tap := range taps {
+			sum0 += int32(tap) * int32(x0[k])
+			sum1 += int32(tap) * int32(x1[k])
+			sum2 += int32(tap) * int32(x2[k])
+			sum3 += int32(tap) * int32(x3[k])
+		}
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = narrow(sum0), narrow(sum1), narrow(sum2), narrow(sum3)
+	}
+}
+
+// Interpolate reads src at pos, pos+step and so on, in 32.32 fixed point, and adds
+// each value to left and right at their gains. Position 0 is src[1].
+func Interpolate(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32) {
+	n := wholeVectors(len(left))
+	if n > 0 {
+		lastRead := (pos+uint64(n-1)*step)>>32 + 3
+		interpolateVector(left[:n], right[:n], src[:lastRead+1], pos, step, spline, gainLeft, gainRight)
+	}
+	if n < len(left) {
+		interpolate(left[n:], right[n:], src, pos+uint64(n)*step, step, spline, gainLeft, gainRight)
+	}
+}
+
+func interpolate(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32) {
+	right = right[:len(left)]
+	toLeft, toRight := float64(gainLeft), float64(gainRight)
+	for i := range left {
+		at, w := pos>>32, &spline.weights[uint32(pos)>>(32-phaseBits)]
+		value := float32(int32(w[3])*int32(src[at+3]) + int32(w[2])*int32(src[at+2]) +
+			int32(w[1])*int32(src[at+1]) + int32(w[0])*int32(src[at]))
+		// The product is exact in a float64, which makes this a fused multiply-add on any machine.
+		left[i] = float32(float64(left[i]) + float64(value)*toLeft)
+		right[i] = float32(float64(right[i]) + float64(value)*toRight)
+		pos += step
+	}
+}
+
+// Split separates interleaved stereo into its channels.
+func Split(left, right, stereo []int16) {
+	n := wholeVectors(len(left))
+	if n > 0 {
+		splitVector(left[:n], right[:n], stereo[:2*n])
+	}
+	split(left[n:], right[n:], stereo[2*n:])
+}
+
+func split(left, right, stereo []int16) {
+	for i := range left {
+		left[i], right[i] = stereo[2*i], stereo[2*i+1]
+	}
+}
+
+// Interleave joins two channels into stereo.
+func Interleave(stereo, left, right []float32) {
+	n := wholeVectors(len(left))
+	if n > 0 {
+		interleaveVector(stereo[:2*n], left[:n], right[:n])
+	}
+	interleave(stereo[2*n:], left[n:], right[n:])
+}
+
+func interleave(stereo, left, right []float32) {
+	for i := range left {
+		stereo[2*i], stereo[2*i+1] = left[i], right[i]
+	}
+}
+
+// Peak returns the largest magnitude in x, which holds no NaN.
+func Peak(x []float32) float32 {
+	n := wholeVectors(len(x))
+	bits := peak(x[n:])
+	if n > 0 {
+		bits = max(bits, peakVector(x[:n]))
+	}
+	return math.Float32frombits(bits)
+}
+
+// peak compares bits, which are in the same order as magnitudes and quicker to compare.
+func peak(x []float32) (bits uint32) {
+	for _, v := range x {
+		bits = max(bits, math.Float32bits(v)&^(1<<31))
+	}
+	return bits
+}
+
+// wholeVectors returns how many of n frames the vector kernels take.
+func wholeVectors(n int) int {
+	if vectorized {
+		return n &^ 7
+	}
+	return 0
+}
+
+// narrow turns a sum of Q15 products into a frame, rounding and saturating.
+func narrow(sum int32) int16 {
+	frame := (sum + 1<<14) >> 15
+	if frame != int32(int16(frame)) {
+		return int16(frame>>31) ^ math.MaxInt16
+	}
+	return int16(frame)
+}

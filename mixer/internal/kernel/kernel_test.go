@@ -1,0 +1,140 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// noise holds the extremes often, since they are where saturation and rounding differ.
+func noise(rng *rand.Rand, n, limit int) []int16 {
+	x := make([]int16, n)
+	for i := range x {
+		x[i] = int16([]int{-limit - 1, limit, rng.IntN(2*limit) - limit, rng.IntN(2*limit) - limit}[rng.IntN(4)])
+	}
+	return x
+}
+
+func floats(rng *rand.Rand, n int) []float32 {
+	x := make([]float32, n)
+	for i := range x {
+		x[i] = float32(rng.NormFloat64())
+	}
+	return x
+}
+
+func randomDoubler(rng *rand.Rand) *Doubler {
+	var filter Doubler
+	for i, tap := range noise(rng, 2, 20000) {
+		filter.On[i], filter.On[2-i] = tap, tap
+	}
+	for i, tap := range noise(rng, 7, 4500) {
+		filter.Between[i], filter.Between[13-i] = tap, tap
+	}
+	return &filter
+}
+
+func randomSpline(rng *rand.Rand) *Spline {
+	var terms [5][2]int16
+	for i := range terms {
+		terms[i] = [2]int16(noise(rng, 2, 4000))
+	}
+	return NewSpline(terms)
+}
+
+func equal[T comparable](t *testing.T, got, want []T) {
+	t.Helper()
+	for i := range want {
+		if got[i] != want[i] {
+			t.Fatalf("value %d of %d is %v, and its twin's is %v", i, len(want), got[i], want[i])
+		}
+	}
+}
+
+func TestKernelsEqualTheirTwins(t *testing.T) {
+	if !vectorized {
+		t.Skip("this build has no vector kernels")
+	}
+	kernels := map[string]func(t *testing.T, rng *rand.Rand, n int){
+		"Double": func(t *testing.T, rng *rand.Rand, n int) {
+			n = (n/Group + 1) * Group
+			src, filter := noise(rng, n+DoubleBefore+DoubleAfter, math.MaxInt16), randomDoubler(rng)
+			got, want := make([]int16, 2*n), make([]int16, 2*n)
+			Double(got, src, filter)
+			double(want, src, filter)
+			equal(t, got, want)
+		},
+		"Lowpass": func(t *testing.T, rng *rand.Rand, n int) {
+			n = (n/Group + 1) * Group
+			count, stride := 2+2*rng.IntN(30), 1+rng.IntN(2)
+			src, taps := noise(rng, stride*n+count, math.MaxInt16), noise(rng, count, 60000/count)
+			got, want := make([]int16, n), make([]int16, n)
+			Lowpass(got, src, taps, stride)
+			lowpass(want, src, taps, stride)
+			equal(t, got, want)
+		},
+		"Interpolate": func(t *testing.T, rng *rand.Rand, n int) {
+			pos, step := rng.Uint64N(4<<32), rng.Uint64N(5<<32)
+			if rng.IntN(4) == 0 {
+				pos, step = pos>>31<<31, step>>31<<31
+			}
+			src, spline := noise(rng, 5*n+8, math.MaxInt16), randomSpline(rng)
+			got, gains := floats(rng, 2*n), floats(rng, 2)
+			want := slices.Clone(got)
+			Interpolate(got[:n], got[n:], src, pos, step, spline, gains[0]/(1<<30), gains[1]/(1<<30))
+			interpolate(want[:n], want[n:], src, pos, step, spline, gains[0]/(1<<30), gains[1]/(1<<30))
+			equal(t, got, want)
+		},
+		"Split": func(t *testing.T, rng *rand.Rand, n int) {
+			stereo, got, want := noise(rng, 2*n, math.MaxInt16), make([]int16, 2*n), make([]int16, 2*n)
+			Split(got[:n], got[n:], stereo)
+			split(want[:n], want[n:], stereo)
+			equal(t, got, want)
+		},
+		"Interleave": func(t *testing.T, rng *rand.Rand, n int) {
+			x, got, want := floats(rng, 2*n), make([]float32, 2*n), make([]float32, 2*n)
+			Interleave(got, x[:n], x[n:])
+			interleave(want, x[:n], x[n:])
+			equal(t, got, want)
+		},
+		"Peak": func(t *testing.T, rng *rand.Rand, n int) {
+			x := floats(rng, n)
+			equal(t, []float32{Peak(x)}, []float32{math.Float32frombits(peak(x))})
+		},
+	}
+	for name, compare := range kernels {
+		t.Run(name, func(t *testing.T) {
+			rng := rand.New(rand.NewPCG(1, 2))
+			for range 1000 {
+				compare(t, rng, rng.IntN(100))
+			}
+		})
+	}
+}
+
+func TestPeakIsTheLargestMagnitude(t *testing.T) {
+	for at := range 19 {
+		x := slices.Repeat([]float32{0.5}, 19)
+		x[at] = -2
+		if got := Peak(x); got != 2 {
+			t.Errorf("with -2 at %d the peak is %v", at, got)
+		}
+	}
+}
+
+func BenchmarkDouble(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	src, dst, filter := noise(rng, 1100, 9999), make([]int16, 2048), randomDoubler(rng)
+	for b.Loop() {
+		Double(dst, src, filter)
+	}
+}
+
+func BenchmarkInterpolate(b *testing.B) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	src, out, spline := noise(rng, 1300, 9999), make([]float32, 2*1088), randomSpline(rng)
+	for b.Loop() {
+		Interpolate(out[:1024], out[1088:], src, 0, 0x1_2345_6789, spline, 1e-9, 1e-9)
+	}
+}

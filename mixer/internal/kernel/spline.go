@@ -1,0 +1,29 @@
+package kernel
+
+// phaseBits is how finely a position between two frames is told apart.
+const phaseBits = 12
+
+// A Spline gives the weights of the four frames around a position.
+type Spline struct {
+	terms   [5][2]int16 // the vector kernels read this, at offset 0
+	weights [1 << phaseBits][4]int16
+}
+
+// NewSpline takes the weights as polynomials in t, which runs from -1 at the second
+// frame to 1 at the third. With u = t²/2, the rows are the terms in 1, t, u, t·u and u²,
+// and the columns are the first two frames. The other two mirror them.
+func NewSpline(terms [5][2]int16) *Spline {
+	times := func(a, b int32) int32 { return (a*b + 1<<14) >> 15 }
+	spline := &Spline{terms: terms}
+	for phase := range spline.weights {
+		t := int32(phase<<(16-phaseBits) - 1<<15)
+		u := t * t >> 16
+		for frame := range 2 {
+			term := func(row int) int32 { return int32(terms[row][frame]) }
+			even := term(0) + times(u, term(2)+times(u, term(4)))
+			odd := times(t, term(1)+times(u, term(3)))
+			spline.weights[phase][frame], spline.weights[phase][3-frame] = int16(even+odd), int16(even-odd)
+		}
+	}
+	return spline
+}

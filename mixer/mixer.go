@@ -1,0 +1,130 @@
+// Package mixer resamples voices and sums them into limited stereo float32 at 44.1 kHz.
+//
+// A [Voice] plays a [Source] on one of three buses. Every change of level is ramped,
+// and the output depends only on the calls and on the frames between them, never on how
+// many frames are asked for at a time. All methods are safe for concurrent use, and
+// [Mixer.Render] neither allocates nor waits for anything but other short calls.
+package mixer
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/goail/goail/mixer/internal/resample"
+)
+
+const (
+	// Rate is the output's frames a second.
+	Rate = 44100
+	// ChunkFrames is the most that is mixed at a time.
+	ChunkFrames = 1024
+	// Delay is how many frames the output trails the calls: the limiter's look ahead.
+	Delay = 2 * limiterBlock
+	// RampFrames is how long a change of gain takes, a little under 3 ms.
+	RampFrames = 128
+)
+
+// Duration returns how long frames last at a rate.
+func Duration(frames int64, rate int) time.Duration {
+	r := time.Duration(rate)
+	return time.Duration(frames)/r*time.Second + time.Duration(frames)%r*time.Second/r
+}
+
+// A Resampler is a way to change a source's rate.
+type Resampler int
+
+const (
+	// BandLimited keeps images and aliases 70 dB down. It is the default.
+	BandLimited Resampler = iota
+	// Linear interpolates between neighbouring frames, for a brighter, aliased sound.
+	Linear
+)
+
+// A Mixer sums its buses. Make one with [New].
+type Mixer struct {
+	// Samples, Music and Video are alike, and no control of one touches another.
+	Samples, Music, Video *Bus
+
+	resampler Resampler
+	rendered  atomic.Int64
+
+	// mu guards the rest, and all buses and voices. Render holds it for one chunk at a time.
+	mu      sync.Mutex
+	sum     stereo // the last Delay frames of the previous chunk, and then this one
+	tails   tails
+	limiter limiter
+	meter   meter
+	*workspace
+}
+
+// workspace is scratch memory. It is large and holds no pointers, so it is allocated
+// apart: aligned to a page, and never scanned.
+type workspace struct {
+	filters  resample.Scratch
+	gathered [2 * resample.MaxSpan]int16
+	channels [2][resample.MaxSpan]int16
+	sums     [2][Delay + ChunkFrames]float32
+	fading   [2][ChunkFrames]float32
+	ramping  [2][RampFrames]float32
+}
+
+// stereo is a left and a right channel of one length.
+type stereo struct{ left, right []float32 }
+
+func (s stereo) len() int                  { return len(s.left) }
+func (s stereo) slice(from, to int) stereo { return stereo{s.left[from:to], s.right[from:to]} }
+func (s stereo) from(i int) stereo         { return s.slice(i, s.len()) }
+
+func (s stereo) clear() {
+	clear(s.left)
+	clear(s.right)
+}
+
+func (s stereo) copy(src stereo) {
+	copy(s.left, src.left)
+	copy(s.right, src.right)
+}
+
+// New returns a silent mixer.
+func New(resampler Resampler) *Mixer {
+	m := &Mixer{resampler: resampler, limiter: newLimiter(), workspace: new(workspace)}
+	m.sum = stereo{m.sums[0][:], m.sums[1][:]}
+	m.Samples, m.Music, m.Video = newBus(m), newBus(m), newBus(m)
+	return m
+}
+
+// Render fills out with the next interleaved frames. A last odd value is left alone.
+func (m *Mixer) Render(out []float32) {
+	for len(out) >= 2 {
+		n := min(len(out)/2, ChunkFrames)
+		m.renderChunk(out[:2*n])
+		out = out[2*n:]
+	}
+}
+
+func (m *Mixer) renderChunk(out []float32) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	n := len(out) / 2
+	sum := m.sum.slice(0, Delay+n)
+	chunk := sum.from(Delay)
+	chunk.clear()
+	m.Samples.addTo(chunk)
+	m.Music.addTo(chunk)
+	m.Video.addTo(chunk)
+	m.tails.addTo(chunk)
+	m.limiter.process(out, sum, m.meter.measure(chunk))
+	sum.copy(sum.from(n))
+	m.rendered.Add(int64(n))
+}
+
+// Rendered returns how many frames have been rendered.
+func (m *Mixer) Rendered() int64 { return m.rendered.Load() }
+
+// Levels returns how loud the mix is.
+func (m *Mixer) Levels() Levels {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.meter.levels(m.limiter.to)
+}
