@@ -70,7 +70,8 @@ func (f Format) BlockFrames() int {
 }
 
 // Frames returns the number of frames in size bytes, a short last block included,
-// or 0 if f is not valid.
+// or 0 if f is not valid. Bytes that do not give every channel a sample count for nothing,
+// at the end of any block; for IMA those are the bytes after the last whole group of 8 frames.
 func (f Format) Frames(size int64) int64 {
 	if size <= 0 || f.Validate() != nil {
 		return 0

@@ -1,0 +1,45 @@
+package adpcm
+
+import "slices"
+
+// DVI is the state of an Intel/DVI stream: IMA codes with no blocks or headers, mono, high nibble
+// first. The zero value is the start of a stream. Each call moves it on, so that a stream
+// can be handled in pieces; the encoder's state and the decoder's are equal at the same byte.
+type DVI struct {
+	Sample int16 // the latest sample
+	Index  uint8 // the step index, 0 to 88; more counts as 0
+}
+
+// Decode decodes as many bytes of src as fit in dst, two samples each, and returns the
+// number of samples. It does not allocate.
+func (d *DVI) Decode(dst []int16, src []byte) (samples int) {
+	src = src[:min(len(src), len(dst)/2)]
+	s := imaState(int32(d.Sample), d.Index)
+	for i, codes := range src {
+		first := s.nextIMA(codes >> 4)
+		s = first.nextIMA(codes)
+		dst[2*i], dst[2*i+1] = int16(first.last), int16(s.last)
+	}
+	d.set(s)
+	return 2 * len(src)
+}
+
+// Encode encodes as many pairs of samples from src as fit in dst, one byte each, and returns
+// the number of samples. An odd last sample is left for the next call; repeat it to end a stream.
+// The search for the best codes sees no further than src, so longer pieces encode a little better.
+func (d *DVI) Encode(dst []byte, src []int16) (samples int) {
+	const window = 4096 // samples in one search, which bounds its memory
+	src = src[:2*min(len(src)/2, len(dst))]
+	codes := make([]byte, min(window, len(src)))
+	var t trellis
+	for piece := range slices.Chunk(src, window) {
+		d.set(t.search(codes, piece, imaCoder{}, imaState(int32(d.Sample), d.Index)).end)
+		for i := range len(piece) / 2 {
+			dst[i] = codes[2*i]<<4 | codes[2*i+1]
+		}
+		dst = dst[len(piece)/2:]
+	}
+	return len(src)
+}
+
+func (d *DVI) set(s state) { d.Sample, d.Index = int16(s.last), uint8(s.step) }

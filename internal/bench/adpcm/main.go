@@ -1,0 +1,88 @@
+//go:build peers
+
+// Command adpcm times ADPCM decoding beside libavcodec's, in one process and on one thread.
+// It needs a C compiler and the development packages of libavcodec and libavutil:
+//
+//	go run -tags peers ./internal/bench/adpcm
+package main
+
+import (
+	"fmt"
+	"log"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/goail/goail/adpcm"
+)
+
+const (
+	rate    = 22050
+	seconds = 30
+	rounds  = 30
+)
+
+func main() {
+	log.SetFlags(0)
+	for _, codec := range []adpcm.Codec{adpcm.IMA, adpcm.MS} {
+		for _, shape := range [][2]int{{1, 256}, {1, 512}, {1, 1024}, {2, 1024}, {2, 2048}} {
+			if err := compare(adpcm.Format{Codec: codec, Channels: shape[0], BlockSize: shape[1]}); err != nil {
+				log.Fatal(err)
+			}
+		}
+	}
+}
+
+// compare prints the speeds for one format: of a whole file in one call, and of 16 blocks a call, as in playback.
+func compare(f adpcm.Format) error {
+	data, err := f.Encode(music(f.Channels))
+	if err != nil {
+		return err
+	}
+	libavcodec, err := newPeer(f, data)
+	if err != nil {
+		return err
+	}
+	frames := int(f.Frames(int64(len(data))))
+	pcm := make([]int16, frames*f.Channels)
+	ours := func(size int) (total int) {
+		for piece := range slices.Chunk(data, size) {
+			n, _ := f.Decode(pcm, piece) // a failure shows in the total
+			total += n
+		}
+		return total
+	}
+	decoders := [...]func() int{
+		libavcodec.decode,
+		func() int { return ours(len(data)) },
+		func() int { return ours(16 * f.BlockSize) },
+	}
+
+	// Taking turns, and keeping the best of each, evens out whatever else the machine is doing.
+	var best [len(decoders)]float64
+	for range rounds {
+		for i, decode := range decoders {
+			start := time.Now()
+			if got := decode(); got != frames {
+				return fmt.Errorf("%+v: decoder %d gave %d frames, not %d", f, i, got, frames)
+			}
+			best[i] = max(best[i], float64(len(pcm))/time.Since(start).Seconds()/1e6)
+		}
+	}
+	fmt.Printf("%-3v %d ch, %4d-byte blocks, M samples/s: libavcodec %3.0f, whole file %4.0f (%.1fx), 16 blocks a call %4.0f (%.1fx)\n",
+		f.Codec, f.Channels, f.BlockSize, best[0], best[1], best[1]/best[0], best[2], best[2]/best[0])
+	return nil
+}
+
+// music returns fading notes over a little noise.
+func music(channels int) []int16 {
+	random := rand.New(rand.NewPCG(1, 1))
+	pcm := make([]int16, seconds*rate*channels)
+	for i := range pcm {
+		note, age := math.Modf(4 * float64(i/channels) / rate)
+		hz := 220 * math.Exp2(math.Mod(7*note+4*float64(i%channels), 24)/12)
+		pcm[i] = int16(16000*math.Exp(-3*age)*math.Sin(2*math.Pi*hz*age/4) + 100*random.NormFloat64())
+	}
+	return pcm
+}
