@@ -1,0 +1,162 @@
+package backend_test
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/goail/goail/backend"
+	"github.com/goail/goail/backend/null"
+	"github.com/goail/goail/backend/oto"
+	"github.com/goail/goail/backend/sdl"
+)
+
+// window is how long gaps are counted.
+const window = 15 * time.Second
+
+// BenchmarkDevice measures each driver in real time on a private PulseAudio server. Run it with -benchtime 1x.
+func BenchmarkDevice(b *testing.B) {
+	for _, m := range []struct {
+		name        string
+		run         func(*testing.B, *rig)
+		needsDevice bool
+	}{
+		{"delay", measureDelay, true},
+		{"garbage", measureGarbage, true},
+		{"jitter", measureJitter, true},
+		{"idle", measureIdle, false},
+		{"rounds", measureRounds, false},
+	} {
+		for _, config := range []backend.Config{
+			{Driver: null.Driver{}},
+			{Driver: oto.Driver{}},
+			{Driver: sdl.Driver{}},
+			{Driver: sdl.Driver{}, Latency: 5 * time.Millisecond},
+		} {
+			name := config.Driver.Name()
+			if m.needsDevice && name == "null" {
+				continue
+			}
+			if config.Latency > 0 {
+				name += "-" + config.Latency.String()
+			}
+			b.Run(m.name+"/"+name, func(b *testing.B) {
+				needFor(b, config.Driver.Name())
+				if inChild(b) {
+					m.run(b, &rig{tb: b, config: config})
+				}
+			})
+		}
+	}
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+// countGaps reports the gaps in a steady sound while load is called again and again.
+func countGaps(b *testing.B, r *rig, status func() backend.Status, load func()) {
+	time.Sleep(time.Second)
+	gaps := r.sink.gaps.Load()
+	for began := time.Now(); time.Since(began) < window; {
+		load()
+	}
+	b.ReportMetric(float64(r.sink.gaps.Load()-gaps), "gaps")
+	b.ReportMetric(float64(status().Underruns), "underruns")
+	b.ReportMetric(milliseconds(status().Latency), "ms-buffer")
+}
+
+func rest() { time.Sleep(time.Second) }
+
+func measureDelay(b *testing.B, r *rig) {
+	r.start()
+	p := r.play(0)
+	rest()
+	var delays []time.Duration
+	for range 30 {
+		began := time.Now()
+		p.level.Store(float32(0.5))
+		time.Sleep(80 * time.Millisecond)
+		r.hear(0.5)
+		delays = append(delays, r.sink.onset.Load().Sub(began))
+		p.level.Store(float32(0))
+		time.Sleep(80*time.Millisecond + rand.N(30*time.Millisecond))
+		r.hear(0)
+	}
+	slices.Sort(delays)
+	b.ReportMetric(milliseconds(delays[len(delays)/2]), "ms-delay")
+	p.level.Store(float32(0.5))
+	countGaps(b, r, p.Status, rest)
+}
+
+// measureGarbage makes 80 MB/s of garbage as a game would, a burst at each frame, beside a live heap of 32 MB.
+func measureGarbage(b *testing.B, r *rig) {
+	const frameRate, objectSize = 60, 1024
+	type object struct {
+		_ *object // makes the collector scan it
+		_ [objectSize - 8]byte
+	}
+	heap := make([]*object, 32<<20/objectSize)
+	frames := time.Tick(time.Second / frameRate)
+	r.start()
+	countGaps(b, r, r.play(0.5).Status, func() {
+		for range 80_000_000 / frameRate / objectSize {
+			heap[rand.N(len(heap))] = new(object)
+		}
+		<-frames
+	})
+}
+
+// measureJitter stops the server for 200 ms every 2 s, and then counts the gaps that follow once it runs freely.
+func measureJitter(b *testing.B, r *rig) {
+	const stops = 10
+	r.start()
+	p := r.play(0.5)
+	rest()
+	for range stops {
+		r.hiccup(2 * time.Second)
+	}
+	b.ReportMetric(float64(r.sink.gaps.Load())/stops, "gaps/stop")
+	countGaps(b, r, p.Status, rest)
+}
+
+func measureIdle(b *testing.B, r *rig) {
+	cpu := func() time.Duration {
+		var usage syscall.Rusage
+		check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	if r.config.Driver.Name() != "null" {
+		startServer(b) // with no listener, which would cost more than the driver
+	}
+	r.play(0)
+	rest()
+	const span = 5 * time.Second
+	before := cpu()
+	time.Sleep(span)
+	b.ReportMetric(100*(cpu()-before).Seconds()/span.Seconds(), "%core")
+}
+
+// measureRounds reports what a thousand rounds of open, play and close leave behind.
+func measureRounds(b *testing.B, r *rig) {
+	weigh := func(rounds int) map[string]int {
+		for range rounds {
+			r.round()
+		}
+		rest()
+		for range 3 { // an object with a cleanup outlives one collection
+			debug.FreeOSMemory()
+		}
+		resident, err := strconv.Atoi(procMatch(b, "status", `RssAnon:\s*(\d+)`))
+		check(b, err)
+		return map[string]int{"goroutines": runtime.NumGoroutine(), "files": openFiles(b), "kB": resident}
+	}
+	r.start()
+	before := weigh(100)
+	for unit, after := range weigh(1000) {
+		b.ReportMetric(float64(after-before[unit]), unit)
+	}
+}

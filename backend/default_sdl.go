@@ -1,0 +1,7 @@
+//go:build ail_sdl && !ail_null
+
+package backend
+
+import "github.com/goail/goail/backend/sdl"
+
+type defaultDriver = sdl.Driver

@@ -1,0 +1,38 @@
+// Package pace pulls sound at the speed of the clock, where no device sets the speed.
+package pace
+
+import (
+	"time"
+
+	"github.com/goail/goail/backend/driver"
+)
+
+const (
+	// Period is how often to call Advance. It is longer than a device's, since waking up is nearly all the cost.
+	Period = 20 * time.Millisecond
+
+	// maxBacklog bounds the work after a long halt of the process, such as a breakpoint.
+	maxBacklog = time.Second
+
+	chunkFrames = 1024
+)
+
+// Pacer pulls the sound that falls due, and drops it.
+type Pacer struct {
+	// Until is the time up to which sound has been pulled.
+	Until time.Time
+
+	chunk [chunkFrames * driver.Channels]float32
+}
+
+// Advance pulls the frames that have fallen due by now.
+func (p *Pacer) Advance(now time.Time, pull func(stereo []float32)) {
+	if now.Sub(p.Until) > maxBacklog {
+		p.Until = now.Add(-maxBacklog)
+	}
+	for due := driver.Frames(now.Sub(p.Until)); due > 0; due -= chunkFrames {
+		frames := min(due, chunkFrames)
+		pull(p.chunk[:frames*driver.Channels])
+		p.Until = p.Until.Add(driver.Duration(frames))
+	}
+}

@@ -1,0 +1,154 @@
+// Package sdl is the driver for SDL3, which it loads at run time: building it needs neither SDL nor a C compiler.
+//
+// In a host that uses SDL3 itself, the driver shares the host's copy and takes one reference to its audio subsystem.
+// It installs no signal handler, reads no event and leaves no hint set. The host may call SDL_Quit at any time; open
+// streams are then lost for good.
+package sdl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/goail/goail/backend/driver"
+	"github.com/goail/goail/backend/internal/probe"
+)
+
+const (
+	defaultLatency = 16 * time.Millisecond
+	chunkFrames    = 1024
+)
+
+var (
+	// calls guards loaded, lastID and each stream's handle, and is held for every call to SDL outside its audio thread.
+	calls  sync.Mutex
+	loaded *library
+	lastID uintptr
+)
+
+// Driver is the SDL3 driver.
+type Driver struct{}
+
+// Name returns "sdl".
+func (Driver) Name() string { return "sdl" }
+
+// Open starts a stream on SDL's default playback device.
+func (Driver) Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
+	calls.Lock()
+	defer calls.Unlock()
+	runtime.LockOSThread() // SDL keeps its errors by thread
+	defer runtime.UnlockOSThread()
+
+	if loaded == nil {
+		var err error
+		if loaded, err = load(libraryNames()); err != nil {
+			return nil, err
+		}
+	}
+	defer probe.Hush()()
+	if err := startAudio(loaded); err != nil {
+		return nil, err
+	}
+	s := &stream{sdl: loaded, pull: pull}
+	if err := s.start(cmp.Or(latency, defaultLatency)); err != nil {
+		s.release()
+		return nil, err
+	}
+	return s, nil
+}
+
+func startAudio(sdl *library) error {
+	// SDL crashes on a PulseAudio server with no sink, and waits half a minute for one that does not answer.
+	system := strings.ToLower(cmp.Or(sdl.currentDriver(), sdl.getHint(hintDriver)))
+	if system == "" || strings.Contains(system, "pulse") {
+		if err := probe.PulseFault(); err != nil {
+			return err
+		}
+	}
+	// Audio brings up the event subsystem, which would turn Ctrl-C into an event that nobody reads.
+	defer sdl.suggest(hintNoSignals, "1")()
+	sdl.clearError()
+	if !sdl.initSubSystem(initAudio) {
+		return sdl.lastError()
+	}
+	return nil
+}
+
+type stream struct {
+	sdl     *library
+	id      uintptr
+	handle  uintptr // the SDL_AudioStream; 0 once the host has shut SDL down
+	device  uint32
+	name    string
+	latency time.Duration
+	missing bool // whether the last poll missed the device
+
+	// For the audio thread alone.
+	pull    func(stereo []float32)
+	chunk   [chunkFrames * driver.Channels]float32
+	putArgs [3]uintptr
+}
+
+func (s *stream) start(latency time.Duration) error {
+	defer s.sdl.suggest(hintSampleFrames, strconv.Itoa(driver.Frames(latency)))()
+	demand, destroy := callbacks()
+	lastID++
+	s.id = lastID
+	spec := audioSpec{format: formatFloat32LE, channels: driver.Channels, rate: driver.Rate}
+	if s.handle = s.sdl.openStream(defaultPlayback, &spec, demand, s.id); s.handle == 0 {
+		return s.sdl.lastError()
+	}
+	if !s.sdl.setProperty(s.sdl.streamProperties(s.handle), "goail.stream", s.id, destroy, s.id) {
+		return s.sdl.lastError()
+	}
+	s.register() // no sooner: setProperty calls onDestroy if it fails
+
+	s.device = s.sdl.streamDevice(s.handle)
+	var frames int32
+	if !s.sdl.deviceFormat(s.device, &spec, &frames) || !s.sdl.resumeStream(s.handle) {
+		return s.sdl.lastError()
+	}
+	s.name = fmt.Sprintf("%s (%s)", s.sdl.deviceName(s.device), s.sdl.currentDriver())
+	s.latency = time.Duration(frames) * time.Second / time.Duration(spec.rate)
+	return nil
+}
+
+func (s *stream) Device() string         { return s.name }
+func (s *stream) Latency() time.Duration { return s.latency }
+
+// Err looks the device up, because SDL goes on pulling for a dead one and tells only the host's event queue.
+func (s *stream) Err() error {
+	calls.Lock()
+	defer calls.Unlock()
+	if s.handle == 0 {
+		return fmt.Errorf("the program shut SDL down; %w", driver.ErrFinal)
+	}
+	// One miss may be SDL moving the stream to a new default device.
+	missedBefore := s.missing
+	if s.missing = !s.sdl.connected(s.device); s.missing && missedBefore {
+		return errors.New("it was disconnected")
+	}
+	return nil
+}
+
+func (s *stream) Close() error {
+	calls.Lock()
+	defer calls.Unlock()
+	if s.handle == 0 { // SDL_Quit took the stream and our reference with it
+		s.unregister()
+	} else {
+		s.release()
+	}
+	return nil
+}
+
+func (s *stream) release() {
+	s.unregister()
+	s.sdl.destroyStream(s.handle)
+	s.sdl.quitSubSystem(initAudio)
+}
