@@ -1,6 +1,7 @@
 package disc
 
 import (
+	"bytes"
 	"io"
 	"math/bits"
 )
@@ -39,6 +40,9 @@ func isBigEndian(audio *io.SectionReader, declared bool) bool {
 
 // roughness sums the steps from frame to frame, in each byte order.
 func roughness(window []byte) (little, big int64) {
+	if len(window) <= frameSize || bytes.Equal(window[frameSize:], window[:len(window)-frameSize]) {
+		return 0, 0 // silence, found quickly
+	}
 	var changed uint16
 	for i := frameSize; i+1 < len(window); i += 2 {
 		now := uint16(window[i]) | uint16(window[i+1])<<8

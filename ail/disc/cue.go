@@ -59,7 +59,7 @@ type cueSheet struct {
 var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\n", "\x1a", "\n") // old tools pad with NUL and ^Z
 
-	quotedFile = regexp.MustCompile(`^["“](.*)["”]\s*(\w*)`)
+	quotedFile = regexp.MustCompile(`^(?:"(.*)"|“(.*)”|'(.*)')[\s\pZ]*(\w*)`)
 	fileKinds  = []string{"BINARY", "MOTOROLA", "WAVE", "WAV", "MP3", "AIFF", "OGG", "VORBIS", "FLAC", "OPUS"}
 	trackMode  = regexp.MustCompile(`^(AUDIO|CDG|(MODE[12]|CDI)(\W?\w+)?)$`)
 	indexTime  = regexp.MustCompile(`^(\d{1,3}):(\d{1,2}):(\d{1,2})$`)
@@ -121,7 +121,7 @@ func cutWord(text string) (word, rest string) {
 func (p *cueParser) file(rest string) error {
 	file := &cueFile{written: rest}
 	if m := quotedFile.FindStringSubmatch(rest); m != nil {
-		file.written, file.kind = m[1], strings.ToUpper(m[2])
+		file.written, file.kind = m[1]+m[2]+m[3], strings.ToUpper(m[4])
 	} else if words := strings.Fields(rest); len(words) > 1 {
 		if last := words[len(words)-1]; slices.Contains(fileKinds, strings.ToUpper(last)) {
 			file.written, file.kind = strings.TrimSuffix(rest, last), strings.ToUpper(last)

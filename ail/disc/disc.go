@@ -61,14 +61,10 @@ func (d *Disc) String() string {
 func Open(fsys fs.FS, name string) (*Disc, error) {
 	tree := files.Tree{FS: fsys}
 	path := tree.Abs(name)
-	beside := readFolder(tree, tree.Dir(path))
-	for found := range tree.Spellings(path, 2) {
-		if tree.Dir(found) != beside.dir {
-			beside = readFolder(tree, tree.Dir(found))
-		}
-		path = found
+	for path = range tree.Spellings(path, 2) {
 		break
 	}
+	beside := readFolder(tree, tree.Dir(path))
 	// Where the file system ignores case, take the spelling that cue sheets will lead to.
 	if listed, err := beside.locate(tree.Base(path), false); err == nil {
 		path = listed
@@ -88,16 +84,7 @@ func Open(fsys fs.FS, name string) (*Disc, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	d = &Disc{tree: tree}
-	var image *cueFile
-	best := noClaim
-	for _, candidate := range beside.images() {
-		if claim, file := sheet.claimOn(candidate); claim > best {
-			d, image, best = candidate, file, claim
-		}
-	}
-	d.useSheet(sheet, image)
-	return d, nil
+	return beside.chooseImage(sheet), nil
 }
 
 // Search returns a Disc for every image in dir, whatever its name: raw images

@@ -20,20 +20,35 @@ func (t Track) frames(rate int) (from, to int64) {
 type excerpt struct {
 	source sound.Source
 	info   sound.Info
-	skip   int64 // frames to drop before the first
+	skip   int64 // frames that the first Read drops
 	left   int64
 }
 
-// cut narrows source to the frames from from up to to.
-func cut(source sound.Source, from, to int64) (sound.Source, error) {
+// openExcerpt opens the part of a sound file that is the track.
+func openExcerpt(file *io.SectionReader, track Track) (sound.Source, error) {
+	source, err := sound.Open(file, file.Size())
+	if err != nil || track.Start == 0 && track.End < 0 {
+		return source, err
+	}
 	info := source.Info()
+	from, to := track.frames(info.Rate)
+	var way shortcut
 	if info.Frames >= 0 {
 		if to = min(to, info.Frames); to <= from {
 			return nil, errPastEnd
 		}
+		way = wavShortcut(file, info, from)
 		info.Frames = to - from
+	} else if way, err = oggShortcut(file, from); err != nil {
+		return nil, err
 	}
-	return &excerpt{source, info, from, to - from}, nil
+	if way.saved <= 0 || way.saved > from {
+		return &excerpt{source, info, from, to - from}, nil
+	}
+	if source, err = sound.Open(way, way.size()); err != nil {
+		return nil, err
+	}
+	return &excerpt{source, info, from - way.saved, to - from}, nil
 }
 
 func (e *excerpt) Info() sound.Info { return e.info }

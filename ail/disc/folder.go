@@ -18,7 +18,7 @@ import (
 type folder struct {
 	tree  files.Tree
 	dir   string
-	names []string
+	names []string // sorted
 }
 
 func readFolder(tree files.Tree, dir string) *folder {
@@ -86,7 +86,7 @@ func (f *folder) readSheet(name string) (*cueSheet, error) {
 	// One file under two names would give one track's music for another's.
 	for _, file := range sheet.files {
 		for _, other := range sheet.files {
-			if file.missing == nil && file.path == other.path && !sameWriting(file, other) {
+			if file.missing == nil && file.path == other.path && !sameName(file.written, other.written) {
 				file.missing = fmt.Errorf("%q and %q would both be %s", file.written, other.written, file.path)
 			}
 		}
@@ -94,9 +94,10 @@ func (f *folder) readSheet(name string) (*cueSheet, error) {
 	return sheet, nil
 }
 
-// sameWriting is strings.EqualFold, but for that taking all invalid bytes as equal.
-func sameWriting(a, b *cueFile) bool {
-	return a.written == b.written || utf8.ValidString(a.written) && strings.EqualFold(a.written, b.written)
+// sameName ignores letter case. Unlike strings.EqualFold it tells apart the
+// letters of a legacy code page.
+func sameName(a, b string) bool {
+	return a == b || utf8.ValidString(a) && strings.EqualFold(a, b)
 }
 
 var (
@@ -106,11 +107,13 @@ var (
 
 // locate finds the file that a sheet means by base.
 func (f *folder) locate(base string, audio bool) (string, error) {
+	if _, ok := slices.BinarySearch(f.names, base); ok {
+		return f.tree.Join(f.dir, base), nil
+	}
 	outline := func(name string) string { return foreignLetters.ReplaceAllString(name, "?") }
 	legacy := !utf8.ValidString(base)
 	likenesses := []func(name string) bool{
-		func(name string) bool { return name == base },
-		func(name string) bool { return strings.EqualFold(name, base) },
+		func(name string) bool { return sameName(base, name) },
 		// A sheet does not name its code page, so only the ASCII letters can be compared.
 		func(name string) bool {
 			return (legacy || !utf8.ValidString(name)) && strings.EqualFold(outline(name), outline(base))
@@ -127,7 +130,7 @@ func (f *folder) locate(base string, audio bool) (string, error) {
 				found = append(found, name)
 			}
 		}
-		if len(found) > 1 && slices.ContainsFunc(found, func(name string) bool { return !strings.EqualFold(files.Stem(name), files.Stem(found[0])) }) {
+		if slices.ContainsFunc(found, func(name string) bool { return !sameName(files.Stem(name), files.Stem(found[0])) }) {
 			return "", fmt.Errorf("%q could be any of %q: save the cue sheet as UTF-8", base, found)
 		}
 		if len(found) > 0 {

@@ -84,11 +84,9 @@ func (d *Disc) chooseSheet(sheets []*cueSheet, faults []error) {
 		alike   int // 1 if it is named like the image
 	}
 	var candidates []candidate
-	faults = slices.Clone(faults)
 	for _, sheet := range sheets {
 		c := candidate{sheet: sheet}
 		if c.claim, c.image = sheet.claimOn(d); c.claim == noClaim {
-			faults = append(faults, fmt.Errorf("%s describes %q", sheet.path, sheet.files[0].base()))
 			continue
 		}
 		for _, track := range sheet.tracks {
@@ -105,10 +103,7 @@ func (d *Disc) chooseSheet(sheets []*cueSheet, faults []error) {
 		return cmp.Or(cmp.Compare(b.claim, a.claim), cmp.Compare(b.present, a.present), cmp.Compare(b.alike, a.alike))
 	})
 	if len(candidates) == 0 {
-		d.SheetErr = errors.New("no cue sheet (.cue or .dat) beside the image describes it")
-		for _, fault := range faults {
-			d.SheetErr = fmt.Errorf("%w; %w", d.SheetErr, fault)
-		}
+		d.SheetErr = whyNoSheet(sheets, faults)
 		return
 	}
 	best := candidates[0]
@@ -121,6 +116,40 @@ func (d *Disc) chooseSheet(sheets []*cueSheet, faults []error) {
 	d.useSheet(best.sheet, best.image)
 }
 
+func whyNoSheet(others []*cueSheet, faults []error) error {
+	const most = 3 // the folder may hold a whole collection
+	err := errors.New("no cue sheet (.cue or .dat) beside the image describes it")
+	for _, fault := range faults[:min(len(faults), most)] {
+		err = fmt.Errorf("%w; %w", err, fault)
+	}
+	for _, other := range others[:min(len(others), most)] {
+		err = fmt.Errorf("%w; %s describes %q", err, other.path, other.files[0].base())
+	}
+	return err
+}
+
+// chooseImage returns the disc of a sheet: without an image, if none is surely its own.
+func (f *folder) chooseImage(sheet *cueSheet) *Disc {
+	for _, file := range sheet.files {
+		if d, err := openImage(f.tree, file.path); err == nil {
+			return d.useSheet(sheet, file)
+		}
+	}
+	var fitting []*Disc
+	for _, d := range f.images() {
+		switch claim, file := sheet.claimOn(d); claim {
+		case sharesStem:
+			return d.useSheet(sheet, file)
+		case fitsImage:
+			fitting = append(fitting, d)
+		}
+	}
+	if len(fitting) == 1 {
+		return fitting[0].useSheet(sheet, sheet.dataFile())
+	}
+	return (&Disc{tree: f.tree}).useSheet(sheet, nil)
+}
+
 func sameTracks(a, b *cueSheet) bool {
 	return slices.EqualFunc(a.tracks, b.tracks, func(x, y cueTrack) bool {
 		return x.number == y.number && x.start.sector == y.start.sector
@@ -128,7 +157,7 @@ func sameTracks(a, b *cueSheet) bool {
 }
 
 // useSheet gives d the sheet's tracks. Image is the FILE that stands for d's image, or nil.
-func (d *Disc) useSheet(sheet *cueSheet, image *cueFile) {
+func (d *Disc) useSheet(sheet *cueSheet, image *cueFile) *Disc {
 	d.Sheet = sheet.path
 	for i, track := range sheet.tracks {
 		file := *track.start.file
@@ -146,4 +175,5 @@ func (d *Disc) useSheet(sheet *cueSheet, image *cueFile) {
 		}
 		d.Tracks = append(d.Tracks, t)
 	}
+	return d
 }

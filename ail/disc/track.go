@@ -154,12 +154,6 @@ func (a *Audio) openRaw(dataSectorSize int64) (err error) {
 }
 
 func (a *Audio) openSound() (err error) {
-	if a.Source, err = sound.Open(a.file, a.file.Size()); err != nil {
-		return err
-	}
-	if a.Track.Start > 0 || a.Track.End >= 0 {
-		from, to := a.Track.frames(a.Info().Rate)
-		a.Source, err = cut(a.Source, from, to)
-	}
+	a.Source, err = openExcerpt(a.file.SectionReader, a.Track)
 	return err
 }

@@ -21,7 +21,7 @@ type gameDisc struct {
 	*disc.Disc
 	roots       []string // the folders that hold the marker
 	unreadable  error    // why there may be none
-	foreign     bool     // the file system is sound, and has no marker
+	foreign     bool     // it is surely not the game's
 	holdsThemes bool     // as files
 }
 
@@ -58,6 +58,7 @@ func inspect(d *disc.Disc) *gameDisc {
 	volume, err := d.Mount()
 	if err != nil {
 		g.unreadable = err
+		g.foreign = d.Image == "" && d.Tracks[0].Number == 1 && d.Tracks[0].IsAudio() // a music CD
 		return g
 	}
 	defer volume.Close()

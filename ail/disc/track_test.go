@@ -1,0 +1,124 @@
+package disc_test
+
+import (
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/goail/goail/internal/disctest"
+)
+
+func raw(piece string) []byte { return disctest.Bytes(disctest.Tone(piece), binary.LittleEndian) }
+func wav(piece string) []byte { return disctest.WAV(disctest.Tone(piece)) }
+
+func TestLayoutsOfTracks(t *testing.T) {
+	const one, two = "TADPCM1", "TADPCM2"
+	cooked := disctest.ISO(nil) // 19 sectors
+	image, gap := disctest.Raw(cooked, 1), make([]byte, 2*disctest.RawSector)
+	separate := func(a, b string) string {
+		return "FILE " + a + "\nTRACK 02 AUDIO\nINDEX 01 00:00:00\nFILE " + b + "\nTRACK 03 AUDIO\nINDEX 01 00:00:00"
+	}
+	const gapped = "TRACK 02 AUDIO\nINDEX 00 0:0:19\nINDEX 01 0:0:21\nINDEX 02 0:0:22\nTRACK 03 AUDIO\nINDEX 00 0:0:25\nINDEX 01 0:0:27"
+	for name, c := range map[string]struct {
+		cue    string
+		folder files
+	}{
+		"gaps in the image":       {gapped, files{"DISC.bin": slices.Concat(image, gap, raw(one), gap, raw(two))}},
+		"audio after cooked data": {gapped, files{"DISC.bin": slices.Concat(cooked, gap, raw(one), gap, raw(two))}},
+		"a file for each":         {separate("2.bin BINARY", "3.bin"), files{"2.bin": raw(one), "3.bin": raw(two)}},
+		"cooked, with WAV files":  {separate("2.wav WAVE", "3.wav WAVE"), files{"DISC.bin": cooked, "2.WAV": wav(one), "3.wav": wav(two)}},
+		"misnamed kinds":          {separate("2.bin BINARY", "3.x MP3"), files{"2.bin": wav(one), "3.x": wav(two)}},
+		"compressed later":        {separate("2.wav WAVE", "3.bin BINARY"), files{"2.ogg": wav(one), "3.wav": wav(two)}},
+		"legacy names": {separate("Pi\xe8ce 2.wav WAVE", "\xd2\xf0\xe5\xea 3.wav WAVE"),
+			files{"Pièce 2.wav": wav(one), "Трек 3.wav": wav(two)}},
+		"one WAV for both": {
+			"FILE all.wav WAVE\nTRACK 02 AUDIO\nINDEX 01 0:0:4\nTRACK 03 AUDIO\nINDEX 01 0:0:8",
+			files{"all.wav": disctest.WAV(slices.Concat(disctest.Tone("LOGADPCM"), disctest.Tone(one), disctest.Tone(two)))}},
+		"gaps appended": {
+			"FILE 2.bin BINARY\nTRACK 02 AUDIO\nINDEX 01 0:0:0\nTRACK 03 AUDIO\nINDEX 00 0:0:4\nFILE 3.wav WAVE\nINDEX 01 0:0:0",
+			files{"2.bin": append(raw(one), gap...), "3.wav": wav(two)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := open(t, files{"DISC.bin": image, "DISC.cue": []byte(dataTrack + c.cue)}.With("", c.folder), "DISC.bin")
+			hasTracks(t, d, one, two)
+			if frames, err := openTrack(t, d, 3).Length(); frames != disctest.PieceFrames || err != nil {
+				t.Errorf("the length is %d, %v", frames, err)
+			}
+		})
+	}
+}
+
+func TestTracksThatMustNotPlay(t *testing.T) {
+	folder := files{
+		"DISC.bin": append(disctest.Raw(disctest.ISO(nil), 1), raw("TADPCM1")...),
+		"a.wav":    wav("TADPCM1"), "a.mp3": append([]byte("ID3\x03"), make([]byte, 5000)...), "bare.wav": raw("TADPCM1"),
+		"é.wav": wav("TADPCM1"), "è.wav": wav("TADPCM2"), "x é.wav": wav("TADPCM1"),
+	}
+	const second = "\nTRACK 02 AUDIO\nINDEX 01 "
+	const third = "\nTRACK 03 AUDIO\nINDEX 01 "
+	for cue, cause := range map[string]string{
+		"":                                    "no such track",
+		"TRACK 02 MODE1/2352\nINDEX 1 0:0:19": "data track",
+		second + "0:0:18":                     "inside the file system's 19 sectors",
+		second + "0:0:23":                     "past the end",
+		second + "0:0:19" + third + "0:0:19":  "empty",
+		"FILE a.wav WAVE" + second + "0:0:4":  "past the end",
+		"FILE b.wav WAVE" + second + "0:0:0":  `"b.wav" is not beside`,
+		"FILE ê.wav WAVE" + second + "0:0:0":  "is not beside",
+		"FILE a.mp3" + second + "0:0:0":       "a.mp3: ",
+		"FILE bare.wav" + second + "0:0:0":    "bare.wav: ",
+		"FILE \xe9.wav" + second + "0:0:0":    "save the cue sheet as UTF-8",
+		"FILE 1/a.wav" + second + "0:0:0\nFILE 2/a.wav" + third + "0:0:0":       "would both be",
+		"FILE x \xe8.wav" + second + "0:0:0\nFILE x \xe9.wav" + third + "0:0:0": "would both be",
+	} {
+		_, err := open(t, folder.With("", files{"DISC.cue": []byte(dataTrack + cue)}), "DISC.cue").OpenTrack(2)
+		disctest.Refused(t, err, "track 2 of DISC.cue", cause)
+	}
+}
+
+func TestByteOrder(t *testing.T) {
+	const frames = 44100
+	noise := rand.New(rand.NewPCG(1, 2))
+	tone := func(level float64) func(int) float64 {
+		return func(i int) float64 { return level * math.Sin(float64(i)/10) }
+	}
+	within := func(from, to int) func(int) float64 {
+		return func(i int) float64 {
+			if i < from || i >= to {
+				return 0
+			}
+			return tone(9000)(i)
+		}
+	}
+	for name, c := range map[string]struct {
+		signal func(frame int) float64
+		clear  bool // whether it tells its order by itself
+	}{
+		"loud":               {tone(32000), true},
+		"very quiet":         {tone(3), true},
+		"noisy":              {func(i int) float64 { return tone(9000)(i) + 2000*noise.NormFloat64() }, true},
+		"after long silence": {within(frames*9/10, frames), true},
+		"one short sound":    {within(2000, 2600), true},
+		"white noise":        {func(int) float64 { return float64(int16(noise.Uint32())) }, false},
+		"widened from 8 bit": {func(i int) float64 { return 256 * math.Round(tone(100)(i)) }, false},
+		"constant":           {func(int) float64 { return 0x1234 }, false},
+	} {
+		var want []int16
+		for i := range frames {
+			want = append(want, int16(c.signal(i)), int16(c.signal(i)))
+		}
+		for order, truth := range map[binary.AppendByteOrder]string{binary.LittleEndian: "BINARY", binary.BigEndian: "MOTOROLA"} {
+			for _, kind := range []string{"BINARY", "MOTOROLA"} {
+				if kind != truth && !c.clear {
+					continue
+				}
+				folder := files{"a.bin": disctest.Bytes(want, order), "a.cue": []byte("FILE a.bin " + kind + "\nTRACK 1 AUDIO\nINDEX 1 0:0:0")}
+				if got := disctest.Samples(t, openTrack(t, open(t, folder, "a.cue"), 1)); !slices.Equal(got, want) {
+					t.Errorf("%s, %v, called %s: read in the wrong order", name, order, kind)
+				}
+			}
+		}
+	}
+}
