@@ -8,15 +8,19 @@ import (
 	"github.com/jfreymuth/oggvorbis"
 )
 
+// Each link of a chain takes long to set up, so beyond the first few they have
+// to be paid for in frames, or a small file could stall its caller.
+const freeLinks, framesPerLink = 16, 256
+
 // An oggDecoder gives the links of an Ogg Vorbis file in turn. It works out each
 // packet's frames from the stream's structure, as libvorbis does, so that the
 // length needs no decoding and a damaged packet cannot change it.
 type oggDecoder struct {
-	packets oggPackets
-	info    Info
-	link    oggLink
-	synth   *synth // for this link; nil until a packet is decoded
-	sounded bool   // whether any frames were given
+	packets       oggPackets
+	info          Info
+	link          oggLink
+	synth         *synth // for this link; nil until a packet is decoded
+	links, frames int64  // so far
 }
 
 // An oggLink is the state of one Vorbis stream of a chain.
@@ -56,19 +60,19 @@ func (d *oggDecoder) next() ([]int16, error) {
 	if err != nil || p.data == nil {
 		return nil, d.ending(err)
 	}
-	d.sounded = d.sounded || p.from < p.to
+	d.frames += int64(p.to - p.from)
 	return d.synth.decode(p.data, p.frames)[p.from*d.info.Channels : p.to*d.info.Channels], nil
 }
 
 func (d *oggDecoder) skip() (int64, error) {
 	p, err := d.step()
-	d.sounded = d.sounded || p.from < p.to
+	d.frames += int64(p.to - p.from)
 	return int64(p.to - p.from), d.ending(err)
 }
 
 // ending makes a link that cannot be played the end of the music before it.
 func (d *oggDecoder) ending(err error) error {
-	if err != nil && d.sounded {
+	if err != nil && d.frames > 0 {
 		return io.EOF
 	}
 	return err
@@ -94,6 +98,9 @@ func (d *oggDecoder) step() (audioPacket, error) {
 }
 
 func (d *oggDecoder) startLink(ident []byte) error {
+	if d.links++; d.links > freeLinks+d.frames/framesPerLink {
+		return refuse(ErrTooLarge, "Ogg with a chain of over %d links that hold next to nothing", freeLinks)
+	}
 	format, err := oggvorbis.GetFormat(bytes.NewReader(d.packets.page.whole))
 	if err != nil {
 		return refuse(ErrMalformed, "Ogg Vorbis with a damaged identification header")

@@ -11,7 +11,7 @@ const (
 
 // foreignStreams names other codecs by the start of their first packet.
 var foreignStreams = map[string]string{
-	"OpusHead": "Opus", "\x7fFLAC": "FLAC", "fLaC": "FLAC", "Speex ": "Speex", "\x80theora": "Theora video",
+	"OpusHead": "Opus", "\x7fFLAC": "FLAC", "fLaC": "FLAC", "Speex": "Speex", "\x80theora": "Theora video",
 }
 
 // oggPackets joins up the packets of a file's Vorbis stream. Of streams that

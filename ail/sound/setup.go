@@ -8,9 +8,6 @@ import (
 const (
 	minBlock, maxBlock = 64, 8192
 	maxFloorPoints     = 65
-	// maxValuesPerByte keeps the tables in proportion to their header, so that a
-	// chain of tiny links cannot cost MaxCodebookValues for each.
-	maxValuesPerByte = 1024
 )
 
 var errBadSetup = refuse(ErrMalformed, "Ogg Vorbis with a damaged set-up header")
@@ -23,6 +20,13 @@ type setup struct {
 	channels  int
 	codebooks []codebook
 	blocks    []int // the block size of each mode
+	repairs   []repair
+}
+
+// A repair rewrites a proper part of the header that the decoder gets wrong.
+type repair struct {
+	position int // in bits
+	rewrite  func(w *bitWriter, r *bitReader)
 }
 
 // parseSetup follows section 4.2.4 of the Vorbis I specification.
@@ -74,15 +78,18 @@ func each(r *bitReader, readItem func()) (count int) {
 }
 
 func (s *setup) readCodebooks(r *bitReader) error {
-	limit := min(MaxCodebookValues, maxValuesPerByte*int64(len(s.header)))
 	var total int64
 	s.codebooks = make([]codebook, r.read(8)+1)
 	for i := range s.codebooks {
-		if s.codebooks[i] = readCodebook(r); r.bad {
+		c := &s.codebooks[i]
+		if *c = readCodebook(r); r.bad {
 			return errBadSetup
 		}
-		if total += s.codebooks[i].tableSize(); total > limit {
-			return refuse(ErrTooLarge, "Ogg Vorbis whose codebooks unpack to over %d values", limit)
+		if total += c.tableSize(); total > MaxCodebookValues {
+			return refuse(ErrTooLarge, "Ogg Vorbis whose codebooks unpack to over %d values", MaxCodebookValues)
+		}
+		if c.needsRepair() {
+			s.repairs = append(s.repairs, repair{c.start, c.repair})
 		}
 	}
 	return nil
@@ -100,7 +107,11 @@ func (s *setup) readFloor1(r *bitReader) {
 		partitions[class]++
 		classes = max(classes, class+1)
 	}
-	r.require(classes > 0)
+	if classes == 0 {
+		// The decoder reads one class even so, as in the subwoofer of every 5.1 file.
+		const emptyClassWidth = 3 + 2 + 8
+		s.repairs = append(s.repairs, repair{r.position, func(w *bitWriter, _ *bitReader) { w.write(0, emptyClassWidth) }})
+	}
 	points := 0
 	for _, count := range partitions[:classes] {
 		points += count * (r.read(3) + 1)
@@ -173,15 +184,13 @@ func (s *setup) blockSize(packet []byte) int {
 
 // repaired returns the header in a form that the decoder reads rightly.
 func (s *setup) repaired() []byte {
-	r, w := &bitReader{data: s.header}, &bitWriter{}
-	for _, c := range s.codebooks {
-		if c.needsRepair() {
-			w.copyUpTo(r, c.start)
-			c.repair(w, r)
-		}
-	}
-	if w.position == 0 {
+	if len(s.repairs) == 0 {
 		return s.header
+	}
+	r, w := &bitReader{data: s.header}, &bitWriter{}
+	for _, fix := range s.repairs {
+		w.copyUpTo(r, fix.position)
+		fix.rewrite(w, r)
 	}
 	w.copyUpTo(r, 8*len(s.header))
 	return w.data

@@ -14,7 +14,8 @@ import (
 // Limits on every sound. Input past one of them is refused with its cause.
 const (
 	// MinRate and MaxRate bound the frames a second.
-	MinRate, MaxRate = 1000, 192000
+	MinRate = 1000
+	MaxRate = 192000
 	// MaxChannels bounds a file's channels. More than two are mixed down.
 	MaxChannels = 8
 	// MaxChunks is how many chunks of a WAV file are searched for its sound.

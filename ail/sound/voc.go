@@ -112,8 +112,11 @@ func (d *vocDecoder) wholeFrames() []byte {
 		frames := min(d.run.size/int64(frameSize), int64(d.converter.pieceFrames()))
 		return d.take(int(frames) * frameSize)
 	}
-	frame := append(d.partial, d.take(int(min(int64(frameSize-len(d.partial)), d.run.size)))...)
-	d.partial = frame[:len(frame)%frameSize]
+	d.partial = append(d.partial, d.take(int(min(int64(frameSize-len(d.partial)), d.run.size)))...)
+	frame := d.partial
+	if len(frame) == frameSize {
+		d.partial = frame[:0]
+	}
 	return frame
 }
 

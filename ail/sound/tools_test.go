@@ -1,0 +1,110 @@
+package sound
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// run runs a command line in dir, and returns the file that is its last word.
+func run(t *testing.T, dir, line string) []byte {
+	t.Helper()
+	words := strings.Fields(line)
+	if _, err := exec.LookPath(words[0]); err != nil {
+		if os.Getenv("GOAIL_REQUIRE_TOOLS") == "1" {
+			t.Fatal(err)
+		}
+		t.Skip(err)
+	}
+	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
+	cmd.Dir = dir
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", line, err, output)
+	}
+	return must(os.ReadFile(filepath.Join(dir, words[len(words)-1])))
+}
+
+const inputFrames = 6001
+
+// withInput returns a folder with an in.wav of tones and bursts of noise, which
+// make a Vorbis encoder use both sizes of block.
+func withInput(t *testing.T, rate, channels int) string {
+	samples := noise(inputFrames * channels)
+	for i, v := range samples {
+		frame, channel := i/channels, i%channels
+		samples[i] = int16(8000*math.Sin(float64(frame*(channel+1))/100)) + v>>min(2+frame%2500/100, 15)
+	}
+	dir := t.TempDir()
+	data := riff(fmtChunk(tagPCM, uint16(channels), uint32(rate), uint16(2*channels), 16), chunk("data", samples))
+	if err := os.WriteFile(filepath.Join(dir, "in.wav"), data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// TestFilesFromTools holds our reading of what each tool writes equal to an
+// oracle's, which turns it into plain 16-bit WAV.
+func TestFilesFromTools(t *testing.T) {
+	const (
+		sox    = "sox -D FILE -e signed -b 16 want.wav"
+		oggdec = "oggdec -Q FILE -o want.wav"
+		ffmpeg = "ffmpeg -i FILE want.wav"
+	)
+	type trial struct {
+		rate, channels int
+		write, oracle  string
+	}
+	trials := []trial{
+		{8000, 1, "sox in.wav -b 8 f.wav", sox},
+		{96000, 2, "sox in.wav -b 24 f.wav", sox},
+		{44100, 2, "sox in.wav -e float -b 64 f.wav", sox},
+		{8000, 1, "sox in.wav -e a-law f.wav", sox},
+		{8000, 2, "sox in.wav -e u-law f.wav", sox},
+		{22050, 1, "sox in.wav -e ima-adpcm f.wav", sox},
+		{44100, 2, "sox in.wav -e ms-adpcm f.wav", sox},
+		{11025, 2, "sox in.wav -b 8 f.voc", sox},
+		{22050, 2, "sox in.wav f.voc", "cp in.wav want.wav"},
+		{22050, 2, "ffmpeg -i in.wav -c:a adpcm_ima_wav f.wav", sox},
+		{22050, 1, "ffmpeg -i in.wav -c:a adpcm_ms f.wav", sox},
+		{48000, 6, "ffmpeg -i in.wav -c:a pcm_f32le -rf64 always f.wav", ffmpeg},
+		{44100, 2, "ffmpeg -i in.wav -c:a pcm_s16le f.voc", ffmpeg},
+		{44100, 2, "ffmpeg -i in.wav -c:a libvorbis f.ogg", oggdec},
+		{44100, 2, "ffmpeg -i in.wav -c:a vorbis -strict -2 f.ogg", oggdec},
+		{22050, 2, "sndfile-convert -ima-adpcm in.wav f.wav", sox},
+		{22050, 2, "sndfile-convert -ms-adpcm in.wav f.wav", sox},
+		{44100, 2, "sndfile-convert -pcm32 in.wav f.rf64", ffmpeg},
+		{22050, 2, "sndfile-convert -pcm16 in.wav f.voc", ffmpeg},
+		{44100, 1, "sndfile-convert in.wav f.ogg", oggdec},
+		{44100, 2, "oggenc --managed -b 64 in.wav -o f.ogg", oggdec},
+	}
+	for quality, rate := range []int{8000, 11025, 16000, 22050, 32000, 44100, 44100, 48000, 48000, 96000, 192000, 44100} {
+		trials = append(trials, trial{rate, 2 - quality%2, fmt.Sprintf("oggenc -q %d in.wav -o f.ogg", quality-1), oggdec})
+	}
+	for channels := 3; channels <= MaxChannels; channels++ {
+		// oggdec puts surround channels in the wrong order.
+		trials = append(trials, trial{48000, channels, "oggenc in.wav -o f.ogg", ffmpeg})
+	}
+	for _, c := range trials {
+		t.Run(fmt.Sprint(c.rate, " ", c.channels, " ", c.write), func(t *testing.T) {
+			t.Parallel()
+			dir, name := withInput(t, c.rate, c.channels), c.write[strings.LastIndex(c.write, " ")+1:]
+			info, got := decoded(t, run(t, dir, c.write))
+			_, want := decoded(t, run(t, dir, strings.Replace(c.oracle, "FILE", name, 1)))
+			tolerance := 0
+			if info.Codec == "Vorbis" {
+				tolerance = 1
+			}
+			// Where the length is the input's, the oracle's may be a little off: sox
+			// ignores a fact chunk, and ffmpeg trims too much of Vorbis.
+			if len(got) == inputFrames*info.Channels {
+				n := max(min(len(got), len(want)), len(got)*9/10)
+				got, want = got[:n], want[:n]
+			}
+			wantClose(t, got, want, tolerance)
+		})
+	}
+}
