@@ -1,0 +1,41 @@
+package ail
+
+import (
+	"time"
+
+	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/ail/stream"
+	"github.com/goail/goail/ail/videoaudio"
+	"github.com/goail/goail/backend"
+	"github.com/goail/goail/mixer"
+)
+
+// Status is a snapshot of a System.
+type Status struct {
+	// Output is the device, with its delay and underruns. Its Driver is "offline"
+	// for an offline System, and "" while no driver is open.
+	Output backend.Status
+	// Rendered is how much sound has been mixed.
+	Rendered time.Duration
+	Levels   mixer.Levels
+	Samples  sample.Status
+	Music    stream.Status
+	Video    videoaudio.Status
+}
+
+// Status returns a snapshot. Taking one changes nothing that is heard.
+func (s *System) Status() Status {
+	status := Status{
+		Rendered: mixer.Duration(s.core.Mixer.Rendered(), SampleRate),
+		Levels:   s.core.Mixer.Levels(),
+		Samples:  s.SampleStatus(),
+		Music:    s.StreamStatus(),
+		Video:    s.VideoStatus(),
+	}
+	if output := s.output.Load(); output != nil {
+		status.Output = output.Status()
+	} else if s.core.Offline && s.core.IsOpen() {
+		status.Output.Driver = "offline"
+	}
+	return status
+}
