@@ -1,0 +1,108 @@
+package main
+
+// #include <stdint.h>
+import "C"
+
+import (
+	"github.com/goail/goail/ail"
+)
+
+// The exports of STREAM.H and CD.H. include/ail.h documents them, and the System has logged any error.
+
+var streamName, drive keptText
+
+//export OpenStream
+func OpenStream() { command((*ail.System).OpenStream) }
+
+//export PlayStream
+func PlayStream(name *C.char) {
+	command(func(s *ail.System) { _ = s.PlayStream(C.GoString(name)) })
+}
+
+//export ChangeVolumeStream
+func ChangeVolumeStream(volume C.int32_t) {
+	command(func(s *ail.System) { s.ChangeVolumeStream(int(volume)) })
+}
+
+//export GetVolumeStream
+func GetVolumeStream() (volume C.int32_t) {
+	query(func(s *ail.System) { volume = C.int32_t(s.GetVolumeStream()) })
+	return volume
+}
+
+//export StopStream
+func StopStream() { command((*ail.System).StopStream) }
+
+//export PauseStream
+func PauseStream() { command((*ail.System).PauseStream) }
+
+//export ResumeStream
+func ResumeStream() { command((*ail.System).ResumeStream) }
+
+//export SuspendStreamOutput
+func SuspendStreamOutput() { command((*ail.System).SuspendStreamOutput) }
+
+//export ResumeStreamOutput
+func ResumeStreamOutput() { command((*ail.System).ResumeStreamOutput) }
+
+//export IsStreamPlaying
+func IsStreamPlaying() (yes C.int32_t) {
+	query(func(s *ail.System) { yes = truth(s.IsStreamPlaying()) })
+	return yes
+}
+
+//export StreamName
+func StreamName() *C.char {
+	var name string
+	query(func(s *ail.System) { name = s.StreamName() })
+	return streamName.set(name)
+}
+
+//export MusicLogEnable
+func MusicLogEnable(enable C.int) {
+	command(func(s *ail.System) { s.MusicLogEnable(enable != 0) })
+}
+
+//export MusicLogIsEnabled
+func MusicLogIsEnabled() (yes C.int) {
+	query(func(s *ail.System) { yes = C.int(truth(s.MusicLogIsEnabled())) })
+	return yes
+}
+
+//export OpenCD
+func OpenCD(volumeName *C.char) *C.char {
+	var letter string
+	command(func(s *ail.System) { letter = s.OpenCD(C.GoString(volumeName)) })
+	return drive.set(letter)
+}
+
+//export PlayCD
+func PlayCD(track C.int32_t) {
+	command(func(s *ail.System) { _ = s.PlayCD(int(track)) })
+}
+
+//export ChangeVolumeCD
+func ChangeVolumeCD(volume C.int32_t) {
+	command(func(s *ail.System) { s.ChangeVolumeCD(int(volume)) })
+}
+
+//export GetVolumeCD
+func GetVolumeCD() (volume C.int32_t) {
+	query(func(s *ail.System) { volume = C.int32_t(s.GetVolumeCD()) })
+	return volume
+}
+
+//export StopCD
+func StopCD() { command((*ail.System).StopCD) }
+
+//export PauseCD
+func PauseCD() { command((*ail.System).PauseCD) }
+
+//export ResumeCD
+func ResumeCD() { command((*ail.System).ResumeCD) }
+
+//export IsCDPlaying
+func IsCDPlaying() (yes C.int32_t) {
+	query(func(s *ail.System) { yes = truth(s.IsCDPlaying()) })
+	return yes
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"log/slog"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/goail/goail/ail"
+	"github.com/goail/goail/backend"
+	"github.com/goail/goail/backend/null"
+	"github.com/goail/goail/mixer"
+)
+
+// readSettings reads the environment. A value that means nothing is reported, and the default stands.
+func readSettings(getenv func(string) string, logger *slog.Logger) (config ail.Config, logAll bool) {
+	config.Logger = logger
+	read := func(name, want string, use func(value string) (ok bool)) {
+		if value := strings.TrimSpace(getenv(name)); value != "" && !use(strings.ToLower(value)) {
+			logger.Warn("[SFX] setting ignored", name, value, "want", want)
+		}
+	}
+	builtIn := backend.Default().Name()
+	read("AIL_BACKEND", "null or "+builtIn, func(value string) bool {
+		if value == "null" {
+			config.Backend = null.Driver{}
+		}
+		return value == "null" || value == builtIn
+	})
+	read("AIL_RESAMPLER", "linear or bandlimited", func(value string) bool {
+		if value == "linear" {
+			config.Resampler = mixer.Linear
+		}
+		return value == "linear" || value == "bandlimited"
+	})
+	read("AIL_LATENCY_MS", "a number of milliseconds", func(value string) bool {
+		latency, err := time.ParseDuration(strings.TrimSuffix(value, "ms") + "ms")
+		config.Latency = latency
+		return err == nil && latency >= 0
+	})
+	read("AIL_LOG", "1 or 0", func(value string) bool {
+		var err error
+		logAll, err = strconv.ParseBool(value)
+		return err == nil
+	})
+	return config, logAll
+}

@@ -1,0 +1,33 @@
+package main
+
+// #include <stdint.h>
+import "C"
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/goail/goail/ail"
+)
+
+// The exports of VIDEO_AUDIO.H. include/ail.h documents them, and the System has logged any error.
+
+//export StartVideoAudio
+func StartVideoAudio(rate, channels, is16Bit C.int32_t) (ok C.int32_t) {
+	command(func(s *ail.System) { ok = truth(s.StartVideoAudio(int(rate), int(channels), is16Bit != 0) == nil) })
+	return ok
+}
+
+//export PushVideoAudio
+func PushVideoAudio(data unsafe.Pointer, size C.uint32_t) {
+	command(func(s *ail.System) { _ = s.PushVideoAudio(bytesAt(data, int(min(size, math.MaxInt32)))) })
+}
+
+//export ResumeVideoAudio
+func ResumeVideoAudio() { command((*ail.System).ResumeVideoAudio) }
+
+//export PauseVideoAudio
+func PauseVideoAudio() { command((*ail.System).PauseVideoAudio) }
+
+//export StopVideoAudio
+func StopVideoAudio() { command((*ail.System).StopVideoAudio) }
