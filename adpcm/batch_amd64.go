@@ -24,7 +24,7 @@ type batch struct {
 // decodeIMAAVX2 is decodeIMA for every lane, from the state in b on, over words groups.
 //
 //go:noescape
-func decodeIMAAVX2(dst *int16, src *byte, b *batch, words, channels int)
+func decodeIMAAVX2(dst *int16, src *byte, b *batch, words, channels int, steps *stepRows)
 
 // decodeMSAVX2 is decodeMS for every lane, from the state in b on, over words words.
 //
@@ -77,14 +77,16 @@ func (f Format) decodeBatch(dst []int16, src []byte, blocks int) {
 	if f.Codec == MS {
 		decodeMSAVX2(&dst[0], &src[0], &b, body/wordSize, f.Channels)
 	} else {
-		decodeIMAAVX2(&dst[0], &src[0], &b, body/(imaGroupSize*f.Channels), f.Channels)
+		decodeIMAAVX2(&dst[0], &src[0], &b, body/(imaGroupSize*f.Channels), f.Channels, &imaStepRows)
 	}
 }
 
-// imaStepRows is imaSteps cut for VPSHUFB, which looks up 16 bytes: for each row of 16 steps,
+// stepRows is imaSteps cut for VPSHUFB, which looks up 16 bytes: for each row of 16 steps,
 // their low bytes and their high bytes. A lookup hits every row up to the wanted one, so each
 // row is stored XORed with the one before, and XORing the hits leaves the step.
-var imaStepRows = func() (rows [6][2][16]byte) {
+type stepRows [6][2][16]byte
+
+var imaStepRows = func() (rows stepRows) {
 	for i, step := range imaSteps {
 		if i >= 16 {
 			step ^= imaSteps[i-16]

@@ -12,8 +12,8 @@ import (
 // Damaged data is decoded as SoX decodes it: a step index or a predictor that is out of
 // range counts as 0, and an MS delta that outgrows 32 bits wraps around.
 //
-// With AVX2, mono and stereo blocks are decoded side by side, 16 mono or 8 stereo blocks in
-// the time of about two channels. So pass a multiple of 16 whole blocks for full speed.
+// With AVX2, 16 mono or 8 stereo blocks are decoded side by side, and fewer take just as long.
+// So any multiple of 16 whole blocks runs at full speed; one block is many times slower.
 func (f Format) Decode(dst []int16, src []byte) (frames int, err error) {
 	if err := f.Validate(); err != nil {
 		return 0, err

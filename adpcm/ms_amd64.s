@@ -1,0 +1,125 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+#include "batch_amd64.h"
+
+// The MS kernel works on 32-bit values, since a damaged delta needs them all.
+//
+//	Y0, Y1    the codes, with the next one in the top nibble
+//	Y5        the last sample, as 16-bit values
+//	Y6, Y7    the last two samples, paired for VPMADDWD
+//	Y8, Y9    the delta
+//	Y10-15    constants
+
+// msAdaptation by a code's magnitude, from 1 to 8, modulo 8.
+DATA  msScales<>+0(SB)/4, $768
+DATA  msScales<>+4(SB)/4, $230
+DATA  msScales<>+8(SB)/4, $230
+DATA  msScales<>+12(SB)/4, $230
+DATA  msScales<>+16(SB)/4, $307
+DATA  msScales<>+20(SB)/4, $409
+DATA  msScales<>+24(SB)/4, $512
+DATA  msScales<>+28(SB)/4, $614
+GLOBL msScales<>(SB), RODATA|NOPTR, $32
+
+DATA  reverseBytes<>+0(SB)/8, $0x0405060700010203
+DATA  reverseBytes<>+8(SB)/8, $0x0c0d0e0f08090a0b
+GLOBL reverseBytes<>(SB), RODATA|NOPTR, $16
+
+#define SCALES     Y10
+#define ONE        Y11
+#define MIN_DELTA  Y12
+#define REVERSE    Y13
+#define FRAME_BITS Y14 // from one of a lane's codes to its next
+#define SKIP_BITS  Y15 // before a lane's first code: 4 in a right channel
+
+// MS_CODES loads the next word of eight lanes.
+#define MS_CODES(first, codes) \
+	LOAD_WORDS(first, codes);      \
+	VPSHUFB REVERSE, codes, codes; \
+	VPSLLVD SKIP_BITS, codes, codes
+
+// MS_HALF decodes a code in eight lanes. It replaces history with the sample, not yet clamped.
+#define MS_HALF(first, codes, history, delta) \
+	VPSRAD   $28, codes, Y2;                                  \
+	VPSLLVD  FRAME_BITS, codes, codes;                        \
+	VPMULLD  Y2, delta, Y3;                                   \
+	VPMADDWD (batch_predictor+4*first)(BX), history, history; \
+	VPSRAD   $8, history, history;                            \
+	VPADDD   Y3, history, history;                            \
+	VPABSD   Y2, Y2;                                          \
+	VPMAXSD  ONE, Y2, Y2;                                     \
+	VPERMD   SCALES, Y2, Y2;                                  \
+	VPMULLD  Y2, delta, delta;                                \
+	VPSRAD   $8, delta, delta;                                \
+	VPMAXSD  MIN_DELTA, delta, delta
+
+// MS_PUSH makes Y4 the last sample and Y5 the one before.
+#define MS_PUSH \
+	VPUNPCKLWD Y5, Y4, Y6; \
+	VPUNPCKHWD Y5, Y4, Y7; \
+	VMOVDQA    Y4, Y5
+
+// MS_SAMPLE decodes a row. Packing clamps it.
+#define MS_SAMPLE(row) \
+	MS_HALF(0, Y0, Y6, Y8); \
+	MS_HALF(8, Y1, Y7, Y9); \
+	VPACKSSDW Y7, Y6, Y4;   \
+	VMOVDQU   Y4, ROW(row); \
+	MS_PUSH
+
+// func decodeMSAVX2(dst *int16, src *byte, b *batch, words, channels int)
+TEXT ·decodeMSAVX2(SB), NOSPLIT, $256-40
+	MOVQ dst+0(FP), DI
+	MOVQ src+8(FP), SI
+	MOVQ b+16(FP), BX
+	MOVQ words+24(FP), CX
+	MOVQ channels+32(FP), DX
+
+	VMOVDQU        msScales<>(SB), SCALES
+	VBROADCASTI128 reverseBytes<>(SB), REVERSE
+	SPLAT(1, X11, ONE)
+	SPLAT(const_msMinDelta, X12, MIN_DELTA)
+
+	// FRAME_BITS is 4*channels, and SKIP_BITS is 4*(channels-1) in the odd lanes.
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPSLLD       $2, Y0, FRAME_BITS
+	VPSUBD       ONE, Y0, Y0
+	VPSLLQ       $(32+2), Y0, SKIP_BITS
+
+	VMOVDQU batch_step(BX), Y8
+	VMOVDQU (batch_step+32)(BX), Y9
+	PACK_STATE(batch_last, Y4)
+	PACK_STATE(batch_older, Y5)
+	MS_PUSH
+
+word:
+	MS_CODES(0, Y0)
+	MS_CODES(8, Y1)
+	ADDQ $const_wordSize, SI
+
+	MS_SAMPLE(0)
+	MS_SAMPLE(1)
+	MS_SAMPLE(2)
+	MS_SAMPLE(3)
+
+	// A word holds four stereo frames, or eight mono ones.
+	CMPQ DX, $1
+	JNE  stereo
+	MS_SAMPLE(4)
+	MS_SAMPLE(5)
+	MS_SAMPLE(6)
+	MS_SAMPLE(7)
+	STORE_MONO
+	JMP  next
+
+stereo:
+	STORE_STEREO(0)
+
+next:
+	DECQ CX
+	JNZ  word
+	VZEROUPPER
+	RET
