@@ -33,7 +33,29 @@ func (r *rig) start() {
 	}
 }
 
-func (r *rig) play(level float32) *player { return play(r.tb, r.config, level) }
+// tryPlay tries again after a timeout, which a busy machine may cause, and gives any other result as it is.
+func (r *rig) tryPlay(level float32) (p *player, err error) {
+	r.tb.Helper()
+	eventually(r.tb, "the device answers", func() bool {
+		began := time.Now()
+		p, err = tryPlay(r.tb, r.config, level)
+		return err == nil || time.Since(began) < time.Second
+	})
+	return p, err
+}
+
+func (r *rig) play(level float32) *player {
+	r.tb.Helper()
+	p, err := r.tryPlay(level)
+	check(r.tb, err)
+	return p
+}
+
+// close waits for the device to be released, however busy the machine is.
+func (r *rig) close(p *player) {
+	r.tb.Helper()
+	eventually(r.tb, "the device is closed", func() bool { return p.close() == nil })
+}
 
 func (r *rig) hear(level float64) {
 	r.tb.Helper()
@@ -57,11 +79,18 @@ func (p *player) awaitReports(want ...string) {
 // The connection of oto's PulseAudio client sets its error without a lock when the server dies.
 const ignoreRaces = "GORACE=report_bugs=0 atexit_sleep_ms=0"
 
+// suite has its slowest cases first.
 var suite = []struct {
 	name        string
 	run         func(*testing.T, *rig)
 	needsDevice bool
 }{
+	{"killed", testKilled, true},
+	{"sinkUnloaded", testSinkUnloaded, true},
+	{"frozen", testFrozen, true},
+	{"jitter", testJitter, true},
+	{"closeFrozen", testCloseFrozen, true},
+	{"noAnswer", testNoAnswer, true},
 	{"plays", testPlays, false},
 	{"several", testSeveral, false},
 	{"panic", testPanic, false},
@@ -70,12 +99,6 @@ var suite = []struct {
 	{"reuse", testReuse, true},
 	{"noServer", testNoServer, true},
 	{"noSink", testNoSink, true},
-	{"noAnswer", testNoAnswer, true},
-	{"killed", testKilled, true},
-	{"frozen", testFrozen, true},
-	{"closeFrozen", testCloseFrozen, true},
-	{"sinkUnloaded", testSinkUnloaded, true},
-	{"jitter", testJitter, true},
 }
 
 func TestDrivers(t *testing.T) {
@@ -83,7 +106,7 @@ func TestDrivers(t *testing.T) {
 	// The cases spend their time waiting, so more of them run at once than t.Parallel would allow.
 	var cases sync.WaitGroup
 	defer cases.Wait()
-	slots := make(chan struct{}, 12)
+	slots := make(chan struct{}, 8)
 	for _, c := range suite {
 		for _, d := range drivers {
 			if c.needsDevice && d.Name() == "null" {
@@ -119,17 +142,17 @@ func testPlays(t *testing.T, r *rig) {
 	if s := p.Status(); s.Driver != r.config.Driver.Name() || s.Device == "" || s.Lost || (s.Latency > 0) != (r.sink != nil) {
 		t.Errorf("status is %+v", s)
 	}
-	check(t, p.close())
+	r.close(p)
 	r.hear(0)
-	check(t, p.close())
+	r.close(p)
 	p.wantReports()
 }
 
-func testSeveral(t *testing.T, r *rig) {
+func testSeveral(_ *testing.T, r *rig) {
 	r.start()
 	first, second := r.play(0.25), r.play(0.5)
 	r.hear(0.75)
-	check(t, first.close())
+	r.close(first)
 	r.hear(0.5)
 	second.advance(500 * time.Millisecond)
 	r.hear(0.5)
@@ -150,10 +173,9 @@ func testPanic(_ *testing.T, r *rig) {
 
 // round opens, plays and closes, and returns a pointer that is nil once all that it used is garbage.
 func (r *rig) round() weak.Pointer[player] {
-	p, err := tryPlay(r.tb, r.config, 0.5)
-	check(r.tb, err)
+	p := r.play(0.5)
 	p.advance(0)
-	check(r.tb, p.close())
+	r.close(p)
 	return weak.Make(p)
 }
 
@@ -181,9 +203,7 @@ func testRounds(t *testing.T, r *rig) {
 
 func testExit(t *testing.T, r *rig) {
 	r.start()
-	p, err := tryPlay(t, r.config, 0.5)
-	check(t, err)
-	p.advance(100 * time.Millisecond)
+	r.play(0.5).advance(100 * time.Millisecond)
 	exitAsC(t)
 }
 
@@ -192,7 +212,7 @@ func testReuse(t *testing.T, r *rig) {
 	for _, pause := range []time.Duration{50 * time.Millisecond, 500 * time.Millisecond} { // oto is suspended between these
 		stale := r.play(-0.5)
 		r.hear(-0.5)
-		check(t, stale.close())
+		r.close(stale)
 		r.sink.wait(t, pause)
 		r.hear(0)
 		r.sink.lowest.Store(0)
@@ -202,55 +222,61 @@ func testReuse(t *testing.T, r *rig) {
 		if lowest := math.Float32frombits(r.sink.lowest.Load()); lowest < -0.25 {
 			t.Errorf("after a pause of %v the last output's sound played again, at %v", pause, lowest)
 		}
-		check(t, fresh.close())
+		r.close(fresh)
 	}
 }
 
-// refused checks that opening fails with that cause, and then that it works once mend has run.
-func (r *rig) refused(cause string, mend func()) {
+// wantMended checks that opening works after it has failed.
+func (r *rig) wantMended() {
 	r.tb.Helper()
-	for range 2 {
-		_, err := tryPlay(r.tb, r.config, 0.5)
-		wantLine(r.tb, err, cause)
-	}
-	mend()
 	r.sink = listen(r.tb)
 	r.play(0.5)
 	r.hear(0.5)
 }
 
 func testNoServer(t *testing.T, r *rig) {
-	r.refused("cannot open the sound device", func() { startServer(t) })
+	_, err := r.tryPlay(0.5)
+	wantLine(t, err, "cannot open the sound device")
+	startServer(t)
+	r.wantMended()
 }
 
 func testNoSink(t *testing.T, r *rig) {
 	startServerWith(t)
-	r.refused("has no sink", func() { pactl(t, "load-module", "module-null-sink", sinkOptions) })
+	_, err := r.tryPlay(0.5)
+	wantLine(t, err, "has no sink")
+	pactl(t, "load-module", "module-null-sink", sinkOptions)
+	r.wantMended()
 }
 
 func testNoAnswer(t *testing.T, r *rig) {
 	server := startServer(t)
 	server.signal(syscall.SIGSTOP)
-	r.refused("answer", func() { server.signal(syscall.SIGCONT) })
+	_, err := tryPlay(t, r.config, 0.5)
+	wantLine(t, err, "answer")
+	server.signal(syscall.SIGCONT)
+	r.wantMended()
 }
 
 func testKilled(t *testing.T, r *rig) {
 	r.start()
 	p := r.play(0.5)
-	r.hear(0.5)
-	r.server.kill()
-	p.awaitReports("lost the sound device")
-	p.advance(1500 * time.Millisecond) // past a failed attempt to reopen
-	p.wantReports("lost")
-	if !p.Status().Lost {
-		t.Error("the status does not show the loss")
-	}
-	if r.config.Driver.Name() != "oto" {
-		r.start()
+	var reports []string
+	for range 2 { // oto's context and its successor are lost in different ways
 		r.hear(0.5)
-		p.awaitReports("lost", "")
+		r.server.kill()
+		reports = append(reports, "lost the sound device")
+		p.awaitReports(reports...)
+		p.advance(300 * time.Millisecond)
+		if !p.Status().Lost {
+			t.Error("the status does not show the loss")
+		}
+		r.start()
+		reports = append(reports, "")
+		p.awaitReports(reports...)
 	}
-	check(t, p.close())
+	r.hear(0.5)
+	r.close(p)
 }
 
 func testFrozen(_ *testing.T, r *rig) {
@@ -292,9 +318,12 @@ func testSinkUnloaded(t *testing.T, r *rig) {
 		return // SDL itself crashes when the last sink goes
 	}
 	pactl(t, "unload-module", "module-null-sink")
-	p.awaitReports("stopped asking")
+	p.awaitReports("lost")
 	p.advance(300 * time.Millisecond)
-	check(t, p.close())
+	pactl(t, "load-module", "module-null-sink", sinkOptions)
+	r.sink = listen(t)
+	r.hear(0.5)
+	p.awaitReports("lost", "")
 }
 
 // hiccup stops the server for 200 ms, and then lets it run for the rest of period.

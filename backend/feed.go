@@ -48,11 +48,11 @@ func (f *feed) wait() {
 	f.unlock()
 }
 
-// expect starts to judge the pulls of a new stream with that latency.
-func (f *feed) expect(latency time.Duration) {
+// expect starts to judge the pulls of a new stream with that margin.
+func (f *feed) expect(margin time.Duration) {
 	f.lock()
 	defer f.unlock()
-	f.meter = newMeter(latency, time.Now())
+	f.meter = newMeter(margin, time.Now())
 }
 
 // pull is what a driver calls.

@@ -76,17 +76,6 @@ func inChild(tb testing.TB, env ...string) bool {
 	return false
 }
 
-// need skips the test for want of a tool, unless tools are required.
-func need(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil && os.Getenv("GOAIL_REQUIRE_TOOLS") == "1" {
-		tb.Fatal(err)
-	}
-	if err != nil {
-		tb.Skip(err)
-	}
-}
-
 // needFor checks for the tools that tests of the named driver use.
 func needFor(tb testing.TB, driver string) {
 	tb.Helper()

@@ -57,7 +57,8 @@ type host struct {
 func asHost(t *testing.T, soname string, mode int, test func(host)) {
 	t.Parallel()
 	needFor(t, "sdl")
-	if !inChild(t, "GOAIL_TEST_SDL="+procMatch(t, "maps", `(/.*libSDL3\.so\S*)`)) {
+	if home == "" {
+		inChild(t, "GOAIL_TEST_SDL="+procMatch(t, "maps", `(/.*libSDL3\.so\S*)`))
 		return
 	}
 	image, err := os.ReadFile(os.Getenv("GOAIL_TEST_SDL"))
@@ -89,7 +90,7 @@ func (h host) wantShared() {
 	p := h.play(0.5)
 	h.hear(0.5)
 	h.wantSubsystems(sdlAudio | sdlEvents)
-	check(h.tb, p.close())
+	h.close(p)
 	h.wantSubsystems(0)
 }
 
@@ -132,7 +133,7 @@ func TestSDLLeavesHostsAudioAndEventsAlone(t *testing.T) {
 		}
 		p := h.play(0.5)
 		p.advance(500 * time.Millisecond)
-		check(t, p.close())
+		h.close(p)
 		h.wantSubsystems(sdlAudio | sdlEvents)
 		if value := bind[func(string) string](h.lib, "SDL_GetHint")(hint); value != "2000" {
 			t.Errorf("the host's hint became %q", value)
@@ -154,13 +155,13 @@ func TestSDLSurvivesQuit(t *testing.T) {
 
 		// Closing must not give back a reference that is now the host's.
 		h.init(sdlAudio)
-		check(t, p.close())
+		h.close(p)
 		h.wantSubsystems(sdlAudio | sdlEvents)
 
 		p = h.play(0.25)
 		h.hear(0.25)
 		h.quit()
-		check(t, p.close())
+		h.close(p)
 	})
 }
 
@@ -172,9 +173,7 @@ func TestSDLSurvivesExitHandlers(t *testing.T) {
 		check(t, err)
 		atExit := libc[func(handler, argument, library uintptr) int32](t, "__cxa_atexit")
 		atExit(purego.NewCallback(func() {
-			if err := p.close(); err != nil {
-				panic(err)
-			}
+			h.close(p)
 		}), 0, 0)
 		atExit(quit, 0, 0) // runs first
 		exitAsC(t)
@@ -188,7 +187,8 @@ func TestSDLKeepsALSAQuiet(t *testing.T) {
 		t.Skip("SDL would look at this machine's sound cards")
 	}
 	if inChild(t, "SDL_AUDIO_DRIVER=pulseaudio,alsa") {
-		_, err := tryPlay(t, backend.Config{Driver: sdl.Driver{}}, 0)
+		r := rig{tb: t, config: backend.Config{Driver: sdl.Driver{}}}
+		_, err := r.tryPlay(0)
 		wantLine(t, err, "cannot open the sound device (sdl)")
 	}
 }

@@ -30,9 +30,8 @@ type meter struct {
 	lag     time.Duration // how far the pulls have fallen behind real time
 }
 
-func newMeter(latency time.Duration, now time.Time) meter {
-	// Part of the latency is the block being played, which cannot bridge a wait.
-	return meter{margin: latency * 2 / 3, settled: now.Add(settleTime), due: now}
+func newMeter(margin time.Duration, now time.Time) meter {
+	return meter{margin: margin, settled: now.Add(settleTime), due: now}
 }
 
 // ranDry notes a pull, and reports whether it came too late.

@@ -39,7 +39,7 @@ type supervisor struct {
 
 // run supervises until the Output is closed, and returns the error of closing the stream.
 func (s *supervisor) run() error {
-	s.base = s.stream.Latency()
+	s.base = s.Status().Latency
 	for {
 		select {
 		case <-s.stop:
@@ -113,12 +113,12 @@ func (s *supervisor) open(latency time.Duration) (err error) {
 		return err
 	}
 	s.stream, s.openedAt, s.passed = stream, time.Now(), 0
-	device, latency := stream.Device(), stream.Latency()
-	s.feed.expect(latency)
+	info := stream.Info()
+	s.feed.expect(info.Margin)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.status.Device, s.status.Latency = device, latency
+	s.status.Device, s.status.Latency = info.Device, info.Latency
 	return nil
 }
 

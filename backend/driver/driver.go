@@ -27,13 +27,22 @@ type Driver interface {
 	Open(latency time.Duration, pull func(stereo []float32)) (Stream, error)
 }
 
+// Info describes a Stream.
+type Info struct {
+	// Device names the device, for people.
+	Device string
+
+	// Latency estimates the delay from pull to the device.
+	Latency time.Duration
+
+	// Margin is how late a pull may be before the device runs dry. With 0, no underruns are counted.
+	Margin time.Duration
+}
+
 // Stream is an open device. Its methods are called one at a time, and none after Close.
 type Stream interface {
-	// Device names the device, for people.
-	Device() string
-
-	// Latency estimates the delay from pull to the device. It is 0 for a stream that cannot run dry.
-	Latency() time.Duration
+	// Info is asked for once, as the stream opens.
+	Info() Info
 
 	// Err is polled, and returns the cause once the device is known to be gone. A stream that cannot tell returns
 	// nil and just stops pulling.

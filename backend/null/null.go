@@ -40,9 +40,8 @@ type stream struct {
 	running sync.WaitGroup
 }
 
-func (*stream) Device() string         { return "none" }
-func (*stream) Latency() time.Duration { return 0 }
-func (*stream) Err() error             { return nil }
+func (*stream) Info() driver.Info { return driver.Info{Device: "none"} }
+func (*stream) Err() error        { return nil }
 
 func (s *stream) Close() error {
 	close(s.stop)

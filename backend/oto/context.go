@@ -1,8 +1,8 @@
 package oto
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -24,6 +24,7 @@ type sharedContext struct {
 	context *oto.Context
 	ready   <-chan struct{}
 	buffer  time.Duration
+	deaf    bool // a stream has waited for the device in vain
 	streams int
 	suspend *time.Timer
 }
@@ -53,12 +54,10 @@ func (c *sharedContext) acquire(buffer time.Duration, deadline <-chan time.Time)
 	select {
 	case <-c.ready:
 	case <-deadline:
+		c.deaf = true
 		return errors.New("the device does not start")
 	}
-	if err := c.err(); err != nil {
-		return err
-	}
-	if err := c.context.Resume(); err != nil {
+	if err := cmp.Or(c.context.Err(), c.context.Resume()); err != nil {
 		return err
 	}
 	c.streams++
@@ -82,9 +81,16 @@ func (c *sharedContext) release() {
 	})
 }
 
-func (c *sharedContext) err() error {
-	if err := c.context.Err(); err != nil {
-		return fmt.Errorf("%w; %w", err, driver.ErrFinal)
-	}
-	return nil
+// markDeaf records that the device took no sound. A context whose sink has gone shows no error.
+func (c *sharedContext) markDeaf() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.deaf = true
+}
+
+// unfit reports whether the context exists, and is dead or has far less than that size of buffer.
+func (c *sharedContext) unfit(buffer time.Duration) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.context != nil && (c.deaf || c.context.Err() != nil || buffer > c.buffer*3/2)
 }

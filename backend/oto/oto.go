@@ -1,8 +1,8 @@
 // Package oto is the default driver. It needs no C compiler and no library to be installed: it plays through
 // PulseAudio or ALSA, WASAPI or Core Audio, by way of github.com/ebitengine/oto.
 //
-// Oto allows a process one context for ever. The first stream therefore fixes the size of the device's buffer, and a
-// sound server that has died is not connected to again.
+// Oto allows a process one context for ever, which can neither reconnect nor change the size of its buffer. Where
+// that is not enough and there is a PulseAudio server, the driver opens a stream on the server itself.
 package oto
 
 import (
@@ -29,47 +29,57 @@ type Driver struct{}
 // Name returns "oto".
 func (Driver) Name() string { return "oto" }
 
-// Open starts a stream on the system's default device, and returns once that has taken some sound.
+// Open starts a stream on the system's default device.
 func (Driver) Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
-	// The latency is split between the device's buffer and the player's, which must hold the most that the device
-	// takes at once. On Linux that is about half of the device's buffer; elsewhere it may be the whole.
 	latency = cmp.Or(latency, defaultLatency)
-	deviceShare, playerShare := time.Duration(5), time.Duration(5)
-	if runtime.GOOS == "linux" {
-		playerShare = 3
-	}
-	deadline := time.After(startTimeout)
-	if err := shared.acquire(latency*deviceShare/(deviceShare+playerShare), deadline); err != nil {
-		return nil, err
+	buffer := latency * 2 / 3
+	if shared.unfit(buffer) {
+		if s, err := openPulse(latency, pull); err == nil {
+			return s, nil
+		}
 	}
 
+	deadline := time.After(startTimeout)
+	if err := shared.acquire(buffer, deadline); err != nil {
+		return nil, err
+	}
+	// The player must hold the most that the device takes at once, or oto pads it with silence. PulseAudio and ALSA
+	// take at most three quarters of their buffer, and the rest of it is no part of the delay; others may take it all.
+	reach := shared.buffer
+	if runtime.GOOS == "linux" {
+		reach = reach * 3 / 4
+	}
+	held := max(latency-reach, reach)
 	s := &stream{
+		info:    driver.Info{Device: "system default", Latency: reach + held, Margin: reach * 2 / 3},
 		pull:    pull,
-		frames:  driver.Frames(max(latency-shared.buffer, shared.buffer*playerShare/deviceShare)),
+		size:    driver.Frames(held) * frameSize,
 		started: make(chan struct{}),
 	}
 	s.player = shared.context.NewPlayer(s)
-	s.player.SetBufferSize(s.frames * frameSize)
+	s.player.SetBufferSize(s.size)
 	s.player.Play()
 	select {
 	case <-s.started:
 		return s, nil
-	case <-deadline: // a context whose sink has gone shows no error
+	case <-deadline:
+		shared.markDeaf()
 		return nil, errors.Join(errors.New("the device takes no sound"), s.Close())
 	}
 }
 
 type stream struct {
+	info    driver.Info
 	pull    func(stereo []float32)
 	player  *oto.Player // oto stops a player that nothing refers to
-	frames  int         // the size of the player's buffer
+	size    int         // of the player's buffer, in bytes
 	started chan struct{}
 	reads   int // counted up to 2, by Read alone
 }
 
 // Read tops up the player's buffer. Oto offers room for a whole buffer more, which would double the delay.
 func (s *stream) Read(p []byte) (int, error) {
-	p = p[:min(len(p), s.frames*frameSize-s.player.BufferedSize())]
+	p = p[:min(len(p), s.size-s.player.BufferedSize())]
 	switch s.reads {
 	case 0: // oto fills the buffer whether or not the device is alive, so this is no sign of life
 		s.reads++
@@ -79,14 +89,12 @@ func (s *stream) Read(p []byte) (int, error) {
 		s.reads++
 		close(s.started)
 	}
-	// Oto's buffers are whole allocations, so aligned, and every system that it plays on is little-endian.
-	s.pull(unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(p))), len(p)/4))
+	s.pull(samples(p))
 	return len(p), nil
 }
 
-func (*stream) Device() string           { return "system default" }
-func (s *stream) Latency() time.Duration { return shared.buffer + driver.Duration(s.frames) }
-func (*stream) Err() error               { return shared.err() }
+func (s *stream) Info() driver.Info { return s.info }
+func (*stream) Err() error          { return shared.context.Err() }
 
 func (s *stream) Close() error {
 	s.player.PauseAndStopReading()
@@ -94,4 +102,9 @@ func (s *stream) Close() error {
 	s.player = nil
 	shared.release()
 	return nil
+}
+
+// samples views p, which starts an allocation and so is aligned, as floats. Only little-endian machines are supported.
+func samples(p []byte) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(p))), len(p)/4)
 }

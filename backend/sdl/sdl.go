@@ -84,8 +84,7 @@ type stream struct {
 	id      uintptr
 	handle  uintptr // the SDL_AudioStream; 0 once the host has shut SDL down
 	device  uint32
-	name    string
-	latency time.Duration
+	info    driver.Info
 	missing bool // whether the last poll missed the device
 
 	// For the audio thread alone.
@@ -95,6 +94,10 @@ type stream struct {
 }
 
 func (s *stream) start(latency time.Duration) error {
+	system := s.sdl.currentDriver()
+	if system == "pulseaudio" {
+		latency += latency / 3 // the server grants three quarters of what is asked
+	}
 	defer s.sdl.suggest(hintSampleFrames, strconv.Itoa(driver.Frames(latency)))()
 	demand, destroy := callbacks()
 	lastID++
@@ -113,13 +116,12 @@ func (s *stream) start(latency time.Duration) error {
 	if !s.sdl.deviceFormat(s.device, &spec, &frames) || !s.sdl.resumeStream(s.handle) {
 		return s.sdl.lastError()
 	}
-	s.name = fmt.Sprintf("%s (%s)", s.sdl.deviceName(s.device), s.sdl.currentDriver())
-	s.latency = time.Duration(frames) * time.Second / time.Duration(spec.rate)
+	buffer := time.Duration(frames) * time.Second / time.Duration(spec.rate)
+	s.info = driver.Info{Device: fmt.Sprintf("%s (%s)", s.sdl.deviceName(s.device), system), Latency: buffer, Margin: buffer * 2 / 3}
 	return nil
 }
 
-func (s *stream) Device() string         { return s.name }
-func (s *stream) Latency() time.Duration { return s.latency }
+func (s *stream) Info() driver.Info { return s.info }
 
 // Err looks the device up, because SDL goes on pulling for a dead one and tells only the host's event queue.
 func (s *stream) Err() error {

@@ -9,7 +9,7 @@ import (
 
 const (
 	// Period is how often to call Advance. It is longer than a device's, since waking up is nearly all the cost.
-	Period = 20 * time.Millisecond
+	Period = 50 * time.Millisecond
 
 	// maxBacklog bounds the work after a long halt of the process, such as a breakpoint.
 	maxBacklog = time.Second

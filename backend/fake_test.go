@@ -1,0 +1,115 @@
+package backend_test
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/goail/goail/backend/driver"
+)
+
+const (
+	ms          = time.Millisecond
+	fakeLatency = 20 * ms
+)
+
+// faults is what is wrong with a fake device.
+type faults struct {
+	refuse error         // from Open
+	gone   error         // from Err
+	frozen bool          // it does not pull
+	fast   time.Duration // what its clock gains at each pull
+	hang   chan struct{} // every call blocks until this is closed
+}
+
+// fake is a driver whose streams pull 10 ms at a time.
+type fake struct {
+	mu     sync.Mutex
+	faults faults
+	asked  []time.Duration // the latency of each successful Open
+	open   int
+	heard  float32
+}
+
+func (f *fake) set(now faults) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.faults = now
+}
+
+// during applies the faults for a while.
+func (f *fake) during(d time.Duration, now faults) {
+	f.set(now)
+	time.Sleep(d)
+	f.set(faults{})
+}
+
+func (f *fake) peek() fake {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return fake{faults: f.faults, asked: slices.Clone(f.asked), open: f.open, heard: f.heard}
+}
+
+func (f *fake) answer() faults {
+	if hang := f.peek().faults.hang; hang != nil {
+		<-hang
+	}
+	return f.peek().faults
+}
+
+func (*fake) Name() string { return "fake" }
+
+func (f *fake) Open(latency time.Duration, pull func([]float32)) (driver.Stream, error) {
+	if err := f.answer().refuse; err != nil {
+		return nil, err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.asked = append(f.asked, latency)
+	f.open++
+	if latency == 0 {
+		latency = fakeLatency
+	}
+	s := &fakeStream{f, latency, make(chan struct{})}
+	go s.run(pull)
+	return s, nil
+}
+
+type fakeStream struct {
+	*fake
+	latency time.Duration
+	closed  chan struct{}
+}
+
+func (s *fakeStream) run(pull func([]float32)) {
+	block := make([]float32, driver.Frames(10*ms)*driver.Channels)
+	pull(block) // even a dead device may fill its buffer
+	for {
+		select {
+		case <-s.closed:
+			return
+		case <-time.After(10*ms - s.peek().faults.fast):
+		}
+		if !s.peek().faults.frozen {
+			pull(block)
+			s.mu.Lock()
+			s.heard = block[0]
+			s.mu.Unlock()
+		}
+	}
+}
+
+func (s *fakeStream) Info() driver.Info {
+	return driver.Info{Device: "speaker", Latency: s.latency, Margin: s.latency / 2}
+}
+
+func (s *fakeStream) Err() error { return s.answer().gone }
+
+func (s *fakeStream) Close() error {
+	s.answer()
+	close(s.closed)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.open--
+	return nil
+}

@@ -1,0 +1,310 @@
+package backend_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/goail/goail/backend"
+	"github.com/goail/goail/backend/driver"
+	"github.com/goail/goail/backend/null"
+)
+
+// withFake runs test on a fake clock, playing to a fake device. The bubble fails it if any goroutine is left.
+func withFake(t *testing.T, test func(t *testing.T, f *fake, p *player)) {
+	synctest.Test(t, func(t *testing.T) {
+		f := new(fake)
+		p := play(t, backend.Config{Driver: f}, 0.5)
+		time.Sleep(time.Second + ms) // off the beat of the pulls
+		test(t, f, p)
+		check(t, p.close())
+		if open := f.peek().open; open != 0 {
+			t.Errorf("%d streams are left open", open)
+		}
+	})
+}
+
+// wantRealTime checks that as much is rendered as time passes during wait.
+func (p *player) wantRealTime(wait func()) {
+	p.tb.Helper()
+	rendered, began := p.rendered(), time.Now()
+	wait()
+	rendered, passed := p.rendered()-rendered, time.Since(began)
+	if (rendered - passed).Abs() > 100*ms {
+		p.tb.Errorf("rendered %v in %v", rendered, passed)
+	}
+}
+
+func sleep(d time.Duration) func() { return func() { time.Sleep(d) } }
+
+var errUnplugged = errors.New("unplugged\nby hand")
+
+func TestHealthyDeviceIsLeftAlone(t *testing.T) {
+	for _, fast := range []time.Duration{0, 10 * time.Microsecond, -10 * time.Microsecond} { // 0.1% of drift
+		withFake(t, func(t *testing.T, f *fake, p *player) {
+			p.wantRealTime(func() { f.during(time.Minute, faults{fast: fast}) })
+			want := backend.Status{Driver: "fake", Device: "speaker", Latency: fakeLatency}
+			if got := p.Status(); got != want || len(f.peek().asked) != 1 || f.peek().heard != 0.5 {
+				t.Errorf("status is %+v, want %+v; opened with %v", got, want, f.peek().asked)
+			}
+			p.wantReports()
+		})
+	}
+}
+
+func TestLatencyIsClamped(t *testing.T) {
+	for given, want := range map[time.Duration]time.Duration{
+		-ms: 0, 0: 0, 1: backend.MinLatency, 5 * ms: 5 * ms, time.Hour: backend.MaxLatency,
+	} {
+		f := new(fake)
+		check(t, play(t, backend.Config{Driver: f, Latency: given}, 0).close())
+		if got := f.peek().asked[0]; got != want {
+			t.Errorf("for %v the driver was asked for %v, want %v", given, got, want)
+		}
+	}
+}
+
+type panickyDriver struct{ null.Driver }
+
+func (panickyDriver) Open(time.Duration, func([]float32)) (driver.Stream, error) {
+	panic("bad setting")
+}
+
+func TestOpenFails(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &fake{faults: faults{refuse: errUnplugged}}
+		_, err := tryPlay(t, backend.Config{Driver: f}, 0)
+		wantLine(t, err, "cannot open the sound device (fake): unplugged; by hand")
+		if !errors.Is(err, errUnplugged) {
+			t.Error("the cause is not wrapped")
+		}
+		_, err = tryPlay(t, backend.Config{Driver: panickyDriver{}}, 0)
+		wantLine(t, err, "bad setting")
+		_, err = backend.Open(backend.Config{Driver: f}, nil)
+		wantLine(t, err, "render")
+	})
+}
+
+func TestOpenGivesUpAndClosesLateStream(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hang := make(chan struct{})
+		f := &fake{faults: faults{hang: hang}}
+		began := time.Now()
+		_, err := tryPlay(t, backend.Config{Driver: f}, 0)
+		wantLine(t, err, "no answer")
+		if waited := time.Since(began); waited >= 3*time.Second {
+			t.Errorf("waited %v", waited)
+		}
+		close(hang)
+		time.Sleep(time.Second)
+		if len(f.peek().asked) != 1 || f.peek().open != 0 {
+			t.Error("the stream that opened late was not closed")
+		}
+	})
+}
+
+func TestLossIsReportedOnceAndSoundReturns(t *testing.T) {
+	for cause, fault := range map[string]faults{
+		"unplugged":      {gone: errUnplugged, refuse: errUnplugged, frozen: true},
+		"stopped asking": {frozen: true}, // it reopens each time, and stays dead
+	} {
+		withFake(t, func(t *testing.T, f *fake, p *player) {
+			var reports []string
+			for range 2 {
+				f.set(fault)
+				p.wantRealTime(sleep(15 * time.Second))
+				reports = append(reports, cause)
+				p.wantReports(reports...)
+				if !p.Status().Lost {
+					t.Error("the status does not show the loss")
+				}
+
+				f.set(faults{})
+				p.wantRealTime(sleep(3 * time.Second))
+				reports = append(reports, "")
+				p.wantReports(reports...)
+				if s := p.Status(); s.Lost || s.Latency != fakeLatency || f.peek().open != 1 {
+					t.Errorf("status is %+v, with %d streams", s, f.peek().open)
+				}
+			}
+		})
+	}
+}
+
+func TestFinalLossIsNotReopened(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *player) {
+		f.during(time.Second, faults{gone: fmt.Errorf("shut down; %w", driver.ErrFinal)})
+		p.wantRealTime(sleep(time.Minute))
+		p.wantReports("shut down")
+		if opens := len(f.peek().asked); opens != 1 {
+			t.Errorf("opened %d times", opens)
+		}
+	})
+}
+
+func TestShortStallIsNoLoss(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *player) {
+		before := p.rendered()
+		f.during(200*ms, faults{frozen: true})
+		if p.rendered() != before {
+			t.Error("sound was dropped in a stall of 200 ms")
+		}
+		time.Sleep(time.Second)
+		p.wantRealTime(func() { f.during(1500*ms, faults{frozen: true}) })
+		time.Sleep(time.Second)
+		p.wantReports()
+		if s := p.Status(); s.Underruns != 2 || len(f.peek().asked) != 1 {
+			t.Errorf("status is %+v; opened with %v", s, f.peek().asked)
+		}
+	})
+}
+
+func TestHungDriverStopsNeitherTimeNorClose(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *player) {
+		hang := make(chan struct{})
+		f.set(faults{hang: hang, frozen: true})
+		p.wantRealTime(sleep(10 * time.Second))
+		wantLine(t, p.close(), "no answer")
+		f.set(faults{})
+		time.Sleep(time.Second) // the device pulls again, and must not reach render
+		close(hang)
+	})
+}
+
+func TestCloseWaitsForRenderButNotForEver(t *testing.T) {
+	for length, wantErr := range map[time.Duration]bool{500 * ms: false, time.Minute: true} {
+		synctest.Test(t, func(t *testing.T) {
+			entered, finished := make(chan struct{}), make(chan struct{})
+			out, err := backend.Open(backend.Config{Driver: new(fake)}, func([]float32) {
+				time.Sleep(ms)
+				close(entered)
+				time.Sleep(length)
+				close(finished)
+			})
+			check(t, err)
+			<-entered
+			began := time.Now()
+			if err := out.Close(); (err != nil) != wantErr || time.Since(began) != min(length, time.Second) {
+				t.Errorf("with a render of %v, Close gave %v after %v", length, err, time.Since(began))
+			}
+			<-finished
+		})
+	}
+}
+
+func TestPanicIsSilenceAndOneReport(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *player) {
+		p.panicky.Store(true)
+		p.wantRealTime(sleep(time.Second))
+		if heard := f.peek().heard; heard != 0 {
+			t.Errorf("the device got %v", heard)
+		}
+		p.wantRealTime(func() { f.during(time.Second, faults{frozen: true}) })
+		p.panicky.Store(false)
+		time.Sleep(time.Second)
+		if heard := f.peek().heard; heard != 0.5 || p.Status().Lost {
+			t.Errorf("the device got %v; status is %+v", heard, p.Status())
+		}
+		p.wantReports("panic: bad; mixer")
+	})
+}
+
+func (f *fake) stutter(times int, period time.Duration) {
+	for range times {
+		f.during(200*ms, faults{frozen: true})
+		time.Sleep(period - 200*ms)
+	}
+}
+
+func (p *player) wantLatency(want time.Duration) {
+	p.tb.Helper()
+	if s := p.Status(); s.Latency != want {
+		p.tb.Fatalf("status is %+v, want a latency of %v", s, want)
+	}
+}
+
+func TestBufferGrowsAndShrinks(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *player) {
+		f.stutter(4, 20*time.Second)
+		f.stutter(2, 2*time.Second)
+		p.wantLatency(fakeLatency)
+		f.stutter(1, 2*time.Second)
+		p.wantLatency(2 * fakeLatency)
+		f.stutter(23, 2*time.Second)
+		if got, want := f.peek().asked, []time.Duration{0, 40 * ms, 80 * ms, 160 * ms, backend.MaxLatency}; !slices.Equal(got, want) {
+			t.Errorf("opened with %v, want %v", got, want)
+		}
+		if got := p.Status().Underruns; got != 30 {
+			t.Errorf("counted %d underruns, want 30", got)
+		}
+
+		time.Sleep(2 * time.Minute)
+		p.wantLatency(backend.MaxLatency) // shrinking now would be heard
+		p.level.Store(float32(0))
+		time.Sleep(time.Second)
+		p.wantLatency(160 * ms)
+		time.Sleep(4 * time.Minute)
+		p.wantLatency(fakeLatency)
+		p.wantReports()
+	})
+}
+
+func TestStarvingDeviceCountsAsUnderruns(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *player) {
+		f.during(2*time.Second, faults{fast: -ms}) // no pull is very late, but they are too few
+		if s := p.Status(); s.Underruns < 3 || s.Latency == fakeLatency {
+			t.Errorf("status is %+v", s)
+		}
+	})
+}
+
+func TestAnyRunOfFaultsEndsInSound(t *testing.T) {
+	for seed := range uint64(30) {
+		withFake(t, func(t *testing.T, f *fake, p *player) {
+			random := rand.New(rand.NewPCG(seed, 0))
+			kinds := []faults{{}, {frozen: true}, {gone: errUnplugged}, {refuse: errUnplugged}, {fast: -2 * ms}}
+			for range 10 {
+				f.during(time.Duration(random.Int64N(int64(3*time.Second))), kinds[random.IntN(len(kinds))])
+			}
+			time.Sleep(3 * time.Second)
+			p.level.Store(float32(0.25))
+			p.wantRealTime(sleep(time.Second))
+			reports := p.reported()
+			for i, err := range reports {
+				if (err == nil) != (i%2 == 1) {
+					t.Fatalf("seed %d: losses and returns do not alternate: %v", seed, reports)
+				}
+			}
+			if s := p.Status(); s.Lost || len(reports)%2 != 0 || s.Latency > backend.MaxLatency || f.peek().heard != 0.25 {
+				t.Errorf("seed %d: status is %+v after %v", seed, s, reports)
+			}
+		})
+	}
+}
+
+func TestNullKeepsTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := play(t, backend.Config{Driver: null.Driver{}}, 0)
+		time.Sleep(time.Minute + ms)
+		if rendered := p.rendered(); (rendered - time.Minute).Abs() > ms {
+			t.Errorf("rendered %v in a minute", rendered)
+		}
+	})
+}
+
+func TestThousandRoundsLeaveNoGoroutine(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for range 1000 {
+			p := play(t, backend.Config{Driver: null.Driver{}}, 0.5)
+			time.Sleep(60 * ms)
+			check(t, p.close())
+			if p.rendered() == 0 {
+				t.Fatal("nothing was rendered")
+			}
+		}
+	})
+}
