@@ -38,13 +38,14 @@ type peer struct {
 	packets []*C.AVPacket
 }
 
+//nolint:gocritic // It objects to code that cgo generates.
 func newPeer(f adpcm.Format, data []byte) (*peer, error) {
 	id := map[adpcm.Codec]uint32{adpcm.IMA: C.AV_CODEC_ID_ADPCM_IMA_WAV, adpcm.MS: C.AV_CODEC_ID_ADPCM_MS}[f.Codec]
 	codec := C.avcodec_find_decoder(id)
 	p := &peer{context: C.avcodec_alloc_context3(codec), frame: C.av_frame_alloc()}
 	p.context.sample_rate, p.context.bits_per_coded_sample, p.context.block_align = rate, 4, C.int(f.BlockSize)
 	C.av_channel_layout_default(&p.context.ch_layout, C.int(f.Channels))
-	if status := C.avcodec_open2(p.context, codec, nil); status < 0 { //nolint:gocritic // It objects to code that cgo generates.
+	if status := C.avcodec_open2(p.context, codec, nil); status < 0 {
 		return nil, fmt.Errorf("opening libavcodec's %v decoder: error %d", f.Codec, status)
 	}
 	for block := range slices.Chunk(data, f.BlockSize) {
