@@ -1,8 +1,9 @@
 // Package kernel holds the mixer's inner loops.
 //
-// Each is defined by the plain Go function in this file. The AVX2 and NEON versions
-// give the same bits, so a mix does not depend on the machine, nor on where a
-// vector loop hands the last few frames to its twin.
+// Each is defined by the plain Go function in this file. The AVX2, AVX-512 and NEON
+// versions give the same bits, so a mix does not depend on the machine, nor on where
+// a vector loop hands the last few frames to its twin. They take whole vectors, at
+// least one, and check no bounds: the exported functions do.
 package kernel
 
 import "math"
@@ -14,13 +15,13 @@ const Group = 16
 // and a tap of 32768 is a gain of 1.
 type Doubler struct {
 	On      [4]int16  // for the frames that are there; three taps and a zero
-	Between [14]int16 // for the frames half way between them
+	Between [16]int16 // for the frames half way between them
 }
 
 // The frames that [Double] reads around each one that it doubles.
 const (
-	DoubleBefore = 6
-	DoubleAfter  = 7
+	DoubleBefore = 7
+	DoubleAfter  = 8
 )
 
 // Double writes src at twice its rate into dst, whose length is a multiple of 2*Group.
@@ -38,9 +39,9 @@ func double(dst, src []int16, filter *Doubler) {
 	on, between := &filter.On, &filter.Between
 	for ; len(dst) >= 2 && len(src) >= len(between); dst, src = dst[2:], src[1:] {
 		both := func(tap int16, i, j int) int32 { return int32(tap) * (int32(src[i]) + int32(src[j])) }
-		dst[0] = narrow(both(on[0], 5, 7) + int32(on[1])*int32(src[6]))
-		dst[1] = narrow(both(between[0], 0, 13) + both(between[1], 1, 12) + both(between[2], 2, 11) +
-			both(between[3], 3, 10) + both(between[4], 4, 9) + both(between[5], 5, 8) + both(between[6], 6, 7))
+		dst[0] = narrow(both(on[0], 6, 8) + int32(on[1])*int32(src[7]))
+		dst[1] = narrow(both(between[0], 0, 15) + both(between[1], 1, 14) + both(between[2], 2, 13) + both(between[3], 3, 12) +
+			both(between[4], 4, 11) + both(between[5], 5, 10) + both(between[6], 6, 9) + both(between[7], 7, 8))
 	}
 }
 

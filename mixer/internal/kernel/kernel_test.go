@@ -29,8 +29,8 @@ func randomDoubler(rng *rand.Rand) *Doubler {
 	for i, tap := range noise(rng, 2, 20000) {
 		filter.On[i], filter.On[2-i] = tap, tap
 	}
-	for i, tap := range noise(rng, 7, 4500) {
-		filter.Between[i], filter.Between[13-i] = tap, tap
+	for i, tap := range noise(rng, 8, 4000) {
+		filter.Between[i], filter.Between[15-i] = tap, tap
 	}
 	return &filter
 }
@@ -56,12 +56,18 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 	if !vectorized {
 		t.Skip("this build has no vector kernels")
 	}
+	compareKernels(t, Double, Interpolate)
+}
+
+func compareKernels(t *testing.T, vectorDouble func(dst, src []int16, filter *Doubler),
+	vectorInterpolate func(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32),
+) {
 	kernels := map[string]func(t *testing.T, rng *rand.Rand, n int){
 		"Double": func(t *testing.T, rng *rand.Rand, n int) {
 			n = (n/Group + 1) * Group
 			src, filter := noise(rng, n+DoubleBefore+DoubleAfter, math.MaxInt16), randomDoubler(rng)
 			got, want := make([]int16, 2*n), make([]int16, 2*n)
-			Double(got, src, filter)
+			vectorDouble(got, src, filter)
 			double(want, src, filter)
 			equal(t, got, want)
 		},
@@ -79,10 +85,10 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 			if rng.IntN(4) == 0 {
 				pos, step = pos>>31<<31, step>>31<<31
 			}
-			src, spline := noise(rng, 5*n+8, math.MaxInt16), randomSpline(rng)
+			src, spline := noise(rng, 5*n+8+rng.IntN(64), math.MaxInt16), randomSpline(rng)
 			got, gains := floats(rng, 2*n), floats(rng, 2)
 			want := slices.Clone(got)
-			Interpolate(got[:n], got[n:], src, pos, step, spline, gains[0]/(1<<30), gains[1]/(1<<30))
+			vectorInterpolate(got[:n], got[n:], src, pos, step, spline, gains[0]/(1<<30), gains[1]/(1<<30))
 			interpolate(want[:n], want[n:], src, pos, step, spline, gains[0]/(1<<30), gains[1]/(1<<30))
 			equal(t, got, want)
 		},

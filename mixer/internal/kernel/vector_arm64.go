@@ -4,3 +4,9 @@ package kernel
 
 // Every arm64 processor has NEON.
 const vectorized = true
+
+//go:noescape
+func doubleVector(dst, src []int16, filter *Doubler)
+
+//go:noescape
+func interpolateVector(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)

@@ -192,9 +192,9 @@ func main() {
 		fmt.Fprintf(&out, "%s, ", list(row))
 	}
 
-	taps, _ := symmetric([]float64{0, 1, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5}, passShare, 1-passShare, 1, 200,
+	taps, _ := symmetric([]float64{0, 1, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5}, passShare, 1-passShare, 1, 330,
 		func(f float64) float64 { gain, _ := s.response(f / 2); return gain })
-	fmt.Fprintf(&out, "}\n\nvar doubler = kernel.Doubler{\nOn: [4]int16%s,\nBetween: [14]int16%s,\n}\n\n",
+	fmt.Fprintf(&out, "}\n\nvar doubler = kernel.Doubler{\nOn: [4]int16%s,\nBetween: [16]int16%s,\n}\n\n",
 		list(quantize(taps[:2], true, one/2)), list(quantize(taps[2:], false, one/2)))
 
 	// At the steps where the halver is used, a band's filter removes whatever it lets fold back.
@@ -206,7 +206,7 @@ func main() {
 		if eighth == 2 {
 			slowest = 1.1
 		}
-		taps := lowpass(passLimit/slowest, min(stopLimit/fastest, 0.49), 4e-4, 0.01, one/2)
+		taps := lowpass(passLimit/slowest, min(stopLimit/fastest, 0.49), 3e-4, 0.01, one/2)
 		fmt.Fprintf(&out, "{%#x, []int16%s},\n", uint64(fastest*(1<<32)), list(taps))
 	}
 	fmt.Fprint(&out, "}\n")

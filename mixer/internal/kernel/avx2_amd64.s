@@ -31,14 +31,14 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $32
 	VPMADDWD frames, taps, Y14; \
 	VPADDD   Y14, sum, sum
 
-// SHARED is a load that serves one parity's between and the other's on.
+// SHARED is a load that serves both phases.
 #define SHARED(offset, betweenTaps, between, onTaps, on) \
 	VMOVDQU offset(SI), Y15; \
 	TAPS(Y15, betweenTaps, between); \
 	TAPS(Y15, onTaps, on)
 
-// func doubleVector(dst, src []int16, filter *Doubler)
-TEXT ·doubleVector(SB), NOSPLIT, $0-56
+// func doubleAVX2(dst, src []int16, filter *Doubler)
+TEXT ·doubleAVX2(SB), NOSPLIT, $0-56
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ src_base+24(FP), SI
@@ -52,29 +52,31 @@ TEXT ·doubleVector(SB), NOSPLIT, $0-56
 	VPBROADCASTD 24(AX), Y6
 	VPBROADCASTD 28(AX), Y7
 	VPBROADCASTD 32(AX), Y8
-	VMOVDQU      half<>(SB), Y9
+	VPBROADCASTD 36(AX), Y9
 	PCALIGN $64
 
 group:
 	// Y10 and Y11 sum on and between for the even frames, Y12 and Y13 for the odd.
-	VMOVDQA Y9, Y10
-	VMOVDQA Y9, Y11
-	VMOVDQA Y9, Y12
-	VMOVDQA Y9, Y13
+	VMOVDQU half<>(SB), Y10
+	VMOVDQA Y10, Y11
+	VMOVDQA Y10, Y12
+	VMOVDQA Y10, Y13
 	TAPS(0(SI), Y2, Y11)
 	TAPS(2(SI), Y2, Y13)
 	TAPS(4(SI), Y3, Y11)
 	TAPS(6(SI), Y3, Y13)
 	TAPS(8(SI), Y4, Y11)
-	SHARED(10, Y4, Y13, Y0, Y10)
-	SHARED(12, Y5, Y11, Y0, Y12)
-	SHARED(14, Y5, Y13, Y1, Y10)
-	SHARED(16, Y6, Y11, Y1, Y12)
-	TAPS(18(SI), Y6, Y13)
+	TAPS(10(SI), Y4, Y13)
+	SHARED(12, Y5, Y11, Y0, Y10)
+	SHARED(14, Y5, Y13, Y0, Y12)
+	SHARED(16, Y6, Y11, Y1, Y10)
+	SHARED(18, Y6, Y13, Y1, Y12)
 	TAPS(20(SI), Y7, Y11)
 	TAPS(22(SI), Y7, Y13)
 	TAPS(24(SI), Y8, Y11)
 	TAPS(26(SI), Y8, Y13)
+	TAPS(28(SI), Y9, Y11)
+	TAPS(30(SI), Y9, Y13)
 	VPSRAD       $15, Y10, Y10
 	VPSRAD       $15, Y12, Y12
 	VPSRAD       $15, Y11, Y11
@@ -155,8 +157,8 @@ store:
 	VMOVQ   (SI)(R8*2), x; \
 	VMOVHPS (SI)(R11*2), x, x
 
-// func interpolateVector(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
-TEXT ·interpolateVector(SB), NOSPLIT, $0-104
+// func interpolateAVX2(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
+TEXT ·interpolateAVX2(SB), NOSPLIT, $0-104
 	MOVQ left_base+0(FP), DI
 	MOVQ left_len+8(FP), CX
 	MOVQ right_base+24(FP), DX

@@ -1,0 +1,191 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// The AVX-512 twins of the two functions in kernel.go that take most of the time.
+
+DATA lanes<>+0(SB)/8, $0x0706050403020100
+DATA lanes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+GLOBL lanes<>(SB), RODATA|NOPTR, $16
+
+DATA highTwice<>+0(SB)/8, $0x0706070603020302
+DATA highTwice<>+8(SB)/8, $0x0f0e0f0e0b0a0b0a
+GLOBL highTwice<>(SB), RODATA|NOPTR, $16
+
+DATA zipHalves<>+0(SB)/8, $0x0b0a030209080100
+DATA zipHalves<>+8(SB)/8, $0x0f0e07060d0c0504
+GLOBL zipHalves<>(SB), RODATA|NOPTR, $16
+
+// Which pairs of the even frames (0 to 15) and of the odd ones (16 to 31) come first, and which second.
+DATA zip<>+0(SB)/8, $0x1303120211011000
+DATA zip<>+8(SB)/8, $0x1707160615051404
+DATA zip<>+16(SB)/8, $0x1b0b1a0a19091808
+DATA zip<>+24(SB)/8, $0x1f0f1e0e1d0d1c0c
+GLOBL zip<>(SB), RODATA|NOPTR, $32
+
+#define SPLAT(value, z) \
+	MOVL $value, R9; \
+	VPBROADCASTD R9, z
+
+// PARITY leaves in pairs both phases of every second frame, from the one at offset on. It
+// shifts most of its frames into place, since every load would straddle two cache lines.
+#define PARITY(offset, pairs) \
+	VMOVDQU32   (offset)(SI), Z0; \
+	VMOVDQU32   (offset+28)(SI), Z1; \
+	VMOVDQA32   Z26, pairs; \
+	VMOVDQA32   Z26, Z2; \
+	VPDPWSSD    Z0, Z18, Z2; \
+	VPDPWSSD    Z1, Z25, Z2; \
+	VALIGND     $9, Z1, Z1, Z1; \
+	VALIGND     $1, Z0, Z1, Z3; \
+	VPDPWSSD    Z3, Z19, Z2; \
+	VALIGND     $2, Z0, Z1, Z3; \
+	VPDPWSSD    Z3, Z20, Z2; \
+	VALIGND     $3, Z0, Z1, Z3; \
+	VPDPWSSD    Z3, Z21, Z2; \
+	VPDPWSSD    Z3, Z16, pairs; \
+	VALIGND     $4, Z0, Z1, Z3; \
+	VPDPWSSD    Z3, Z22, Z2; \
+	VPDPWSSD    Z3, Z17, pairs; \
+	VPDPWSSD    (offset+20)(SI), Z23, Z2; \
+	VPDPWSSD    (offset+24)(SI), Z24, Z2; \
+	VPSRAD      $15, pairs, pairs; \
+	VPSRAD      $15, Z2, Z2; \
+	VPACKSSDW   Z2, pairs, pairs; \
+	VPSHUFB     Z27, pairs, pairs
+
+// func doubleAVX512(dst, src []int16, filter *Doubler)
+TEXT ·doubleAVX512(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ src_base+24(FP), SI
+	MOVQ filter+48(FP), AX
+	VPBROADCASTD 0(AX), Z16
+	VPBROADCASTD 4(AX), Z17
+	VPBROADCASTD 8(AX), Z18
+	VPBROADCASTD 12(AX), Z19
+	VPBROADCASTD 16(AX), Z20
+	VPBROADCASTD 20(AX), Z21
+	VPBROADCASTD 24(AX), Z22
+	VPBROADCASTD 28(AX), Z23
+	VPBROADCASTD 32(AX), Z24
+	VPBROADCASTD 36(AX), Z25
+	SPLAT(0x4000, Z26)
+	VBROADCASTI32X4 zipHalves<>(SB), Z27
+	VPMOVZXBD       zip<>+0(SB), Z28
+	VPMOVZXBD       zip<>+16(SB), Z29
+	PCALIGN $64
+
+groups:
+	PARITY(0, Z4)
+	PARITY(2, Z5)
+	VMOVDQA32 Z4, Z6
+	VPERMT2D  Z5, Z28, Z4
+	VPERMT2D  Z5, Z29, Z6
+	VMOVDQU32 Z4, (DI)
+	VMOVDQU32 Z6, 64(DI)
+	ADDQ $64, SI
+	ADDQ $128, DI
+	SUBQ $64, CX
+	JG   groups
+	VZEROUPPER
+	RET
+
+// func interpolateAVX512(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
+TEXT ·interpolateAVX512(SB), NOSPLIT, $0-104
+	MOVQ left_base+0(FP), DI
+	MOVQ left_len+8(FP), CX
+	MOVQ right_base+24(FP), DX
+	MOVQ src_base+48(FP), SI
+	MOVQ pos+72(FP), AX
+	MOVQ step+80(FP), BX
+	MOVQ spline+88(FP), R8
+	VPBROADCASTD    0(R8), Z7
+	VPBROADCASTD    4(R8), Z8
+	VPBROADCASTD    8(R8), Z9
+	VPBROADCASTD    12(R8), Z10
+	VPBROADCASTD    16(R8), Z11
+	VBROADCASTSS    gainLeft+96(FP), Z12
+	VBROADCASTSS    gainRight+100(FP), Z13
+	VBROADCASTI32X4 highTwice<>(SB), Z14
+	SPLAT(0xfff0fff0, Z15)
+
+	// Z16 holds the fractions of 0 to 15 steps, less a half. Z5 holds those of
+	// the positions, and Z6 their step; they wrap by themselves.
+	VPMOVZXBD    lanes<>(SB), Z0
+	VPBROADCASTD BX, Z6
+	VPMULLD      Z0, Z6, Z16
+	SPLAT(0x80000000, Z1)
+	VPXORD       Z1, Z16, Z16
+	VPBROADCASTD AX, Z5
+	VPADDD       Z16, Z5, Z5
+	VPSLLD       $4, Z6, Z6
+
+	// Z1 gets the whole frames of 0 to 15 steps, from the step's halves, which keeps it within 32 bits.
+	MOVWLZX      BX, R9
+	VPBROADCASTD R9, Z1
+	VPMULLD      Z0, Z1, Z1
+	VPSRLD       $16, Z1, Z1
+	MOVQ         BX, R9
+	SHRQ         $16, R9
+	VPBROADCASTD R9, Z2
+	VPMULLD      Z0, Z2, Z2
+	VPADDD       Z2, Z1, Z1
+	VPSRLD       $16, Z1, Z1
+
+	// Z17 picks the first and second frames, and Z18 the fourth and third. Z19 and Z20 pick them one later.
+	VPSLLD $16, Z1, Z2
+	VPORD  Z2, Z1, Z1
+	SPLAT(0x00010000, Z2)
+	VPADDD Z2, Z1, Z17
+	SPLAT(0x00020003, Z2)
+	VPADDD Z2, Z1, Z18
+	SPLAT(0x00010001, Z2)
+	VPADDD Z2, Z17, Z19
+	VPADDD Z2, Z18, Z20
+
+	SHLQ $4, BX
+	LEAQ (DI)(CX*4), DI
+	LEAQ (DX)(CX*4), DX
+	NEGQ CX
+	PCALIGN $64
+
+vector:
+	MOVQ      AX, R8
+	SHRQ      $32, R8
+	ADDQ      BX, AX
+	VPCMPGTD  Z5, Z16, K1 // where the first position's fraction has carried
+	VPBLENDMD Z19, Z17, K1, Z0
+	VPBLENDMD Z20, Z18, K1, Z1
+	VMOVDQU32 (SI)(R8*2), Z21
+	VMOVDQU32 64(SI)(R8*2), Z22
+	VPERMI2W  Z22, Z21, Z0
+	VPERMI2W  Z22, Z21, Z1
+
+	// The weights, as in the AVX2 version.
+	VPSHUFB   Z14, Z5, Z2
+	VPADDD    Z6, Z5, Z5
+	VPANDD    Z15, Z2, Z2
+	VPMULHW   Z2, Z2, Z3
+	VPMULHRSW Z3, Z10, Z21
+	VPMULHRSW Z3, Z11, Z4
+	VPADDW    Z8, Z21, Z21
+	VPADDW    Z9, Z4, Z4
+	VPMULHRSW Z21, Z2, Z2
+	VPMULHRSW Z3, Z4, Z4
+	VPADDW    Z7, Z4, Z4
+	VPADDW    Z2, Z4, Z3
+	VPSUBW    Z2, Z4, Z4
+
+	VPMADDWD    Z3, Z0, Z0
+	VPDPWSSD    Z4, Z1, Z0
+	VCVTDQ2PS   Z0, Z0
+	VMOVUPS     (DI)(CX*4), Z1
+	VFMADD231PS Z12, Z0, Z1
+	VFMADD213PS (DX)(CX*4), Z13, Z0
+	VMOVUPS     Z1, (DI)(CX*4)
+	VMOVUPS     Z0, (DX)(CX*4)
+	ADDQ $16, CX
+	JLT  vector
+	VZEROUPPER
+	RET

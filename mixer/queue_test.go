@@ -1,0 +1,61 @@
+package mixer
+
+import (
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/goail/goail/internal/signal"
+)
+
+func TestQueueLosesNothingBesideAWriter(t *testing.T) {
+	samples := signal.Noise(1, 2*60000)
+	samples = slices.DeleteFunc(samples, func(s int16) bool { return s == 0 })[:2*59000]
+	m, q := New(BandLimited), NewQueue(Rate, 2, 0)
+	v := m.Video.NewVoice(q)
+	v.Play()
+	go func() {
+		defer q.Close()
+		for piece := range slices.Chunk(samples, 2*777) {
+			for q.Len() > 5000 {
+				runtime.Gosched()
+			}
+			q.Write(piece)
+		}
+	}()
+	var heard []float32
+	for ended := false; !ended; runtime.Gosched() {
+		ended = v.Ended()
+		heard = append(heard, slices.DeleteFunc(render(m, 300), func(v float32) bool { return v == 0 })...)
+	}
+	if !slices.Equal(heard, signal.Floats(samples)) {
+		t.Errorf("heard %d samples that are not the %d written", len(heard), len(samples))
+	}
+}
+
+func TestFramesThatComeJustInTimeHaveNoSeam(t *testing.T) {
+	m, q := New(BandLimited), NewQueue(11025, 1, 0)
+	m.Video.NewVoice(q).Play()
+	var out []float32
+	for piece := range slices.Chunk(signal.Sine(0.1, 0.5, 20000), 100) {
+		q.Write(piece)
+		out = append(out, left(m, 400)...)
+	}
+	if _, rest := signal.Fit(out[300:], 0.1/4); rest > -70 {
+		t.Errorf("the rest is at %.1f dB", rest)
+	}
+}
+
+func TestQueueEndsWithItsLastFrame(t *testing.T) {
+	m, q := New(BandLimited), NewQueue(22050, 1, 0)
+	q.Write(signal.Constant(0.5, 500))
+	q.Close()
+	v := m.Music.NewVoice(q)
+	v.Play()
+	if render(m, 999); v.Ended() {
+		t.Error("it ends early")
+	}
+	if render(m, 1); !v.Ended() || q.Len() != 0 {
+		t.Error("it ends late")
+	}
+}
