@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/goail/goail/internal/seeded"
 	"github.com/goail/goail/internal/signal"
 )
 

@@ -65,7 +65,7 @@ func MusicLogEnable(enable C.int) {
 
 //export MusicLogIsEnabled
 func MusicLogIsEnabled() (yes C.int) {
-	query(func(s *ail.System) { yes = C.int(truth(s.MusicLogIsEnabled())) })
+	query(func(s *ail.System) { yes = truth(s.MusicLogIsEnabled()) })
 	return yes
 }
 

@@ -87,6 +87,6 @@ func SfxLogEnable(enable C.int) {
 
 //export SfxLogIsEnabled
 func SfxLogIsEnabled() (yes C.int) {
-	query(func(s *ail.System) { yes = C.int(truth(s.SfxLogIsEnabled())) })
+	query(func(s *ail.System) { yes = truth(s.SfxLogIsEnabled()) })
 	return yes
 }
