@@ -30,6 +30,7 @@ type oggLink struct {
 	block    int   // size of the last packet's block; 0 before the first
 	position int64 // the granule position reached
 	leadIn   int64 // frames still to drop from the start
+	cutShort bool
 }
 
 // An audioPacket decodes to some frames, of which those in [from, to) are kept.
@@ -132,8 +133,10 @@ func (l *oggLink) place(data []byte, rest page) audioPacket {
 	p := audioPacket{data: data, frames: frames, from: int(min(l.leadIn, int64(frames))), to: frames}
 	l.leadIn -= int64(p.from)
 	if rest.granule != -1 && !rest.endsPacket() {
-		// The granule position of the last page may cut its last packet short.
-		if rest.flags&pageIsLast != 0 && rest.granule < l.position {
+		// The granule position of the last page may cut its last packet short. That
+		// is allowed once, so that decoding cannot go on without giving frames.
+		if rest.flags&pageIsLast != 0 && rest.granule < l.position && !l.cutShort {
+			l.cutShort = true
 			p.to -= int(min(uint64(l.position-rest.granule), uint64(p.to-p.from)))
 		}
 		l.position = rest.granule

@@ -150,6 +150,16 @@ func TestTreeWithGapsIsRefused(t *testing.T) {
 	wantError(t, err, ErrMalformed, "damaged set-up")
 }
 
+func TestOnlyOneLastPageDropsFrames(t *testing.T) {
+	stream := [][]page{pagesOf(tiny(func(*tinyVorbis) {}))}
+	for range 10 {
+		stream = append(stream, paginate(pageIsLast, 0, newTinyVorbis().packet.bytes()))
+	}
+	if _, got := decoded(t, mux(numbered(1, stream...)...)); len(got) != (4+9)*128 {
+		t.Errorf("got %d frames", len(got))
+	}
+}
+
 func TestSmallOggCannotUnpackWithoutBound(t *testing.T) {
 	silent := func(packets int) []byte {
 		return tiny(func(v *tinyVorbis) { v.blockSizes, v.packet, v.packets = 0xDD, fields{0, 8}, packets })
