@@ -3,6 +3,7 @@ package install_test
 import (
 	"bytes"
 	"io"
+	"os"
 	"slices"
 	"testing"
 
@@ -85,6 +86,24 @@ func TestNamedSheetWithoutItsImage(t *testing.T) {
 	f.SetDiscImage("album.cue")
 	absent(t, f, "music/TADPCM6.WAV", "not a disc of the game")
 	playsTrack(t, f, 8, "TADPCM6")
+}
+
+func TestOggMusicHasALength(t *testing.T) {
+	ogg, err := os.ReadFile("../disc/testdata/sweep.ogg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := install.NewFinder(disctest.European.GOG().With("", files{"LBA2.OGG": ogg, "music/track1.ogg": ogg}).FS())
+	for _, name := range []string{"music/TADPCM1.WAV", "music/TADPCM6.WAV"} {
+		music, err := f.Open(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		frames, err := music.Length()
+		if got := len(disctest.Samples(t, music)); err != nil || frames != 4*8000 || got != 4*8000 {
+			t.Errorf("%s: a length of %d, %v, and %d frames", name, frames, err, got)
+		}
+	}
 }
 
 func TestGameFiles(t *testing.T) {
