@@ -63,7 +63,7 @@ func (b *Bus) addTo(out stereo) {
 	case b.fade.isOpen():
 		b.addVoices(out)
 	default:
-		unfaded := stereo{b.mixer.fading[0][:out.len()], b.mixer.fading[1][:out.len()]}
+		unfaded := b.mixer.unfaded.first(out.len())
 		unfaded.clear()
 		b.addVoices(unfaded)
 		b.fade.apply(out, unfaded)
@@ -95,7 +95,8 @@ func (f *fade) skip(frames int) { f.left = max(f.left-int64(frames), 0) }
 func (f *fade) apply(out, in stereo) {
 	const fastest = 1.0 / RampFrames
 	now := *f
-	for i := range in.left {
+	left, right, inRight := out.left(), out.right(), in.right()
+	for i, inLeft := range in.left() {
 		now.skip(1)
 		switch line := now.line(); {
 		case line > now.level+fastest:
@@ -105,8 +106,8 @@ func (f *fade) apply(out, in stereo) {
 		default:
 			now.level = line
 		}
-		out.left[i] += float32(in.left[i] * now.level)
-		out.right[i] += float32(in.right[i] * now.level)
+		left[i] += float32(inLeft * now.level)
+		right[i] += float32(inRight[i] * now.level)
 	}
 	*f = now
 }

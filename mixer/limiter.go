@@ -31,7 +31,7 @@ func newLimiter() limiter { return limiter{from: 1, to: 1, peak: 1, lastPeak: 1}
 func (l *limiter) process(out []float32, sum stereo, peak float32) {
 	n := len(out) / 2
 	if l.from == 1 && l.to == 1 && max(peak, l.peak, l.lastPeak) == 1 {
-		kernel.Interleave(out, sum.left[:n], sum.right[:n])
+		kernel.Interleave(out, sum.left()[:n], sum.right())
 		l.filled = (l.filled + n) % limiterBlock
 		return
 	}
@@ -39,7 +39,7 @@ func (l *limiter) process(out []float32, sum stereo, peak float32) {
 		end := min(n, at+limiterBlock-l.filled)
 		l.turnDown(out[2*at:2*end], sum.slice(at, end))
 		if in := sum.slice(Delay+at, Delay+end); peak > 1 {
-			l.peak = max(l.peak, kernel.Peak(in.left), kernel.Peak(in.right))
+			l.peak = max(l.peak, kernel.Peak(in.left()), kernel.Peak(in.right()))
 		}
 		if l.filled += end - at; l.filled == limiterBlock {
 			l.nextBlock()
@@ -50,8 +50,8 @@ func (l *limiter) process(out []float32, sum stereo, peak float32) {
 
 func (l *limiter) turnDown(out []float32, in stereo) {
 	from, slope, at := l.from, (l.to-l.from)/limiterBlock, float32(l.filled)
-	right := in.right[:in.len()]
-	for i, left := range in.left {
+	right := in.right()
+	for i, left := range in.left() {
 		gain := from + float32(slope*at)
 		out[2*i+1], out[2*i] = right[i]*gain, left*gain
 		at++

@@ -26,7 +26,7 @@ func (m *meter) measure(chunk stereo) float32 {
 	if m.frames >= meterWindow {
 		*m = meter{previous: m.current, highest: m.highest}
 	}
-	left, right := kernel.Peak(chunk.left), kernel.Peak(chunk.right)
+	left, right := kernel.Peak(chunk.left()), kernel.Peak(chunk.right())
 	m.current = [2]float32{max(m.current[0], left), max(m.current[1], right)}
 	m.frames += chunk.len()
 	m.highest = max(m.highest, left, right)

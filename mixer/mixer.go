@@ -51,45 +51,25 @@ type Mixer struct {
 
 	// mu guards the rest, and all buses and voices. Render holds it for one chunk at a time.
 	mu      sync.Mutex
-	sum     stereo // the last Delay frames of the previous chunk, and then this one
 	tails   tails
 	limiter limiter
 	meter   meter
+	reader  *resample.Reader
 	*workspace
 }
 
-// workspace is scratch memory. It is large and holds no pointers, so it is allocated
-// apart: aligned to a page, and never scanned.
+// workspace is allocated apart, which aligns it to a page and keeps the collector out of it.
 type workspace struct {
-	filters  resample.Scratch
+	sum      planes // the last Delay frames of the previous chunk, and then this one
+	unfaded  planes
+	unramped planes
 	gathered [2 * resample.MaxSpan]int16
 	channels [2][resample.MaxSpan]int16
-	sums     [2][Delay + ChunkFrames]float32
-	fading   [2][ChunkFrames]float32
-	ramping  [2][RampFrames]float32
-}
-
-// stereo is a left and a right channel of one length.
-type stereo struct{ left, right []float32 }
-
-func (s stereo) len() int                  { return len(s.left) }
-func (s stereo) slice(from, to int) stereo { return stereo{s.left[from:to], s.right[from:to]} }
-func (s stereo) from(i int) stereo         { return s.slice(i, s.len()) }
-
-func (s stereo) clear() {
-	clear(s.left)
-	clear(s.right)
-}
-
-func (s stereo) copy(src stereo) {
-	copy(s.left, src.left)
-	copy(s.right, src.right)
 }
 
 // New returns a silent mixer.
 func New(resampler Resampler) *Mixer {
-	m := &Mixer{resampler: resampler, limiter: newLimiter(), workspace: new(workspace)}
-	m.sum = stereo{m.sums[0][:], m.sums[1][:]}
+	m := &Mixer{resampler: resampler, limiter: newLimiter(), reader: new(resample.Reader), workspace: new(workspace)}
 	m.Samples, m.Music, m.Video = newBus(m), newBus(m), newBus(m)
 	return m
 }
@@ -107,7 +87,7 @@ func (m *Mixer) renderChunk(out []float32) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	n := len(out) / 2
-	sum := m.sum.slice(0, Delay+n)
+	sum := m.sum.first(Delay + n)
 	chunk := sum.from(Delay)
 	chunk.clear()
 	m.Samples.addTo(chunk)

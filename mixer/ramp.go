@@ -1,9 +1,18 @@
 package mixer
 
-import "github.com/goail/goail/mixer/internal/resample"
+// A pan is one channel's gain to each side.
+type pan struct{ left, right float32 }
 
-// gains holds, for each of a source's channels, its gain to the left and to the right.
-type gains [2][2]float32
+func (p pan) swapped() pan         { return pan{p.right, p.left} }
+func (p pan) times(by float32) pan { return pan{p.left * by, p.right * by} }
+
+// toward returns the pan this share of the way to another.
+func (p pan) toward(other pan, share float32) pan {
+	return pan{p.left + float32(share*(other.left-p.left)), p.right + float32(share*(other.right-p.right))}
+}
+
+// gains holds the pans of a source's channels.
+type gains struct{ first, second pan }
 
 // A ramp moves between two sets of gains in RampFrames.
 type ramp struct {
@@ -12,55 +21,53 @@ type ramp struct {
 }
 
 // current returns the gains of the last frame that was mixed, times level.
-func (r *ramp) current(level float32) (now gains) {
+func (r *ramp) current(level float32) gains {
 	share := float32(r.left) / RampFrames
-	for c, to := range r.to {
-		for side := range to {
-			now[c][side] = level * (to[side] + float32(share*(r.from[c][side]-to[side])))
-		}
-	}
-	return now
+	return gains{r.to.first.toward(r.from.first, share).times(level), r.to.second.toward(r.from.second, share).times(level)}
 }
 
-// add mixes channel c of a source into out. It does not move the ramp on.
-func (r *ramp) add(out stereo, channel *resample.Channel, c int, scratch *[2][RampFrames]float32) {
-	from, to := r.from[c], r.to[c]
-	if n := min(r.left, out.len()); n > 0 {
-		values, unused := scratch[0][:n], scratch[1][:n]
-		clear(values)
-		channel.AddTo(values, unused, 1, 0)
-		left, right, share := out.left[:n], out.right[:n], float32(r.left)/RampFrames
-		for i, value := range values {
+// addChannel mixes what the reader has loaded into out, with this many frames of a ramp left.
+func (m *Mixer) addChannel(out stereo, from, to pan, ramping int) {
+	if n := min(ramping, out.len()); n > 0 {
+		unramped := m.unramped.first(n)
+		unramped.clear()
+		m.reader.AddTo(unramped.left(), unramped.right(), 1, 0)
+		left, right, share := out.left()[:n], out.right()[:n], float32(ramping)/RampFrames
+		for i, value := range unramped.left()[:n] {
 			share -= 1.0 / RampFrames
-			left[i] += float32(value * (to[0] + float32(share*(from[0]-to[0]))))
-			right[i] += float32(value * (to[1] + float32(share*(from[1]-to[1]))))
+			gain := to.toward(from, share)
+			left[i] += float32(value * gain.left)
+			right[i] += float32(value * gain.right)
 		}
 		out = out.from(n)
 	}
-	if to != [2]float32{} {
-		channel.AddTo(out.left, out.right, to[0], to[1])
+	if to != (pan{}) {
+		m.reader.AddTo(out.left(), out.right(), to.left, to.right)
 	}
 }
 
 // tails holds the fade-outs of voices that have stopped. Each is mixed whole at the call that
 // stops it, so that it needs no voice, keeps no source, and is out of reach of later calls.
 type tails struct {
-	frames  [2][RampFrames]float32
+	frames  planes
 	pending int
 }
 
 // open returns the frames for one more tail to be added to.
 func (t *tails) open() stereo {
 	t.pending = RampFrames
-	return stereo{t.frames[0][:], t.frames[1][:]}
+	return t.frames.first(RampFrames)
 }
 
 func (t *tails) addTo(out stereo) {
-	pending := stereo{t.frames[0][:t.pending], t.frames[1][:t.pending]}
-	n := min(t.pending, out.len())
+	if t.pending == 0 {
+		return
+	}
+	pending, n := t.frames.first(t.pending), min(t.pending, out.len())
+	left, right := out.left(), out.right()
 	for i := range n {
-		out.left[i] += pending.left[i]
-		out.right[i] += pending.right[i]
+		left[i] += t.frames[0][i]
+		right[i] += t.frames[1][i]
 	}
 	pending.copy(pending.from(n))
 	t.pending -= n

@@ -20,18 +20,18 @@ type Voice struct {
 	ended          atomic.Bool
 
 	// The mixer's lock guards the rest.
-	left, right float32
-	pos         resample.Position
-	plan        resample.Plan
-	ramp        ramp
-	begun       bool // it has been heard, so it comes back with a ramp
-	audible     bool // it was heard in the last frame, so it leaves with one
-	wait        int  // frames of leadIn still to pass
+	gain    pan
+	pos     resample.Position
+	plan    resample.Plan
+	ramp    ramp
+	begun   bool // it has been heard, so it comes back with a ramp
+	audible bool // it was heard in the last frame, so it leaves with one
+	wait    int  // frames of leadIn still to pass
 }
 
 // NewVoice returns a paused voice at full gain and normal speed. A source serves one voice.
 func (b *Bus) NewVoice(source Source) *Voice {
-	v := &Voice{bus: b, source: source, left: 1, right: 1}
+	v := &Voice{bus: b, source: source, gain: pan{1, 1}}
 	v.rate, v.channels = source.format()
 	v.setSpeed(1)
 	if frames, _ := source.extent(); frames == 0 {
@@ -64,7 +64,7 @@ func (v *Voice) Pause() {
 func (v *Voice) SetGain(left, right float32) {
 	v.bus.mixer.mu.Lock()
 	defer v.bus.mixer.mu.Unlock()
-	v.left, v.right = unit(left), unit(right)
+	v.gain = pan{unit(left), unit(right)}
 }
 
 // SetSpeed sets the speed, and with it the pitch: 2 is an octave up. It is held
@@ -121,13 +121,12 @@ func (v *Voice) runDry() {
 
 // aim starts a ramp if the gains have changed since the last frame.
 func (v *Voice) aim() {
-	left, right := v.left*v.bus.gain, v.right*v.bus.gain
-	target := gains{{left, right}}
+	target := gains{first: v.gain.times(v.bus.gain)}
 	if v.channels == 2 {
-		target = gains{{left, 0}, {0, right}}
+		target = gains{pan{left: target.first.left}, pan{right: target.first.right}}
 	}
 	if v.bus.swapped {
-		target = gains{{target[0][1], target[0][0]}, {target[1][1], target[1][0]}}
+		target = gains{target.first.swapped(), target.second.swapped()}
 	}
 	switch {
 	case !v.begun:
@@ -154,20 +153,20 @@ func (v *Voice) trailOff() {
 
 // mix adds the frames from the voice's position on to out, and returns the position after them.
 func (v *Voice) mix(out stereo, frames int64, r *ramp) resample.Position {
-	work, pos := v.bus.mixer.workspace, v.pos
+	m, pos := v.bus.mixer, v.pos
 	for out.len() > 0 {
 		n := v.plan.Longest(out.len())
-		span := v.plan.Span(pos, n)
-		channels := [2][]int16{v.gather(span.From, span.Frames, frames)}
+		from, span := m.reader.Span(&v.plan, pos, n)
+		first := v.gather(from, span, frames)
 		if v.channels == 2 {
-			interleaved := channels[0]
-			channels = [2][]int16{work.channels[0][:span.Frames], work.channels[1][:span.Frames]}
-			kernel.Split(channels[0], channels[1], interleaved)
+			interleaved, second := first, m.channels[1][:span]
+			first = m.channels[0][:span]
+			kernel.Split(first, second, interleaved)
+			m.reader.Load(second)
+			m.addChannel(out.slice(0, n), r.from.second, r.to.second, r.left)
 		}
-		for c, src := range channels[:v.channels] {
-			channel := v.plan.Filter(&span, src, &work.filters)
-			r.add(out.slice(0, n), &channel, c, &work.ramping)
-		}
+		m.reader.Load(first)
+		m.addChannel(out.slice(0, n), r.from.first, r.to.first, r.left)
 		r.left = max(r.left-n, 0)
 		pos, out = pos.After(n, v.plan.Step()), out.from(n)
 	}

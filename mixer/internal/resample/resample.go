@@ -26,7 +26,7 @@ const (
 
 	// History bounds how far before a position its span starts.
 	History = 1024
-	// MaxSpan bounds the source frames of one [Plan.Span].
+	// MaxSpan bounds the source frames of one [Reader.Span].
 	MaxSpan = maxAdvance + 4096
 
 	maxHalvings = 5
@@ -85,33 +85,44 @@ var (
 
 // A Plan is the filters for one step.
 type Plan struct {
-	step      Step
-	lowpasses [maxHalvings]lowpass
-	count     int  // of lowpasses
-	halvings  int  // how many of them have a stride of 2
-	filtered  bool // false when frames are interpolated as they are
+	step       Step
+	filtered   bool // false when frames are interpolated as they are
+	count      int  // of lowpasses
+	halvings   int  // how many of them have a stride of 2
+	spline     *kernel.Spline
+	splineStep uint64
+	scale      float32 // from what the spline gives to full scale 1
+	lowpasses  [maxHalvings]lowpass
 }
 
 // NewPlan plans for a step. A linear plan uses no filter at all, which at [Unity]
 // and on whole frames copies the source exactly.
 func NewPlan(step Step, linear bool) Plan {
-	p := Plan{step: step, filtered: !linear}
-	if linear || step <= unfiltered {
+	const halfOfQ15Squared = 1 << 29
+	p := Plan{step: step, spline: straight, splineStep: uint64(step), scale: 1.0 / halfOfQ15Squared}
+	if linear {
 		return p
 	}
-	for ; step > 4*Unity; step /= 2 {
-		p.lowpasses[p.count] = lowpass{halver, 2}
-		p.count++
+	if step > unfiltered {
+		for ; step > 4*Unity; step /= 2 {
+			p.add(halver, 2)
+		}
+		band := bands[sort.Search(len(bands), func(i int) bool { return bands[i].fastest >= step })]
+		if step > 2*Unity {
+			p.add(band.taps, 2)
+		} else {
+			p.add(band.taps, 1)
+		}
+		p.scale *= 2
 	}
-	last := lowpass{bands[sort.Search(len(bands), func(i int) bool { return bands[i].fastest >= step })].taps, 1}
-	p.halvings = p.count
-	if step > 2*Unity {
-		last.stride = 2
-		p.halvings++
-	}
-	p.lowpasses[p.count] = last
-	p.count++
+	p.filtered, p.spline, p.splineStep = true, smooth, uint64(p.step)<<1>>p.halvings
 	return p
+}
+
+func (p *Plan) add(taps []int16, stride int) {
+	p.lowpasses[p.count] = lowpass{taps, stride}
+	p.count++
+	p.halvings += stride - 1
 }
 
 // Step returns the step that p was made for.
@@ -123,78 +134,4 @@ func (p *Plan) Longest(n int) int {
 		return n
 	}
 	return int(maxAdvance * Unity / p.step)
-}
-
-// A Span is the source frames that some output needs.
-type Span struct {
-	From   int64
-	Frames int
-
-	lengths [maxHalvings + 1]int // what each lowpass writes, and then the doubler
-	pos     uint64               // the first position, in what the spline reads
-}
-
-// Span works back through the filters from n output frames that start at pos.
-func (p *Plan) Span(pos Position, n int) Span {
-	if !p.filtered {
-		return Span{From: pos.Frame - 1, Frames: splineReads(uint64(pos.Fraction), uint64(p.step), n), pos: uint64(pos.Fraction)}
-	}
-	// Halving keeps the same frames wherever a span starts, because it counts from frame 0.
-	first := pos.Frame>>p.halvings - 1
-	span := Span{pos: (uint64(pos.Frame-first<<p.halvings)<<32|uint64(pos.Fraction))<<1>>p.halvings - 1<<32}
-	frames := wholeGroups((splineReads(span.pos, p.splineStep(), n) + 1) / 2)
-	span.lengths[p.count] = 2 * frames
-	first, frames = first-kernel.DoubleBefore, frames+kernel.DoubleBefore+kernel.DoubleAfter
-	for i := p.count - 1; i >= 0; i-- {
-		filter := p.lowpasses[i]
-		span.lengths[i] = wholeGroups(frames)
-		first = first*int64(filter.stride) - int64(len(filter.taps)/2-1)
-		frames = span.lengths[i]*filter.stride + len(filter.taps)
-	}
-	span.From, span.Frames = first, frames
-	return span
-}
-
-func (p *Plan) splineStep() uint64 { return uint64(p.step) << 1 >> p.halvings }
-
-func splineReads(pos, step uint64, n int) int { return int((pos+uint64(n-1)*step)>>32) + 4 }
-
-func wholeGroups(frames int) int { return (frames + kernel.Group - 1) &^ (kernel.Group - 1) }
-
-// Scratch is the memory that filters work in.
-type Scratch [2][MaxSpan]int16
-
-// Filter prepares one channel of a span. The result lives in src or in scratch.
-func (p *Plan) Filter(span *Span, src []int16, scratch *Scratch) Channel {
-	const fullScale = 1 << 15
-	const halved = 2.0 / fullScale / fullScale
-	if !p.filtered {
-		return Channel{src, span.pos, uint64(p.step), straight, halved}
-	}
-	for i, filter := range p.lowpasses[:p.count] {
-		dst := scratch[i%2][:span.lengths[i]]
-		kernel.Lowpass(dst, src, filter.taps, filter.stride)
-		src = dst
-	}
-	dst := scratch[p.count%2][:span.lengths[p.count]]
-	kernel.Double(dst, src, &doubler)
-	channel := Channel{dst, span.pos, p.splineStep(), smooth, halved}
-	if p.count > 0 {
-		channel.scale *= 2
-	}
-	return channel
-}
-
-// A Channel is filtered frames, ready to be read at the output rate.
-type Channel struct {
-	frames    []int16
-	pos, step uint64
-	spline    *kernel.Spline
-	scale     float32
-}
-
-// AddTo adds the channel's next frames to left and right. At a gain of 1, full scale is 1.
-func (c *Channel) AddTo(left, right []float32, gainLeft, gainRight float32) {
-	kernel.Interpolate(left, right, c.frames, c.pos, c.step, c.spline, gainLeft*c.scale, gainRight*c.scale)
-	c.pos += uint64(len(left)) * c.step
 }

@@ -14,15 +14,15 @@ import (
 // read resamples n frames of a source that is given as a function of the frame.
 func read(plan Plan, pos Position, n int, source func(frame int64) int16) []float32 {
 	out, unused := make([]float32, n), make([]float32, n)
-	for at, scratch := 0, new(Scratch); at < n; {
+	for at, r := 0, new(Reader); at < n; {
 		piece := plan.Longest(n - at)
-		span := plan.Span(pos, piece)
-		src := make([]int16, span.Frames)
+		from, frames := r.Span(&plan, pos, piece)
+		src := make([]int16, frames)
 		for i := range src {
-			src[i] = source(span.From + int64(i))
+			src[i] = source(from + int64(i))
 		}
-		channel := plan.Filter(&span, src, scratch)
-		channel.AddTo(out[at:at+piece], unused[at:], 1, 0)
+		r.Load(src)
+		r.AddTo(out[at:at+piece], unused[at:], 1, 0)
 		at, pos = at+piece, pos.After(piece, plan.Step())
 	}
 	return out
@@ -112,8 +112,8 @@ func TestOutputDependsOnThePositionAlone(t *testing.T) {
 		if !slices.Equal(pieces, read(plan, pos, n, source)) {
 			t.Fatal("two pieces differ from the whole")
 		}
-		if span := plan.Span(pos, plan.Longest(n)); span.Frames > MaxSpan || span.From < pos.Frame-History {
-			t.Fatalf("the span has %d frames and starts %d back", span.Frames, pos.Frame-span.From)
+		if from, frames := new(Reader).Span(&plan, pos, plan.Longest(n)); frames > MaxSpan || from < pos.Frame-History {
+			t.Fatalf("the span has %d frames and starts %d back", frames, pos.Frame-from)
 		}
 	})
 }

@@ -1,0 +1,29 @@
+package mixer
+
+// planes is room for a left and a right channel.
+type planes [2][Delay + ChunkFrames]float32
+
+func (p *planes) first(frames int) stereo { return stereo{p, 0, frames} }
+
+// stereo is a stretch of planes. Unlike two slices it is small enough to stay in
+// registers, which is a tenth of the time that a voice takes.
+type stereo struct {
+	planes     *planes
+	start, end int
+}
+
+func (s stereo) left() []float32           { return s.planes[0][s.start:s.end] }
+func (s stereo) right() []float32          { return s.planes[1][s.start:s.end] }
+func (s stereo) len() int                  { return s.end - s.start }
+func (s stereo) slice(from, to int) stereo { return stereo{s.planes, s.start + from, s.start + to} }
+func (s stereo) from(i int) stereo         { return s.slice(i, s.len()) }
+
+func (s stereo) clear() {
+	clear(s.left())
+	clear(s.right())
+}
+
+func (s stereo) copy(src stereo) {
+	copy(s.left(), src.left())
+	copy(s.right(), src.right())
+}
