@@ -1,0 +1,144 @@
+/* Times libail through its C ABI, and its mixer beside OpenAL Soft's in the same process. */
+#define AL_ALEXT_PROTOTYPES
+#include <AL/al.h>
+#include <AL/alc.h>
+#include <AL/alext.h>
+#include <ail.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { HEADER = 44, LINEAR = 1 };
+static float out[2 * MIX_CHUNK_FRAMES];
+static ALCdevice *device;
+static ALuint sources[MAX_SAMPLE_VOICES], buffers[MAX_SAMPLE_VOICES];
+
+static double micros(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return 1e6 * now.tv_sec + 1e-3 * now.tv_nsec;
+}
+
+static int ascending(const void *a, const void *b) { return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b); }
+
+typedef struct {
+    const char *name;
+    int rate, channels, bits, frames, pitchbend;
+} Scene;
+
+/* Loops a tone on every voice of both mixers, each at a pitch of its own around the scene's. */
+static void start(Scene scene) {
+    uint32_t frameSize = scene.channels * scene.bits / 8, size = scene.frames * frameSize;
+    uint32_t header[] = {0, 36 + size, 0, 0, 16, 1 | scene.channels << 16, scene.rate, scene.rate * frameSize,
+                         frameSize | scene.bits << 16, 0, size};
+    unsigned char *wav = malloc(HEADER + size);
+    memcpy(wav, header, HEADER);
+    memcpy(wav, "RIFF", 4), memcpy(wav + 8, "WAVEfmt ", 8), memcpy(wav + 36, "data", 4);
+    StopSamples();
+    alDeleteSources(sources[0] ? MAX_SAMPLE_VOICES : 0, sources);
+    alGenSources(MAX_SAMPLE_VOICES, sources);
+    for (int v = 0; v < MAX_SAMPLE_VOICES; v++) {
+        for (int i = 0; i < scene.frames * scene.channels; i++) {
+            double value = 0.8 * sin(i * (0.05 + 0.04 * v));
+            if (scene.bits == 8) wav[HEADER + i] = 128 + 127 * value;
+            else ((int16_t *)(wav + HEADER))[i] = 32767 * value;
+        }
+        int pitchbend = scene.pitchbend * (0.75 + 0.0675 * v);
+        if (PlaySample(wav, HEADER + size, 300 + v, pitchbend, 0, 8, 5 + 10 * v) == AIL_NO_HANDLE) exit(1);
+        alBufferData(buffers[v], AL_FORMAT_MONO8 + 2 * (scene.channels - 1) + scene.bits / 16, wav + HEADER, size, scene.rate);
+        alSourcei(sources[v], AL_BUFFER, buffers[v]);
+        alSourcei(sources[v], AL_LOOPING, AL_TRUE);
+        alSourcef(sources[v], AL_PITCH, pitchbend / (float)PITCHBEND_NORMAL);
+        alSourcef(sources[v], AL_GAIN, 8 / 127.f);
+        alSource3f(sources[v], AL_POSITION, 0.08f * v - 0.45f, 0, -0.9f);
+    }
+    alSourcePlayv(MAX_SAMPLE_VOICES, sources);
+    free(wav);
+}
+
+/* Mixer 0 is ours, 1 is OpenAL's linear one, and 2 is its best sinc. */
+static void choose(int mixer) {
+    for (int v = 0; mixer > 0 && v < MAX_SAMPLE_VOICES; v++)
+        alSourcei(sources[v], AL_SOURCE_RESAMPLER_SOFT, mixer == 1 ? LINEAR : alGetInteger(AL_NUM_RESAMPLERS_SOFT) - 1);
+}
+
+static double timeChunks(int mixer, int chunks) {
+    double began = micros(CLOCK_MONOTONIC);
+    for (int i = 0; i < chunks; i++)
+        mixer == 0 ? AilRender(out, MIX_CHUNK_FRAMES) : alcRenderSamplesSOFT(device, out, MIX_CHUNK_FRAMES);
+    return (micros(CLOCK_MONOTONIC) - began) / chunks;
+}
+
+static void report(const char *name, const double us[3]) {
+    printf("%-28s %6.1f us   linear %6.1f us = %5.2fx   best sinc %6.1f us = %5.2fx\n", name, us[0], us[1], us[1] / us[0], us[2], us[2] / us[0]);
+}
+
+static void warm(Scene scene) {
+    double best[3] = {INFINITY, INFINITY, INFINITY};
+    start(scene);
+    for (int batch = 0; batch < 90; batch++) {
+        choose(batch % 3);
+        best[batch % 3] = fmin(best[batch % 3], timeChunks(batch % 3, 50));
+    }
+    report(scene.name, best);
+}
+
+/* The median chunk after 23 ms of sleep, and after other work has been through this much memory. */
+static void cold(Scene scene, const char *name, size_t otherWork) {
+    enum { RUNS = 41 };
+    double runs[3][RUNS], median[3];
+    volatile char *other = calloc(otherWork + 1, 1);
+    start(scene);
+    for (int run = 0; run < 3 * RUNS; run++) {
+        choose(run % 3);
+        for (size_t i = 0; i < otherWork; i += 64) other[i]++;
+        usleep(23000);
+        runs[run % 3][run / 3] = timeChunks(run % 3, 1);
+    }
+    for (int mixer = 0; mixer < 3; mixer++) {
+        qsort(runs[mixer], RUNS, sizeof(double), ascending);
+        median[mixer] = runs[mixer][RUNS / 2];
+    }
+    report(name, median);
+    free((void *)other);
+}
+
+static int32_t notSimulated(void) { return 0; }
+
+static void polling(void) {
+    static uint32_t gameClock;
+    double best = INFINITY;
+    AilSetGameClock(&gameClock, notSimulated);
+    for (int batch = 0; batch < 50; batch++) {
+        double began = micros(CLOCK_MONOTONIC);
+        for (int i = 0; i < 10000; i++) IsSamplePlaying(300 + MAX_SAMPLE_VOICES - 1);
+        best = fmin(best, (micros(CLOCK_MONOTONIC) - began) / 10);
+    }
+    printf("IsSamplePlaying, with the host's clock: %.0f ns\n", best);
+}
+
+int main(void) {
+    const ALCint format[] = {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT, ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT, ALC_FREQUENCY,
+                             SAMPLE_RATE, ALC_HRTF_SOFT, ALC_FALSE, ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE, 0};
+    device = alcLoopbackOpenDeviceSOFT(NULL);
+    if (!device || !alcMakeContextCurrent(alcCreateContext(device, format)) || !AilOpenOffline() || !InitSampleDriver(NULL))
+        return fputs("a mixer did not open\n", stderr), 1;
+    alGenBuffers(MAX_SAMPLE_VOICES, buffers);
+
+    const Scene scenes[] = {
+        {"mono, 22 kHz", 22050, 1, 16, 22050, 4096},     {"8-bit, 11 kHz", 11025, 1, 8, 9000, 4096},
+        {"stereo, 22 kHz", 22050, 2, 16, 22050, 4096},   {"loops of 20 frames", 22050, 1, 16, 20, 4096},
+        {"mono, 44.1 kHz", 44100, 1, 16, 44100, 4096},   {"stereo, 48 kHz", 48000, 2, 16, 48000, 4096},
+        {"22 kHz at 4 to 8x", 22050, 1, 16, 44100, 21900},
+    };
+    printf("12 voices, 1024 frames: libail beside OpenAL %s\n", alGetString(AL_VERSION));
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) warm(scenes[i]);
+    cold(scenes[0], "mono, 22 kHz, after a sleep", 0);
+    cold(scenes[0], "the same, caches emptied", 64 << 20);
+    polling();
+    fflush(stdout);
+    _exit(0);
+}

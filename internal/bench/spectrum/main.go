@@ -1,0 +1,88 @@
+// Command spectrum plots what each resampler makes of one tone, as a PNG on standard output.
+package main
+
+import (
+	"image/color"
+	"log"
+	"math/cmplx"
+	"os"
+	"strconv"
+
+	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/dsp/window"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/goail/goail/ail"
+	"github.com/goail/goail/internal/signal"
+	"github.com/goail/goail/mixer"
+)
+
+const (
+	rate      = 22050
+	tone      = 7013.0 // Hz
+	pitchbend = 4643
+	amplitude = 0.5
+	frames    = 1 << 13
+	floor     = -120 // dB
+)
+
+// spectrum returns levels in dB relative to the source tone, by frequency in kHz.
+func spectrum(resampler mixer.Resampler) plotter.XYs {
+	snd := ail.OpenOffline(ail.Config{Resampler: resampler})
+	defer snd.Close()
+	_, err := snd.PlaySample(signal.WAV(rate, 1, signal.Sine(tone/rate, amplitude, rate)), 1, pitchbend, 1, 127, 64)
+	check(err)
+	out, left := make([]float32, 2*frames), make([]float64, frames)
+	snd.Render(out[:2*mixer.ChunkFrames])
+	snd.Render(out)
+	for i := range left {
+		left[i] = float64(out[2*i])
+	}
+
+	const windowGain = 0.355768
+	var points plotter.XYs
+	for i, c := range fourier.NewFFT(frames).Coefficients(nil, window.Nuttall(left)) {
+		level := signal.DB(cmplx.Abs(c) * 2 / frames / windowGain / amplitude)
+		points = append(points, plotter.XY{X: float64(i) * ail.SampleRate / frames / 1000, Y: max(level, floor)})
+	}
+	return points
+}
+
+func main() {
+	p := plot.New()
+	p.Title.Text = "A 7 kHz tone in a 22,050 Hz sample, played at pitchbend 4643"
+	p.X.Label.Text, p.Y.Label.Text = "kHz", "dB"
+	p.Add(plotter.NewGrid())
+	for _, curve := range []struct {
+		name      string
+		resampler mixer.Resampler
+		colour    color.RGBA
+	}{{"linear", mixer.Linear, color.RGBA{230, 140, 60, 255}}, {"goail", mixer.BandLimited, color.RGBA{20, 70, 160, 255}}} {
+		line, err := plotter.NewLine(spectrum(curve.resampler))
+		check(err)
+		line.Color = curve.colour
+		p.Add(line)
+		p.Legend.Add(curve.name, line)
+	}
+	p.Legend.Top, p.Y.Max = true, 0
+	var x, y plot.ConstantTicks
+	for kHz := 0; kHz <= 22; kHz += 2 {
+		x = append(x, plot.Tick{Value: float64(kHz), Label: strconv.Itoa(kHz)})
+	}
+	for dB := 0; dB >= floor; dB -= 20 {
+		y = append(y, plot.Tick{Value: float64(dB), Label: strconv.Itoa(dB)})
+	}
+	p.X.Tick.Marker, p.Y.Tick.Marker = x, y
+	png, err := p.WriterTo(8*vg.Inch, 3.5*vg.Inch, "png")
+	check(err)
+	_, err = png.WriteTo(os.Stdout)
+	check(err)
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
