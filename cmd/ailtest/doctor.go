@@ -1,0 +1,171 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/backend"
+	"github.com/goail/goail/cmd/ailtest/internal/script"
+	"github.com/goail/goail/cmd/ailtest/internal/source"
+	"github.com/goail/goail/cmd/ailtest/internal/text"
+)
+
+type doctorCmd struct {
+	Game string `arg:"" optional:"" name:"game-dir" help:"The game's folder. By default, this one."`
+	discFlag
+	deviceFlags
+}
+
+func (doctorCmd) Help() string {
+	return `It opens the sound device, works out which release this is, and says where each of the 25 pieces of music will come from, or what would fix it. It fails if anything would be silent.
+
+Examples:
+
+	ailtest doctor ~/games/lba2
+	ailtest doctor "C:\GOG Games\Little Big Adventure 2"
+	ailtest doctor ~/games/lba2 --disc ~/rips/lba2.cue --backend sdl`
+}
+
+func (c doctorCmd) Run(a *app) error {
+	library, err := source.NewLibrary(".", c.Game, c.Disc)
+	if err != nil {
+		return err
+	}
+	game, err := library.Game()
+	if err != nil {
+		return err
+	}
+	e := &examination{app: a, library: library, game: game}
+	e.device(c.deviceFlags)
+	if err := e.install(c.Game != "" || c.Disc != ""); err != nil {
+		return err
+	}
+	if e.problems != nil {
+		return errors.New(strings.Join(e.problems, "; "))
+	}
+	return nil
+}
+
+type examination struct {
+	*app
+	library  *source.Library
+	game     *install.Game
+	problems []string
+}
+
+// say leaves the game's folder out of paths, to keep lines short.
+func (e *examination) say(label, format string, values ...any) {
+	line := fmt.Sprintf(format, values...)
+	if dir := e.game.Dir; filepath.Dir(dir) != dir {
+		line = strings.ReplaceAll(line, dir+string(filepath.Separator), "")
+	}
+	e.printf("%-9s%s", label, line)
+}
+
+func (e *examination) device(flags deviceFlags) {
+	if strings.EqualFold(os.Getenv("AIL_BACKEND"), "null") {
+		e.say("Setting", "AIL_BACKEND=null keeps the game silent. Fix: unset it.")
+		e.problems = append(e.problems, "AIL_BACKEND is null")
+	}
+	output, err := backend.Open(backend.Config{Driver: flags.driver(e.app), Latency: flags.Latency}, func(stereo []float32) { clear(stereo) })
+	if err != nil {
+		e.say("Sound", "%v", err)
+		e.say("", "Fix: connect speakers or headphones, and see that other programs can play sound.")
+		e.problems = append(e.problems, "the sound device does not open")
+		return
+	}
+	defer output.Close()
+	time.Sleep(300 * time.Millisecond) // long enough for a bad device to run dry
+	e.say("Sound", "%s", script.DescribeOutput(output.Status()))
+}
+
+func (e *examination) install(named bool) error {
+	samples, samplesErr := e.library.OpenArchive("SAMPLES.HQR")
+	if samplesErr == nil {
+		defer samples.Close()
+	} else if errors.Is(samplesErr, os.ErrNotExist) && e.game.Release == install.Unknown && e.game.Disc == nil {
+		e.say("Game", "not in %s: there is no music, disc image or SAMPLES.HQR", e.game.Dir)
+		e.say("", "Fix: run ailtest doctor GAME_DIR, with the folder that holds LBA2.HQR or the disc image.")
+		if named {
+			e.problems = append(e.problems, "the game is not in that folder")
+		}
+		return nil
+	}
+	e.say("Game", "%s", e.game.Dir)
+	e.say("Release", "%v", e.game.Release)
+	if d := e.game.Disc; d != nil && d.SheetErr != nil {
+		e.say("Disc", "%v; %v", d, d.SheetErr)
+	} else if d != nil {
+		e.say("Disc", "%v, with %s in %s", d, text.Count(len(d.Tracks), "track"), d.Sheet)
+	}
+	if samplesErr != nil {
+		e.say("Effects", "%v", samplesErr)
+	} else {
+		e.say("Effects", "%s", samples.Origin)
+	}
+	return e.music()
+}
+
+// music explains each cause once, after the list, however many pieces share it.
+func (e *examination) music() error {
+	var causes []string
+	names, silent := install.Names(), 0
+	e.println("")
+	for n, name := range names {
+		if err := e.ctx.Err(); err != nil {
+			return err
+		}
+		label := fmt.Sprintf("%2d %-8s ", n, name)
+		report, err := e.piece(name)
+		if err != nil {
+			cause := strings.ReplaceAll(strings.TrimPrefix(err.Error(), e.game.MusicPath(name)+": "), name, "NAME")
+			if !slices.Contains(causes, cause) {
+				causes = append(causes, cause)
+			}
+			report = fmt.Sprintf(" SILENT  see (%d)", slices.Index(causes, cause)+1)
+			silent++
+		}
+		e.say(label, "%s", report)
+	}
+	e.println("")
+	for i, cause := range causes {
+		e.say(fmt.Sprintf("(%d)", i+1), "%s", cause)
+	}
+	if silent > 0 {
+		e.problems = append(e.problems, fmt.Sprintf("%d of the %d pieces of music will be silent", silent, len(names)))
+	} else {
+		e.printf("All %d pieces of music will play. If you hear none, turn up the music in the game's options.", len(names))
+	}
+	return nil
+}
+
+func (e *examination) piece(name string) (string, error) {
+	music, frames, err := measure(e.library.OpenMusic(name))
+	if err != nil {
+		return "", err
+	}
+	defer music.Close()
+	heard := errors.New("heard")
+	err = music.Each(4096, func(pcm []int16) error {
+		if slices.ContainsFunc(pcm, func(v int16) bool { return v != 0 }) {
+			return heard
+		}
+		return e.ctx.Err()
+	})
+	if err == nil {
+		return "", fmt.Errorf("%s holds only silence: copy or rip it again", music.Origin)
+	} else if !errors.Is(err, heard) {
+		return "", err
+	}
+	report := fmt.Sprintf("%7s  %s", text.Clock(music.Duration(frames)), music.Origin)
+	if music.Skipped != nil {
+		report += fmt.Sprintf(" (in place of %v)", music.Skipped)
+	}
+	return report, nil
+}

@@ -1,0 +1,84 @@
+package script
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/ail/stream"
+	"github.com/goail/goail/backend"
+	"github.com/goail/goail/cmd/ailtest/internal/text"
+)
+
+// DescribeOutput puts a device's state in one line.
+func DescribeOutput(o backend.Status) string {
+	switch o.Driver {
+	case "":
+		return "closed"
+	case "offline":
+		return o.Driver
+	}
+	return fmt.Sprintf("%s, device %s%s, delay %v, %s", o.Driver, o.Device, pick(o.Lost, " (lost)", ""),
+		o.Latency.Round(time.Millisecond), text.Count(o.Underruns, "underrun"))
+}
+
+func (s *Session) status(args) {
+	status := s.sys.Status()
+	samples, levels := status.Samples, status.Levels
+	var t text.Table
+	t.Add("driver", DescribeOutput(status.Output))
+	t.Add("clock", fmt.Sprint(s.gameClock(), " ms", pick(s.simulated, ", simulated", "")))
+	t.Add("peaks", fmt.Sprintf("left %v, right %v, highest %v; the limiter passes %d%%",
+		toDecibels(levels.Peak[0]), toDecibels(levels.Peak[1]), toDecibels(levels.Highest), percent(levels.LimiterGain)))
+	music := musicState(s.sys.IsStreamPlaying(), status.Music)
+	if status.Music.Current != nil {
+		music += " " + s.describePiece(status.Music.Current)
+	}
+	t.Add("music", fmt.Sprintf("%s; volume %d, CD volume %d", music, s.sys.GetVolumeStream(), s.sys.GetVolumeCD()))
+	t.Add("parked", s.describePiece(status.Music.Parked))
+	t.Add("video", s.videoState()+pick(status.Video.Started, ", "+text.Clock(status.Video.Queued)+" queued", ""))
+	t.Add("samples", fmt.Sprintf("pause count %d, master volume %d, fade %d%%%s; %d of %d voices, %d waiting, %s",
+		samples.PausedCount, samples.MasterVolume, percent(samples.FadeLevel), pick(samples.InverseStereo, ", inverse stereo", ""),
+		busy(samples), sample.MaxVoices, len(samples.Waiting), text.Count(samples.Steals, "steal")))
+	s.printTable(t)
+
+	t = nil
+	add := func(voice any, p sample.Playing) {
+		t.Add(voice, p.Handle, p.User, p.Priority, p.Pitchbend, p.Repeat, p.Volume, p.Pan,
+			text.Clock(p.Position)+"/"+text.Clock(p.Length), s.sampleNames[p.User])
+	}
+	t.Add("voice", "handle", "user", "class", "pitch", "repeat", "volume", "pan", "position", "sound")
+	for slot, p := range samples.Voices {
+		if p != nil {
+			add(slot, *p)
+		} else {
+			t.Add(slot, "free")
+		}
+	}
+	for _, p := range samples.Waiting {
+		add("waiting", p)
+	}
+	s.printTable(t)
+}
+
+func (s *Session) describePiece(p *stream.Piece) string {
+	if p == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%s at %s%s", s.origin(p), text.Clock(p.Position), pick(p.Length > 0, " of "+text.Clock(p.Length), ""))
+}
+
+// origin names a piece, and its source where that tells more.
+func (s *Session) origin(p *stream.Piece) string {
+	if filepath.Dir(p.Name) == s.spool {
+		return s.pieceName(p)
+	}
+	return fmt.Sprintf("%s (%s)", s.pieceName(p), p.Source)
+}
+
+func (s *Session) printTable(t text.Table) {
+	for _, line := range t.Lines() {
+		s.options.Print(line)
+	}
+}

@@ -1,0 +1,69 @@
+// Package text puts names, lengths and tables into words for a terminal.
+package text
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Printable escapes whatever in s a terminal would obey instead of showing, line ends included.
+func Printable(s string) string {
+	var b strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if strconv.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// Clock writes a length of sound as minutes, seconds and hundredths: 3:07.25.
+func Clock(d time.Duration) string {
+	d = d.Round(10 * time.Millisecond)
+	return fmt.Sprintf("%d:%05.2f", d/time.Minute, (d % time.Minute).Seconds())
+}
+
+// Count writes a number with a noun whose plural takes an s.
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// A Table is rows of cells.
+type Table [][]string
+
+// Add appends a row.
+func (t *Table) Add(cells ...any) {
+	row := make([]string, len(cells))
+	for i, cell := range cells {
+		row[i] = Printable(fmt.Sprint(cell))
+	}
+	*t = append(*t, row)
+}
+
+// Lines returns the rows with their columns aligned. The last cell of a row takes no part in that.
+func (t Table) Lines() []string {
+	widths := map[int]int{}
+	for _, row := range t {
+		for i := range len(row) - 1 {
+			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
+		}
+	}
+	lines := make([]string, len(t))
+	for n, row := range t {
+		for i, cell := range row {
+			lines[n] += fmt.Sprintf("%-*s  ", widths[i], cell)
+		}
+		lines[n] = strings.TrimRight(lines[n], " ")
+	}
+	return lines
+}

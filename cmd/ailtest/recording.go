@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/goail/goail/ail"
+	"github.com/goail/goail/cmd/ailtest/internal/chart"
+	"github.com/goail/goail/cmd/ailtest/internal/output"
+	"github.com/goail/goail/cmd/ailtest/internal/script"
+	"github.com/goail/goail/cmd/ailtest/internal/source"
+	"github.com/goail/goail/cmd/ailtest/internal/text"
+)
+
+// A recording is an offline run, with the files that it goes to. Either may be left out.
+type recording struct {
+	forceFlag
+	out, plot string
+	title     string
+	chart     *chart.Chart
+}
+
+// make runs play offline. An expectation that fails is what a bug report is about,
+// so that alone among errors still leaves the files, complete up to that point.
+func (r recording) make(a *app, session *script.Session, inputs *source.Library, play func() error) (err error) {
+	if r.plot != "" && !strings.EqualFold(filepath.Ext(r.plot), ".png") {
+		return fmt.Errorf("the plot is a PNG file, so %s should end in .png", r.plot)
+	} else if strings.EqualFold(filepath.Ext(r.out), ".png") {
+		return fmt.Errorf("the mix is a WAV file: for a picture, give %s to render's --plot", r.out)
+	}
+	var wavFile, plotFile *output.File
+	var wav *output.WAV
+	if r.out != "" {
+		if wavFile, err = r.create(r.out, inputs); err != nil {
+			return err
+		}
+		defer wavFile.Discard()
+		wav = output.NewWAV(wavFile, ail.SampleRate, 2)
+	}
+	if r.plot != "" {
+		if plotFile, err = r.create(r.plot, inputs); err != nil {
+			return err
+		}
+		defer plotFile.Discard()
+	}
+	session.OpenOffline(func(stereo []float32) error {
+		if r.chart != nil {
+			r.chart.Record(stereo)
+		}
+		if wav != nil {
+			return wav.WriteFloat(stereo)
+		}
+		return nil
+	})
+
+	failure := play()
+	switch {
+	case failure != nil && (!errors.Is(failure, script.ErrExpectation) || session.Now() == 0), wav == nil && r.chart == nil:
+		return failure
+	case session.Now() == 0:
+		return errors.New("there is nothing to write, since no time passes in the script: add a wait, such as wait 2s")
+	}
+	if err = session.Drain(); err == nil && wav != nil {
+		err = wav.Close()
+	}
+	if err == nil && r.chart != nil {
+		err = r.chart.WritePNG(plotFile, r.title)
+	}
+	if err == nil && wav != nil {
+		err = a.commit(wavFile, r.out, text.Clock(session.Now()))
+	}
+	if err == nil && r.chart != nil {
+		err = a.commit(plotFile, r.plot, "the plot")
+	}
+	return errors.Join(failure, err)
+}
+
+// commit makes a file appear, unless the user has changed their mind.
+func (a *app) commit(file *output.File, name, what string) error {
+	if a.ctx.Err() != nil {
+		return context.Canceled
+	}
+	if err := file.Commit(); err != nil {
+		return err
+	}
+	a.printf("wrote %s: %s", name, what)
+	return nil
+}
