@@ -36,7 +36,12 @@ type hostFunctions struct {
 	askDisc   function
 }
 
+// connect hands the functions to s, if there is one. Setting them makes no System, so that a
+// host's constructor may do it: the environment is not read, and nothing is logged, before main.
 func (h hostFunctions) connect(s *ail.System) {
+	if s == nil {
+		return
+	}
 	var millis func() uint32
 	var simulated func() bool
 	var askDisc func() (string, bool)

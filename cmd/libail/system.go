@@ -63,7 +63,7 @@ func AilClose() {
 func AilSetGameClock(millis *C.uint32_t, simulated unsafe.Pointer) {
 	change(func() {
 		host.millis, host.simulated = (*uint32)(millis), function(simulated)
-		host.connect(system())
+		host.connect(current.Load())
 	})
 }
 
@@ -86,6 +86,6 @@ func AilSetDiscImage(path *C.char) {
 func AilSetDiscImageFunction(ask unsafe.Pointer) {
 	change(func() {
 		host.askDisc = function(ask)
-		host.connect(system())
+		host.connect(current.Load())
 	})
 }

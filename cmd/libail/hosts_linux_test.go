@@ -1,0 +1,126 @@
+//go:build cgo
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/goail/goail/ail"
+)
+
+const (
+	sweep    = "../../testdata/sweep.ogg"
+	patience = 5 * time.Minute // for a build with a cold cache
+)
+
+var strict = []string{"-Wall", "-Wextra", "-pedantic", "-Werror", "-I../../include"}
+
+func TestHeaderAndGlueCompileStrictly(t *testing.T) {
+	t.Parallel()
+	for _, language := range []string{"cc -x c -std=c99", "c++ -x c++ -std=c++98", "c++ -x c++ -std=c++20"} {
+		for _, file := range []string{"../../include/ail.h", "../../cmake/glue.c"} {
+			run(t, slices.Concat(strings.Fields(language), strict, []string{"-fsyntax-only", file})...)
+		}
+	}
+}
+
+// Each host is a program in testdata, whose first lines say what it checks.
+func TestCHosts(t *testing.T) {
+	t.Parallel()
+	if testing.Short() {
+		t.Skip("builds the library, and runs in real time")
+	}
+	_, err := os.ReadDir("testdata") // tells go test's cache that the hosts are inputs
+	check(t, err)
+	folder := t.TempDir()
+	library := filepath.Join(folder, "libail.so")
+	run(t, "go", "build", "-buildmode=c-shared", "-buildvcs=false", "-tags="+buildTags(), "-o", library, ".")
+	build := func(t *testing.T, name string) string {
+		t.Parallel()
+		host := filepath.Join(folder, name)
+		run(t, slices.Concat([]string{"cc", "testdata/" + name + ".c", library, "-pthread", "-lm", "-o", host}, strict)...)
+		return host
+	}
+
+	t.Run("threads", func(t *testing.T) { run(t, build(t, "threads"), filepath.Join(folder, "threads.wav")) })
+	t.Run("exit", func(t *testing.T) { run(t, build(t, "exit"), sweep) })
+	t.Run("leaks", func(t *testing.T) { run(t, build(t, "leaks"), sweep, filepath.Join(folder, "leaks.wav")) })
+	t.Run("rounding", func(t *testing.T) {
+		host := build(t, "rounding")
+		want := run(t, host, sweep, "nearest")
+		if !slices.ContainsFunc(want, func(b byte) bool { return b != 0 }) {
+			t.Fatal("the output is silent")
+		}
+		if !bytes.Equal(run(t, host, sweep, "zero"), want) {
+			t.Error("the output differs when the host rounds toward zero")
+		}
+	})
+}
+
+// A C host sees threads and files, but only Go can count goroutines and what is left on its heap.
+func TestRoundsLeakNoGoroutine(t *testing.T) {
+	t.Setenv("AIL_BACKEND", "null")
+	sound, err := os.ReadFile(sweep)
+	check(t, err)
+	afterRounds := func(rounds int) (goroutines, heap int) {
+		for range rounds {
+			InitSampleDriver(nil)
+			command(func(s *ail.System) {
+				_, err := s.PlaySample(sound, 1, 4096, 0, 127, 64)
+				check(t, err)
+				check(t, s.PlayStream(sweep))
+			})
+			AilClose()
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // empties the pools
+		runtime.ReadMemStats(&stats)
+		return runtime.NumGoroutine(), int(stats.HeapAlloc)
+	}
+	goroutines, heap := afterRounds(5)
+	// The slack is for the last round's goroutines, which may be on their way out.
+	if g, h := afterRounds(50); g > goroutines+10 || h > heap+2<<20 {
+		t.Errorf("50 rounds added %d goroutines and %d bytes", g-goroutines, h-heap)
+	}
+}
+
+// buildTags returns the tags that this test was built with.
+func buildTags() string {
+	info, _ := debug.ReadBuildInfo()
+	for _, setting := range info.Settings {
+		if setting.Key == "-tags" {
+			return setting.Value
+		}
+	}
+	return ""
+}
+
+// run returns the output of a command, which must succeed. Its only setting is the null backend.
+func run(t *testing.T, words ...string) []byte {
+	t.Helper()
+	if _, err := exec.LookPath(words[0]); err != nil && os.Getenv("GOAIL_REQUIRE_TOOLS") != "1" {
+		t.Skip(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.Env = append(os.Environ(), "AIL_BACKEND=null", "AIL_LOG=", "AIL_RESAMPLER=", "AIL_LATENCY_MS=", "GOMAXPROCS=2")
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, &stderr)
+	}
+	return stdout
+}
