@@ -1,0 +1,49 @@
+/* Connects what the engine offers to libail. It is compiled as C or as C++, like the sources it replaces. */
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "../include/ail.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Weak, because the engine's tools link ail too, and have only some of these or none. */
+extern volatile uint32_t TimerSystemHR __attribute__((weak));
+int32_t Timer_SimAudioClock(void) __attribute__((weak));
+void Log_Info(const char *format, ...) __attribute__((weak));
+bool DiscImage_GetBannerInfo(char *path, size_t size, int32_t *files) __attribute__((weak));
+
+/* MinGW's GCC forgets that a symbol is weak if only code takes its address. */
+static const volatile uint32_t *volatile game_clock = &TimerSystemHR;
+static int32_t (*volatile simulated)(void) = Timer_SimAudioClock;
+
+/* Weak where the format allows, so that a tool which makes no sound does not link the library. */
+#ifdef __ELF__
+#pragma weak AilSetGameClock
+#pragma weak AilSetLogFunction
+#pragma weak AilSetDiscImageFunction
+#endif
+
+static void write_line(const char *line) { Log_Info("%s", line); }
+
+static int32_t ask_disc(char *path, int32_t size) {
+    int32_t files = 0;
+    return DiscImage_GetBannerInfo(path, (size_t)size, &files);
+}
+
+/* Runs after Go's runtime starts (101) and before the engine's constructors, which may make calls.
+ * It only hands over addresses: nothing of the engine's is called until the engine makes a call. */
+void goail_connect(void) __attribute__((constructor(102), used));
+void goail_connect(void) {
+#ifdef __ELF__
+    if (!AilSetGameClock) return;
+#endif
+    AilSetGameClock(game_clock, simulated);
+    if (Log_Info) AilSetLogFunction(write_line);
+    if (DiscImage_GetBannerInfo) AilSetDiscImageFunction(ask_disc);
+}
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,122 @@
+# Puts goail in place of the engine's audio backend, with no change to the engine's files:
+#
+#   cmake -B build -DSOUND_BACKEND=null -DCMAKE_PROJECT_INCLUDE=/path/to/goail/cmake/goail.cmake
+#
+# docs/linking.md has the options.
+
+include_guard(GLOBAL) # every project() includes this file
+if(CMAKE_VERSION VERSION_LESS 3.23)
+  message(FATAL_ERROR "goail needs CMake 3.23 or later.")
+endif()
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.23)
+
+enable_language(C) # for cgo, even where the project has only C++
+include("${CMAKE_CURRENT_LIST_DIR}/library.cmake")
+
+# Declares a cache variable whose value is one of the remaining arguments, by default the first.
+function(goail_choice name help)
+  set(${name} ${ARGV2} CACHE STRING "${help}")
+  set_property(CACHE ${name} PROPERTY STRINGS ${ARGN})
+  string(TOLOWER "${${name}}" value)
+  if(NOT value IN_LIST ARGN)
+    list(JOIN ARGN ", " choices)
+    message(FATAL_ERROR "goail: ${name} is \"${${name}}\", but must be one of: ${choices}.")
+  endif()
+  set(${name} ${value} PARENT_SCOPE)
+endfunction()
+
+# Sets result to the folders of the executables declared in a directory and below it.
+function(goail_executable_folders result directory)
+  set(folders "")
+  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL "EXECUTABLE")
+      list(APPEND folders "$<TARGET_FILE_DIR:${target}>")
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    goail_executable_folders(below "${child}")
+    list(APPEND folders ${below})
+  endforeach()
+  set(${result} "${folders}" PARENT_SCOPE)
+endfunction()
+
+# Makes the glue the only source of the target ail.
+function(goail_replace_sources)
+  set(glue "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/glue.c")
+
+  # The target's flags may suit only the language of its own sources. The glue is valid in both.
+  get_target_property(sources ail SOURCES)
+  set(language C)
+  if(sources MATCHES "\\.(C|CPP|cc|cpp|cxx)($|[;>])")
+    set(language CXX)
+  endif()
+  set_source_files_properties("${glue}" TARGET_DIRECTORY ail PROPERTIES
+    LANGUAGE ${language} COMPILE_OPTIONS -w SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  if(GOAIL_LINK STREQUAL "static")
+    set_source_files_properties("${glue}" TARGET_DIRECTORY ail PROPERTIES COMPILE_DEFINITIONS AIL_STATIC)
+  endif()
+  set_target_properties(ail PROPERTIES SOURCES "${glue}" INTERFACE_SOURCES "")
+endfunction()
+
+# Has whatever links the target ail link the glue and the library.
+function(goail_link)
+  # Nothing calls the glue, so the linker must be told to take it from the archive.
+  set(prefix "")
+  if(APPLE OR (WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4))
+    set(prefix _)
+  endif()
+  set(items "-Wl,-u,${prefix}goail_connect" goail::library)
+  set(offered TimerSystemHR Timer_SimAudioClock Log_Info DiscImage_GetBannerInfo)
+  if(APPLE) # its linker wants even a weak symbol defined
+    list(TRANSFORM offered PREPEND -Wl,-U,_ OUTPUT_VARIABLE optional)
+    list(APPEND items ${optional})
+  endif()
+
+  # Ours go first, to win over a backend in a library of its own. target_link_libraries could only
+  # append, and would have to match the signature that the engine used.
+  foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+    get_property(theirs TARGET ail PROPERTY ${property})
+    set_property(TARGET ail PROPERTY ${property} ${items} ${theirs})
+  endforeach()
+
+  # A weak reference takes nothing out of an archive. Forcing that on every executable would break
+  # those that link the engine's libraries but stub a part of them, so it is done only on request.
+  if(GOAIL_GAME)
+    if(NOT TARGET "${GOAIL_GAME}")
+      message(FATAL_ERROR "goail: GOAIL_GAME is \"${GOAIL_GAME}\", but this project has no such target.")
+    endif()
+    foreach(symbol IN LISTS offered)
+      target_link_options(${GOAIL_GAME} PRIVATE "LINKER:-u,${prefix}${symbol}")
+    endforeach()
+  endif()
+endfunction()
+
+function(goail_take_over)
+  goail_choice(GOAIL_LINK "How goail is linked" shared static)
+  goail_choice(GOAIL_BACKEND "What goail plays through" sdl oto null)
+  set(GOAIL_GAME "" CACHE STRING "A target that must link all that the engine offers goail")
+
+  if(NOT TARGET ail)
+    message(FATAL_ERROR "goail: this project has no target named ail, so there is no audio backend to replace.")
+  endif()
+  get_target_property(type ail TYPE)
+  if(NOT type STREQUAL "STATIC_LIBRARY")
+    message(FATAL_ERROR "goail: the target ail must be a static library. Configure with -DBUILD_SHARED_LIBS=OFF.")
+  endif()
+
+  set(copies "")
+  if(WIN32 AND GOAIL_LINK STREQUAL "shared") # there is no run path
+    goail_executable_folders(copies "${CMAKE_SOURCE_DIR}")
+  endif()
+  goail_add_library(${GOAIL_LINK} ${GOAIL_BACKEND} "${copies}")
+  goail_replace_sources()
+  goail_link()
+  message(STATUS "goail: replaced the sources of ail (${GOAIL_LINK}, ${GOAIL_BACKEND} backend)")
+endfunction()
+
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL goail_take_over)
+cmake_policy(POP)

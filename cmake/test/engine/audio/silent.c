@@ -1,0 +1,1 @@
+#error "goail must replace this source"

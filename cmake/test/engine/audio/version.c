@@ -1,0 +1,1 @@
+int AudioVersion(void) { return 2; }

@@ -1,0 +1,13 @@
+// What the engine offers its audio backend, and the state behind it.
+#include <stddef.h>
+#include <stdint.h>
+
+extern "C" {
+extern volatile uint32_t TimerSystemHR;
+int32_t Timer_SimAudioClock(void);
+void Log_Info(const char *format, ...);
+bool DiscImage_GetBannerInfo(char *path, size_t size, int32_t *files);
+}
+
+extern bool replaying;
+extern char lastLine[1024];

@@ -1,0 +1,1 @@
+// The whole of this executable comes from a library.

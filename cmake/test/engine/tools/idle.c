@@ -1,0 +1,2 @@
+/* Links ail, and never uses it. */
+int main(void) { return 0; }
