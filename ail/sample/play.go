@@ -17,6 +17,7 @@ var ErrNoVoice = errors.New("every voice has a sample of higher priority")
 type play struct {
 	voice   *mixer.Voice
 	clip    *sound.Clip
+	pool    *sound.Pool // which has clip back at the end
 	stopped atomic.Bool // tells the goroutine that unpacks clip
 
 	handle                         Handle
@@ -39,7 +40,7 @@ type play struct {
 // It fails, and disturbs no voice, with [ErrNoVoice], with ail.ErrNoDriver, or with the
 // error of [sound.Load]. An endless loop that gets no voice waits for one, and counts as playing.
 func (s *Samples) PlaySample(data []byte, user uint32, pitchbend, repeat, volume, pan int) (Handle, error) {
-	p := &play{handle: NoHandle, user: user, pitchbend: pitchbend, repeat: repeat, volume: volume, pan: pan}
+	p := &play{pool: &s.pool, handle: NoHandle, user: user, pitchbend: pitchbend, repeat: repeat, volume: volume, pan: pan}
 	err := core.ErrNoDriver
 	if s.core.IsOpen() {
 		if err = s.load(p, data); err == nil {
@@ -65,7 +66,7 @@ func (s *Samples) PlaySample(data []byte, user uint32, pitchbend, repeat, volume
 
 // load does all that needs no lock.
 func (s *Samples) load(p *play, data []byte) (err error) {
-	if p.clip, err = sound.Load(data); err != nil {
+	if p.clip, err = p.pool.Load(data); err != nil {
 		return err
 	}
 	if s.core.Offline {
@@ -134,5 +135,6 @@ func (p *play) stop() {
 	if p != nil {
 		p.stopped.Store(true)
 		p.voice.Pause()
+		p.pool.Recycle(p.clip)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/goail/goail/ail/internal/core"
+	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/mixer"
 )
 
@@ -38,6 +39,7 @@ type Samples struct {
 	clock   atomic.Pointer[gameClock]
 	crowded atomic.Bool // loops are waiting
 	fader   fader
+	pool    sound.Pool
 
 	// mu guards the rest. Taking it through observe or lock brings the voices up to date.
 	mu         sync.Mutex

@@ -24,16 +24,16 @@ type batch struct {
 	samples []int16
 }
 
-func newBatches(c codec, data []byte, frames int) *batches {
+func newBatches(c codec, data []byte, frames int, memory loan) *batches {
 	// Large blocks make fewer to a batch, which bounds the cost of decoding one.
 	blocks := max(min(batchBlocks, pieceSize/c.blockSize), (minBatchFrames+c.blockFrames-1)/c.blockFrames)
-	b := &batches{codec: c, data: data, batchSize: blocks * c.blockSize, batchFrames: blocks * c.blockFrames}
+	b := &batches{codec: c, data: memory.clone(data), batchSize: blocks * c.blockSize, batchFrames: blocks * c.blockFrames}
 	b.last = max(frames-minBatchFrames, 0) / b.batchFrames
 	room := c.room(max(len(b.bytes(0)), len(b.bytes(b.last))))
-	b.older = batch{-1, make([]int16, room)}
+	b.older = batch{-1, memory.samples(room)}
 	b.recent.index = -1
 	if b.last > 0 {
-		b.recent.samples = make([]int16, room)
+		b.recent.samples = memory.samples(room)
 	}
 	return b
 }

@@ -19,12 +19,17 @@ type Clip struct {
 	pcm      []int16
 	batches  *batches  // ADPCM
 	segments *segments // Vorbis
+
+	pooled [][]byte // what a Pool may have back
 }
 
 // Load makes a Clip of a whole sound file, and keeps no reference to data. It
 // costs about one copy: ADPCM is decoded by [Clip.At], and all but the first
 // quarter second of Vorbis by [Clip.Unpack].
-func Load(data []byte) (*Clip, error) {
+func Load(data []byte) (*Clip, error) { return new(Pool).Load(data) }
+
+// Load is the function [Load], in recycled memory where some fits.
+func (p *Pool) Load(data []byte) (*Clip, error) {
 	if len(data) > MaxSampleSize {
 		return nil, refuse(ErrTooLarge, "a sample of %d bytes, over the limit of %d MiB", len(data), MaxSampleSize>>20)
 	}
@@ -38,13 +43,14 @@ func Load(data []byte) (*Clip, error) {
 		return nil, err
 	}
 	c := &Clip{rate: info.Rate, channels: info.Channels, frames: int(frames), stored: frames}
+	memory := loan{p, c}
 	blocks, _ := dec.(*blockDecoder)
 	switch {
 	case blocks != nil && blocks.encoding == nil:
 		c.stored = blocks.frames(blocks.end - blocks.offset)
-		c.batches = newBatches(blocks.codec, bytes.Clone(data[blocks.offset:blocks.end]), c.frames)
+		c.batches = newBatches(blocks.codec, data[blocks.offset:blocks.end], c.frames, memory)
 	case blocks != nil && blocks.channels <= 2:
-		c.pcm = convertWhole(blocks.encoding, data[blocks.offset:], c.frames*c.channels)
+		c.pcm = convertWhole(blocks.encoding, data[blocks.offset:], c.frames*c.channels, memory)
 	case info.Container == "Ogg":
 		c.segments, err = newSegments(bytes.Clone(data), c.frames)
 	default:
@@ -73,11 +79,11 @@ func clipLength(dec decoder, size int) (int64, error) {
 	return frames, nil
 }
 
-func convertWhole(e *encoding, src []byte, samples int) []int16 {
+func convertWhole(e *encoding, src []byte, samples int, memory loan) []int16 {
 	if e == signed16 && !cpu.IsBigEndian {
-		return samplesIn(bytes.Clone(src[:2*samples])) // unlike make, Clone does not clear first
+		return samplesIn(memory.clone(src[:2*samples])) // which does not clear first
 	}
-	pcm := make([]int16, samples)
+	pcm := memory.samples(samples)
 	e.convert(pcm, src)
 	return pcm
 }
