@@ -98,8 +98,8 @@ group:
 	VZEROUPPER
 	RET
 
-// func lowpassVector(dst, src, taps []int16, stride int)
-TEXT ·lowpassVector(SB), NOSPLIT, $0-80
+// func lowpassAVX2(dst, src, taps []int16, stride int)
+TEXT ·lowpassAVX2(SB), NOSPLIT, $0-80
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ src_base+24(FP), SI

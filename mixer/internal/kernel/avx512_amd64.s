@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-// The AVX-512 twins of the two functions in kernel.go that take most of the time.
+// The AVX-512 twins of the three functions in kernel.go that take most of the time.
 
 DATA lanes<>+0(SB)/8, $0x0706050403020100
 DATA lanes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
@@ -16,6 +16,9 @@ DATA zipHalves<>+0(SB)/8, $0x0b0a030209080100
 DATA zipHalves<>+8(SB)/8, $0x0f0e07060d0c0504
 GLOBL zipHalves<>(SB), RODATA|NOPTR, $16
 
+DATA evensFirst<>+0(SB)/8, $0x0705030106040200
+GLOBL evensFirst<>(SB), RODATA|NOPTR, $8
+
 // Which pairs of the even frames (0 to 15) and of the odd ones (16 to 31) come first, and which second.
 DATA zip<>+0(SB)/8, $0x1303120211011000
 DATA zip<>+8(SB)/8, $0x1707160615051404
@@ -27,32 +30,34 @@ GLOBL zip<>(SB), RODATA|NOPTR, $32
 	MOVL $value, R9; \
 	VPBROADCASTD R9, z
 
-// PARITY leaves in pairs both phases of every second frame, from the one at offset on. It
-// shifts most of its frames into place, since every load would straddle two cache lines.
+// PARITY leaves in pairs both phases of every second frame, from the one at offset on. Half of
+// its frames are shifted into place, since every load straddles two cache lines, and the
+// long phase is summed in two halves, since each product waits for the last.
 #define PARITY(offset, pairs) \
-	VMOVDQU32   (offset)(SI), Z0; \
-	VMOVDQU32   (offset+28)(SI), Z1; \
-	VMOVDQA32   Z26, pairs; \
-	VMOVDQA32   Z26, Z2; \
-	VPDPWSSD    Z0, Z18, Z2; \
-	VPDPWSSD    Z1, Z25, Z2; \
-	VALIGND     $9, Z1, Z1, Z1; \
-	VALIGND     $1, Z0, Z1, Z3; \
-	VPDPWSSD    Z3, Z19, Z2; \
-	VALIGND     $2, Z0, Z1, Z3; \
-	VPDPWSSD    Z3, Z20, Z2; \
-	VALIGND     $3, Z0, Z1, Z3; \
-	VPDPWSSD    Z3, Z21, Z2; \
-	VPDPWSSD    Z3, Z16, pairs; \
-	VALIGND     $4, Z0, Z1, Z3; \
-	VPDPWSSD    Z3, Z22, Z2; \
-	VPDPWSSD    Z3, Z17, pairs; \
-	VPDPWSSD    (offset+20)(SI), Z23, Z2; \
-	VPDPWSSD    (offset+24)(SI), Z24, Z2; \
-	VPSRAD      $15, pairs, pairs; \
-	VPSRAD      $15, Z2, Z2; \
-	VPACKSSDW   Z2, pairs, pairs; \
-	VPSHUFB     Z27, pairs, pairs
+	VMOVDQU32 (offset)(SI), Z0; \
+	VMOVDQU32 (offset+64)(SI), Y1; \
+	VMOVDQA32 Z26, pairs; \
+	VMOVDQA32 Z26, Z2; \
+	VPDPWSSD  Z0, Z18, Z2; \
+	VALIGND   $1, Z0, Z1, Z3; \
+	VPDPWSSD  Z3, Z19, Z2; \
+	VPDPWSSD  (offset+8)(SI), Z20, Z2; \
+	VALIGND   $3, Z0, Z1, Z3; \
+	VPDPWSSD  Z3, Z21, Z2; \
+	VPDPWSSD  Z3, Z16, pairs; \
+	VMOVDQU32 (offset+16)(SI), Z3; \
+	VPMADDWD  Z3, Z22, Z7; \
+	VPDPWSSD  Z3, Z17, pairs; \
+	VALIGND   $5, Z0, Z1, Z3; \
+	VPDPWSSD  Z3, Z23, Z7; \
+	VPDPWSSD  (offset+24)(SI), Z24, Z7; \
+	VALIGND   $7, Z0, Z1, Z3; \
+	VPDPWSSD  Z3, Z25, Z7; \
+	VPADDD    Z7, Z2, Z2; \
+	VPSRAD    $15, pairs, pairs; \
+	VPSRAD    $15, Z2, Z2; \
+	VPACKSSDW Z2, pairs, pairs; \
+	VPSHUFB   Z27, pairs, pairs
 
 // func doubleAVX512(dst, src []int16, filter *Doubler)
 TEXT ·doubleAVX512(SB), NOSPLIT, $0-56
@@ -87,6 +92,59 @@ groups:
 	ADDQ $64, SI
 	ADDQ $128, DI
 	SUBQ $64, CX
+	JG   groups
+	VZEROUPPER
+	RET
+
+// func lowpassAVX512(dst, src, taps []int16, stride int)
+TEXT ·lowpassAVX512(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ src_base+24(FP), SI
+	MOVQ taps_base+48(FP), R8
+	MOVQ taps_len+56(FP), BX
+	MOVQ stride+72(FP), R10
+	SHLQ $6, R10 // bytes of src in two groups
+	SPLAT(0x4000, Z4)
+	VBROADCASTI32X4 zipHalves<>(SB), Z5
+	VPMOVZXBQ       evensFirst<>(SB), Z6
+
+	// The two sums are as in the AVX2 version.
+	LEAQ 2(SI), DX
+	CMPQ R10, $64
+	JEQ  groups
+	LEAQ 64(SI), DX
+
+groups:
+	VMOVDQA32 Z4, Z0
+	VMOVDQA32 Z4, Z1
+	XORL      AX, AX
+	PCALIGN   $64
+
+taps:
+	VPBROADCASTD (R8)(AX*2), Z2
+	VPMADDWD     (SI)(AX*2), Z2, Z3
+	VPMADDWD     (DX)(AX*2), Z2, Z2
+	VPADDD       Z3, Z0, Z0
+	VPADDD       Z2, Z1, Z1
+	ADDQ $2, AX
+	CMPQ AX, BX
+	JLT  taps
+
+	VPSRAD    $15, Z0, Z0
+	VPSRAD    $15, Z1, Z1
+	VPACKSSDW Z1, Z0, Z0
+	VPERMQ    Z0, Z6, Z1
+	CMPQ      R10, $64
+	JNE       store
+	VPSHUFB   Z5, Z0, Z1
+
+store:
+	VMOVDQU32 Z1, (DI)
+	ADDQ R10, SI
+	ADDQ R10, DX
+	ADDQ $64, DI
+	SUBQ $32, CX
 	JG   groups
 	VZEROUPPER
 	RET

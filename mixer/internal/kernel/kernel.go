@@ -21,7 +21,7 @@ type Doubler struct {
 // The frames that [Double] reads around each one that it doubles.
 const (
 	DoubleBefore = 7
-	DoubleAfter  = 8
+	DoubleAfter  = 10 // the last two are only loaded
 )
 
 // Double writes src at twice its rate into dst, whose length is a multiple of 2*Group.

@@ -56,10 +56,10 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 	if !vectorized {
 		t.Skip("this build has no vector kernels")
 	}
-	compareKernels(t, Double, Interpolate)
+	compareKernels(t, Double, Lowpass, Interpolate)
 }
 
-func compareKernels(t *testing.T, vectorDouble func(dst, src []int16, filter *Doubler),
+func compareKernels(t *testing.T, vectorDouble func(dst, src []int16, filter *Doubler), vectorLowpass func(dst, src, taps []int16, stride int),
 	vectorInterpolate func(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32),
 ) {
 	kernels := map[string]func(t *testing.T, rng *rand.Rand, n int){
@@ -76,7 +76,7 @@ func compareKernels(t *testing.T, vectorDouble func(dst, src []int16, filter *Do
 			count, stride := 2+2*rng.IntN(30), 1+rng.IntN(2)
 			src, taps := noise(rng, stride*n+count, math.MaxInt16), noise(rng, count, 60000/count)
 			got, want := make([]int16, n), make([]int16, n)
-			Lowpass(got, src, taps, stride)
+			vectorLowpass(got, src, taps, stride)
 			lowpass(want, src, taps, stride)
 			equal(t, got, want)
 		},

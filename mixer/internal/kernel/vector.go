@@ -3,9 +3,6 @@
 package kernel
 
 //go:noescape
-func lowpassVector(dst, src, taps []int16, stride int)
-
-//go:noescape
 func splitVector(left, right, stereo []int16)
 
 //go:noescape

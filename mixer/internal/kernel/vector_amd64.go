@@ -11,13 +11,22 @@ var (
 )
 
 func doubleVector(dst, src []int16, filter *Doubler) {
-	const wideGroup = 4 * Group
-	if n := len(dst) &^ (wideGroup - 1); wide && n > 0 {
+	if n := len(dst) &^ (4*Group - 1); wide && n > 0 {
 		doubleAVX512(dst[:n], src, filter)
 		dst, src = dst[n:], src[n/2:]
 	}
 	if len(dst) > 0 {
 		doubleAVX2(dst, src, filter)
+	}
+}
+
+func lowpassVector(dst, src, taps []int16, stride int) {
+	if n := len(dst) &^ (2*Group - 1); wide && n > 0 {
+		lowpassAVX512(dst[:n], src, taps, stride)
+		dst, src = dst[n:], src[n*stride:]
+	}
+	if len(dst) > 0 {
+		lowpassAVX2(dst, src, taps, stride)
 	}
 }
 
@@ -38,6 +47,12 @@ func doubleAVX2(dst, src []int16, filter *Doubler)
 
 //go:noescape
 func doubleAVX512(dst, src []int16, filter *Doubler)
+
+//go:noescape
+func lowpassAVX2(dst, src, taps []int16, stride int)
+
+//go:noescape
+func lowpassAVX512(dst, src, taps []int16, stride int)
 
 //go:noescape
 func interpolateAVX2(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)

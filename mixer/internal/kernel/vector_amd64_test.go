@@ -9,7 +9,7 @@ func TestAVX2EqualsItsTwins(t *testing.T) {
 	if !vectorized {
 		t.Skip("this processor has no AVX2")
 	}
-	compareKernels(t, doubleAVX2, func(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32) {
+	compareKernels(t, doubleAVX2, lowpassAVX2, func(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32) {
 		n := wholeVectors(len(left))
 		if n > 0 {
 			interpolateAVX2(left[:n], right[:n], src, pos, step, spline, gainLeft, gainRight)

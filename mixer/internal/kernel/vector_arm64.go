@@ -9,4 +9,7 @@ const vectorized = true
 func doubleVector(dst, src []int16, filter *Doubler)
 
 //go:noescape
+func lowpassVector(dst, src, taps []int16, stride int)
+
+//go:noescape
 func interpolateVector(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
