@@ -88,6 +88,12 @@ function(goail_add_library link backend copies)
     goail_start_early(afterwards "${file}")
   elseif(WIN32)
     set_target_properties(goail::library PROPERTIES IMPORTED_IMPLIB "${file}") # MinGW links to the DLL itself
+  else() # the game must run from its build folder even where the project turns CMake's run path off
+    set(off "$<BOOL:${CMAKE_SKIP_RPATH}>")
+    foreach(property SKIP_BUILD_RPATH BUILD_WITH_INSTALL_RPATH)
+      string(APPEND off ",$<BOOL:$<TARGET_PROPERTY:${property}>>")
+    endforeach()
+    target_link_options(goail::library INTERFACE "$<$<OR:${off}>:LINKER:-rpath,${folder}>")
   endif()
   foreach(copy IN LISTS copies)
     list(APPEND afterwards COMMAND "${CMAKE_COMMAND}" -E make_directory "${copy}"

@@ -3,14 +3,18 @@
  *   cc play.c -o play $(pkg-config --cflags --libs ail)
  *   ./play music.ogg
  */
-#define _POSIX_C_SOURCE 199309L /* for nanosleep */
-
 #include <ail.h>
 #include <stdio.h>
-#include <time.h>
+
+#ifdef _WIN32
+#include <windows.h>
+static void nap(void) { Sleep(100); }
+#else
+#include <poll.h>
+static void nap(void) { poll(NULL, 0, 100); }
+#endif
 
 int main(int argc, char **argv) {
-    const struct timespec nap = {0, 100 * 1000 * 1000};
     if (argc != 2) {
         fprintf(stderr, "usage: %s FILE\n", argv[0]);
         return 2;
@@ -23,8 +27,8 @@ int main(int argc, char **argv) {
     if (!IsStreamPlaying()) return 1;
 
     printf("playing %s\n", StreamName());
-    while (IsStreamPlaying()) nanosleep(&nap, NULL);
-    nanosleep(&nap, NULL); /* the device still holds the end */
+    while (IsStreamPlaying()) nap();
+    nap(); /* the device still holds the end */
     AilClose();
     return 0;
 }

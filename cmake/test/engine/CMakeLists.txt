@@ -25,6 +25,7 @@ add_library(scenes STATIC game.cpp)
 target_link_libraries(scenes PRIVATE ail system)
 add_executable(game_indirect tools/empty.cpp)
 target_link_libraries(game_indirect PRIVATE scenes)
+set_target_properties(game_indirect PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 
 if(GOAIL_GAME)
   # Nothing but goail wants DiscImage_GetBannerInfo here, and it has an archive member to itself.
