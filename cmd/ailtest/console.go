@@ -93,7 +93,8 @@ func (c *console) readPipe() error {
 		err := c.execute(c.ctx, fmt.Sprint("stdin:", n), lines.Text())
 		if errors.Is(err, script.ErrQuit) {
 			break
-		} else if errors.Is(err, context.Canceled) {
+		}
+		if errors.Is(err, context.Canceled) {
 			return err
 		} else if err != nil {
 			c.complain(err)
@@ -109,10 +110,7 @@ func (c *console) readPipe() error {
 // converse has the terminal raw only at the prompt, so that Ctrl-C reaches a running command.
 func (c *console) converse(in, out int) error {
 	defer enableEscapes(out)()
-	t := term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{c.in, c.out}, "")
+	t := term.NewTerminal(keyboard{c.in, c.out}, "")
 	t.AutoCompleteCallback = func(line string, at int, key rune) (string, int, bool) {
 		if key != '\t' {
 			return "", 0, false
@@ -123,15 +121,14 @@ func (c *console) converse(in, out int) error {
 		}
 		return start + line[at:], len(start), true
 	}
-	c.mu.Lock()
-	c.out = t // which keeps the prompt below what is logged meanwhile
-	c.mu.Unlock()
+	plain := c.redirect(t) // which keeps the prompt below what is logged meanwhile
+	defer c.redirect(plain)
 
 	c.println("Type help for the commands, or try: playmusic @theme. Tab completes, and Ctrl-D leaves.")
 	for {
 		line, err := c.prompt(t, in, out)
 		if errors.Is(err, io.EOF) {
-			c.println("")
+			fmt.Fprintln(plain)
 			return nil
 		} else if err != nil {
 			return err
@@ -139,16 +136,30 @@ func (c *console) converse(in, out int) error {
 		ctx, stop := signal.NotifyContext(c.life, os.Interrupt)
 		err = c.execute(ctx, "", line)
 		stop()
-		if errors.Is(err, script.ErrQuit) {
+		switch {
+		case errors.Is(err, script.ErrQuit):
 			return nil
-		} else if errors.Is(err, context.Canceled) {
+		case errors.Is(err, context.Canceled):
 			c.println("")
-		} else if err != nil {
+		case err != nil:
 			for _, line := range errorLines(err) {
 				c.println("error: " + line)
 			}
 		}
 	}
+}
+
+// A keyboard has Ctrl-C clear the line, as in a shell. Left alone, it would end the console.
+type keyboard struct {
+	in io.Reader
+	io.Writer
+}
+
+func (k keyboard) Read(keys []byte) (int, error) {
+	const ctrlC, ctrlU = "\x03", "\x15"
+	n, err := k.in.Read(keys)
+	copy(keys, strings.ReplaceAll(string(keys[:n]), ctrlC, ctrlU))
+	return n, err
 }
 
 func (c *console) prompt(t *term.Terminal, in, out int) (string, error) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/goail/goail/adpcm"
 	"github.com/goail/goail/ail/sound"
@@ -16,7 +17,7 @@ import (
 )
 
 type conversion struct {
-	In  string `arg:"" help:"A sound file, an archive's entry or a CD track, as below."`
+	In  string `arg:"" help:"A sound file, an archive's entry or a CD track, as in the examples."`
 	Out string `arg:"" help:"The WAV file to write."`
 	forceFlag
 	gameFlags
@@ -80,10 +81,10 @@ func (c decodeCmd) Run(a *app) error {
 
 type encodeCmd struct {
 	conversion
-	Codec     *string `enum:"ima,ms" placeholder:"ima|ms" help:"The kind of ADPCM. The default is ima, which the game ships."`
-	BlockSize int     `placeholder:"BYTES" help:"The size of a block, for all channels. The default is 256, 512 or 1024 a channel, by the rate."`
-	XAudio2   bool    `name:"xaudio2" help:"Write what XAudio2 plays: ms, in blocks of 32 to 512 frames."`
-	Loop      bool    `help:"Drop the frames that do not fill the last block, so that a loop has no gap."`
+	Codec     string `placeholder:"ima|ms" help:"The kind of ADPCM. The default is ima, which the game ships."`
+	BlockSize int    `placeholder:"BYTES" help:"The size of a block, for all channels. The default is 256, 512 or 1024 a channel, by the rate."`
+	XAudio2   bool   `name:"xaudio2" help:"Write what XAudio2 plays: ms, in blocks of 32 to 512 frames."`
+	Loop      bool   `help:"Drop the frames that do not fill the last block, so that a loop has no gap."`
 }
 
 func (encodeCmd) Help() string {
@@ -97,15 +98,16 @@ Examples:
 }
 
 func (c encodeCmd) format(a *app, info sound.Info) (adpcm.Format, error) {
-	f := adpcm.Format{Codec: adpcm.IMA, Channels: info.Channels, BlockSize: c.BlockSize}
-	if c.Codec != nil && *c.Codec == "ms" {
-		f.Codec = adpcm.MS
+	codecs := map[string]adpcm.Codec{"": adpcm.IMA, "ima": adpcm.IMA, "ms": adpcm.MS}
+	f := adpcm.Format{Codec: codecs[strings.ToLower(c.Codec)], Channels: info.Channels, BlockSize: c.BlockSize}
+	if f.Codec == 0 {
+		return f, fmt.Errorf("--codec is ima or ms, and not %s", c.Codec)
 	}
 	if !c.XAudio2 {
 		f.BlockSize = cmp.Or(f.BlockSize, info.Channels*256<<min(info.Rate/22000, 2))
 		return f, f.Validate()
 	}
-	if c.Codec != nil && f.Codec != adpcm.MS {
+	if c.Codec != "" && f.Codec != adpcm.MS {
 		return f, errors.New("XAudio2 plays only MS ADPCM: leave out --codec ima or --xaudio2")
 	}
 	if f = f.ForXAudio2(); c.BlockSize != 0 && c.BlockSize != f.BlockSize {
@@ -125,7 +127,7 @@ func (c encodeCmd) Run(a *app) error {
 			return "", err
 		}
 		block, dropped := format.BlockFrames(), 0
-		err = in.Each(block*max(1<<17/block, 16), func(pcm []int16) error {
+		err = in.Each(block*max(1<<15/block, 16), func(pcm []int16) error {
 			frames := len(pcm) / format.Channels
 			if c.Loop {
 				dropped = frames % block // only the last run can be short

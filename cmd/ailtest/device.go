@@ -13,11 +13,11 @@ import (
 )
 
 type mixerFlags struct {
-	Resampler string `enum:"band-limited,linear" default:"band-limited" help:"The clean band-limited, or linear, which sounds like the engine's SDL backend."`
+	Resampler string `enum:"band-limited,linear" default:"band-limited" placeholder:"KIND" help:"The default, band-limited, or linear, which sounds like the engine's SDL backend."`
 }
 
 type deviceFlags struct {
-	Backend string        `enum:"default,oto,sdl,null" default:"default" help:"The kind of device: oto, sdl, or null for silence in real time."`
+	Backend string        `enum:"default,oto,sdl,null" default:"default" placeholder:"KIND" help:"The kind of device: oto, sdl, or null for silence in real time."`
 	Latency time.Duration `placeholder:"TIME" help:"The delay to ask the device for, such as 20ms."`
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -115,34 +116,68 @@ func (e *examination) install(named bool) error {
 // music explains each cause once, after the list, however many pieces share it.
 func (e *examination) music() error {
 	var causes []string
+	sufferers := map[string][]string{}
 	names, silent := install.Names(), 0
 	e.println("")
 	for n, name := range names {
+		report, err := e.piece(name)
 		if err := e.ctx.Err(); err != nil {
 			return err
 		}
-		label := fmt.Sprintf("%2d %-8s ", n, name)
-		report, err := e.piece(name)
 		if err != nil {
-			cause := strings.ReplaceAll(strings.TrimPrefix(err.Error(), e.game.MusicPath(name)+": "), name, "NAME")
-			if !slices.Contains(causes, cause) {
+			cause := e.cause(name, err)
+			if sufferers[cause] = append(sufferers[cause], name); len(sufferers[cause]) == 1 {
 				causes = append(causes, cause)
 			}
 			report = fmt.Sprintf(" SILENT  see (%d)", slices.Index(causes, cause)+1)
 			silent++
 		}
-		e.say(label, "%s", report)
+		e.say(fmt.Sprintf("%2d %-8s ", n, name), "%s", report)
 	}
 	e.println("")
+	if silent == 0 {
+		e.printf("All %d pieces of music will play. If you hear none, turn up the music in the game's options.", len(names))
+		return nil
+	}
 	for i, cause := range causes {
+		if len(sufferers[cause]) == 1 {
+			cause = strings.ReplaceAll(cause, anyPiece, sufferers[cause][0])
+		}
 		e.say(fmt.Sprintf("(%d)", i+1), "%s", cause)
 	}
-	if silent > 0 {
-		e.problems = append(e.problems, fmt.Sprintf("%d of the %d pieces of music will be silent", silent, len(names)))
-	} else {
-		e.printf("All %d pieces of music will play. If you hear none, turn up the music in the game's options.", len(names))
-	}
+	e.say("Fix", "%s", e.remedy())
+	e.problems = append(e.problems, fmt.Sprintf("%d of the %d pieces of music will be silent", silent, len(names)))
 	return nil
+}
+
+const anyPiece = "NAME"
+
+// placesTried matches the parts of an error that only list where a piece was not.
+var placesTried = regexp.MustCompile(`no (MUSIC/)?` + anyPiece + `\.[^;]*; `)
+
+// cause words an error without the piece's name, so that pieces with the same trouble share it.
+func (e *examination) cause(name string, err error) string {
+	cause := strings.TrimPrefix(err.Error(), fmt.Sprintf("%s: %v: ", e.game.MusicPath(name), install.ErrNotFound))
+	cause = strings.ReplaceAll(cause, name, anyPiece)
+	if at := placesTried.FindStringIndex(cause); at != nil && at[0] == 0 {
+		cause = "it is not in the music folder; " + cause
+	}
+	return placesTried.ReplaceAllString(cause, "")
+}
+
+func (e *examination) remedy() string {
+	const supply = "put each silent piece in the music folder, as NAME.WAV or NAME.ogg"
+	switch {
+	case e.game.Release == install.Steam:
+		return "have Steam verify the game's files, or " + supply
+	case e.game.Release == install.GOG:
+		return "install the game from GOG again, or " + supply
+	case e.game.Disc == nil:
+		return "put a rip of the game's CD (image and cue sheet) in the game's folder, or " + supply
+	case e.game.Disc.SheetErr != nil:
+		return "put the image's cue sheet beside it, or rip the CD again as BIN and CUE, or " + supply
+	}
+	return supply
 }
 
 func (e *examination) piece(name string) (string, error) {

@@ -135,7 +135,9 @@ type forceFlag struct {
 
 // create starts an output file, once the library has seen all the inputs.
 func (f forceFlag) create(path string, inputs *source.Library) (*output.File, error) {
-	if inputs.IsInput(path) {
+	if path == "-" {
+		return nil, errors.New("cannot write to standard output: give the name of a file")
+	} else if inputs.IsInput(path) {
 		return nil, fmt.Errorf("%s is an input, and is never replaced: give another name", path)
 	}
 	return output.Create(path, f.Force)

@@ -69,7 +69,7 @@ func (c demoCmd) Run(a *app) error {
 }
 
 type playCmd struct {
-	Sounds []string `arg:"" name:"sound" help:"A file, an archive's entry or a CD track, as below."`
+	Sounds []string `arg:"" name:"sound" help:"A file, an archive's entry or a CD track, as in the examples."`
 	playFlags
 	gameFlags
 }

@@ -23,8 +23,8 @@ type recording struct {
 	chart     *chart.Chart
 }
 
-// make runs play offline. An expectation that fails is what a bug report is about,
-// so that alone among errors still leaves the files, complete up to that point.
+// make runs play offline. An expectation that does not hold is what a bug report is about,
+// so that alone among errors still gives the files.
 func (r recording) make(a *app, session *script.Session, inputs *source.Library, play func() error) (err error) {
 	if r.plot != "" && !strings.EqualFold(filepath.Ext(r.plot), ".png") {
 		return fmt.Errorf("the plot is a PNG file, so %s should end in .png", r.plot)
@@ -57,8 +57,8 @@ func (r recording) make(a *app, session *script.Session, inputs *source.Library,
 	})
 
 	failure := play()
-	switch {
-	case failure != nil && (!errors.Is(failure, script.ErrExpectation) || session.Now() == 0), wav == nil && r.chart == nil:
+	switch _, ranToEnd := errors.AsType[script.Unmet](failure); {
+	case failure != nil && (!ranToEnd || session.Now() == 0), wav == nil && r.chart == nil:
 		return failure
 	case session.Now() == 0:
 		return errors.New("there is nothing to write, since no time passes in the script: add a wait, such as wait 2s")

@@ -33,7 +33,7 @@ type runCmd struct {
 }
 
 func (runCmd) Help() string {
-	return `The script is checked whole, and then played up to its first failure. Files that it names are looked for beside it. ` + scenesHelp() + `
+	return `The script is checked whole before it plays, and each error gives its line. Files that it names are looked for beside it. ` + scenesHelp() + `
 
 Examples:
 
@@ -72,7 +72,7 @@ type renderCmd struct {
 }
 
 func (renderCmd) Help() string {
-	return `It needs no device, is far faster than real time, and gives the same result every time. With neither --out nor --plot it only tests the script's expectations. If one fails, the files hold the mix up to there. ` + scenesHelp() + `
+	return `It needs no device, is far faster than real time, and gives the same result every time. With neither --out nor --plot it only tests the script's expectations. If one does not hold, the files are written all the same, and the plot marks the place. ` + scenesHelp() + `
 
 Examples:
 

@@ -56,6 +56,14 @@ func (s *screen) printTable(indent string, t text.Table) {
 	}
 }
 
+// redirect replaces the standard output, and returns the old one.
+func (s *screen) redirect(out io.Writer) (old io.Writer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	old, s.out = s.out, out
+	return old
+}
+
 func (s *screen) write(to *io.Writer, line string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

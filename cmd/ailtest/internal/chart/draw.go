@@ -76,7 +76,7 @@ func (c *Chart) WritePNG(w io.Writer, title string) error {
 	c.panel(page, 385, 605, pitches, c.drawSpectrogram)
 	c.panel(page, 0, 371, laneNames, c.drawLanes)
 	c.drawCaptions(page, 780)
-	return (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(w, picture.Image())
+	return png.Encode(w, picture.Image())
 }
 
 func (c *Chart) seconds() float64 {
@@ -196,11 +196,11 @@ func drawSteal(area draw.Canvas, x, y vg.Length) {
 	}
 }
 
-// drawCaptions puts each on the first of two rows that has room, and cuts it short of the one after.
+// drawCaptions has two rows, and leaves out a caption that neither has room for.
 func (c *Chart) drawCaptions(page draw.Canvas, bottom vg.Length) {
 	label := style(ink, 13, draw.XLeft)
 	var free [2]vg.Length // where each row has room from
-	for _, caption := range c.captions {
+	for i, caption := range c.captions {
 		x := c.x(caption.at)
 		row := slices.IndexFunc(free[:], func(from vg.Length) bool { return from <= x })
 		if row < 0 {
@@ -210,10 +210,14 @@ func (c *Chart) drawCaptions(page draw.Canvas, bottom vg.Length) {
 		for len(words) > 1 && (len(words) > 80 || x+label.Width(string(words))+8 > width) {
 			words = append(words[:min(len(words), 80)-2], '…')
 		}
+		end := x + label.Width(string(words)) + 10
+		if i+1 < len(c.captions) && c.x(c.captions[i+1].at) < end && free[1] <= x {
+			row = 1 // the next one goes under it, so that its line crosses no text
+		}
 		y := bottom + 11 + 17*vg.Length(row)
 		box(page, grey, x, x+1, bottom-8, y+7)
 		page.FillText(label, vg.Point{X: x + 5, Y: y}, string(words))
-		free[row] = x + label.Width(string(words)) + 10
+		free[row] = end
 	}
 }
 

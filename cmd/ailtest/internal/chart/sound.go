@@ -50,7 +50,7 @@ type analyser struct {
 }
 
 func newAnalyser() *analyser {
-	return &analyser{columnFrames: 16, fft: fourier.NewFFT(fftSize), hann: window.NewValues(window.Hann, fftSize)}
+	return &analyser{columnFrames: 64, fft: fourier.NewFFT(fftSize), hann: window.NewValues(window.Hann, fftSize)}
 }
 
 func (a *analyser) write(stereo []float32) {

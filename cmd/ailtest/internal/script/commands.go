@@ -88,7 +88,7 @@ func init() {
 			func(s *Session, _ args) error { return s.sys.Close() }),
 		command("audio global open", "InitSampleDriver", func(s *Session, _ args) error { return s.once(s.sys.InitSampleDriver) }),
 
-		command("wait", "lets time pass", func(s *Session, a args) error { return s.wait(a.duration("time")) }, span),
+		command("wait", "lets time pass", func(s *Session, a args) error { return s.wait(a.time()) }, span),
 		command("wait until", "lets time pass until a condition holds, and fails after 10 minutes", (*Session).waitUntil, test),
 		command("expect", "fails unless a condition holds", (*Session).expect, test),
 		command("expect failure", "runs a command, and fails unless that does", (*Session).expectFailure,

@@ -9,8 +9,16 @@ import (
 	"time"
 )
 
-// ErrExpectation is in the error of an expectation that does not hold.
-var ErrExpectation = errors.New("expected")
+// errExpected is in the error of an expectation that does not hold.
+var errExpected = errors.New("expected")
+
+// Unmet is the error of a script that ran to its end, though some of its expectations did not hold.
+type Unmet []error
+
+func (u Unmet) Error() string { return errors.Join(u...).Error() }
+
+// Unwrap returns an error for each of the first few.
+func (u Unmet) Unwrap() []error { return u }
 
 // A condition compares a subject with a value: "voices >= 3", "music playing".
 type condition struct {
@@ -83,7 +91,14 @@ func failing() *kind {
 	return k
 }
 
-func (s *Session) ask(subject call) any { return subject.get(s, subject.args) }
+// ask rounds times to what a script would write.
+func (s *Session) ask(subject call) any {
+	answer := subject.get(s, subject.args)
+	if d, ok := answer.(time.Duration); ok {
+		return d.Round(time.Millisecond)
+	}
+	return answer
+}
 
 // test returns nil if the condition holds.
 func (s *Session) test(c *condition) error {
@@ -97,14 +112,13 @@ func (s *Session) test(c *condition) error {
 	case decibels:
 		order = cmp.Compare(got.(decibels), want)
 	case time.Duration:
-		got = got.(time.Duration).Round(time.Millisecond)
 		order = cmp.Compare(got.(time.Duration), want)
 	}
 	if slices.Contains(operators[c.operator], order) {
 		return nil
 	}
 	return fmt.Errorf("%w %s, but at %v %s is %v",
-		ErrExpectation, strings.Join(c.words, " "), s.now.Round(time.Millisecond), strings.Join(c.words[:c.asked], " "), got)
+		errExpected, strings.Join(c.words, " "), s.now.Round(time.Millisecond), strings.Join(c.words[:c.asked], " "), got)
 }
 
 // key makes the spellings of a name equal.
@@ -117,7 +131,7 @@ func (s *Session) expectFailure(a args) error {
 	err := s.call(c)
 	switch {
 	case err == nil:
-		return fmt.Errorf("%w a failure, but %s succeeded", ErrExpectation, c.name)
+		return fmt.Errorf("%w a failure, but %s succeeded", errExpected, c.name)
 	case errors.Is(err, ErrQuit) || s.ctx.Err() != nil || s.broken != nil:
 		return err
 	}
@@ -138,8 +152,10 @@ func (s *Session) waitUntil(a args) error {
 	c, start := a["condition"].(*condition), s.now
 	s.meter.restart()
 	for {
-		if err := s.test(c); err == nil || s.now-start >= patience {
-			return err
+		if s.test(c) == nil {
+			return nil
+		} else if s.now-start >= patience {
+			return fmt.Errorf("gave up after 10 minutes of waiting until %s", strings.Join(c.words, " "))
 		}
 		if err := s.pass(tick); err != nil {
 			return err

@@ -97,7 +97,6 @@ var (
 	anyNumber  = numbers(math.MinInt32, math.MaxInt32)
 	userNumber = numbers(0, 0xFFFFFF)
 	onOff      = oneOf("0", "1")
-	anyName    = &kind{label: "NAME", parse: parseName}
 	anyText    = &kind{label: "TEXT", phrase: func(words []string) (any, error) { return strings.Join(words, " "), nil }}
 
 	count = &kind{label: "N", parse: func(word string) (any, error) { return parseInt(word, 0, math.MaxUint32) }}

@@ -49,7 +49,7 @@ func (s *Session) startMusic(play func() error) error {
 
 // spoolMusic gives a sound a file of its own, which is all that PlayStream can play.
 func (s *Session) spoolMusic(name string) (path string, err error) {
-	if path := s.spooled[key(name)]; path != "" {
+	if path := s.spooled[name]; path != "" {
 		return path, nil
 	}
 	if s.spool == "" {
@@ -63,7 +63,7 @@ func (s *Session) spoolMusic(name string) (path string, err error) {
 	}
 	_, err = s.library.Export(s.ctx, name, file)
 	if err = errors.Join(err, file.Close()); err == nil {
-		s.spooled[key(name)] = file.Name()
+		s.spooled[name] = file.Name()
 	}
 	return file.Name(), err
 }

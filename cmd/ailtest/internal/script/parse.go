@@ -44,9 +44,10 @@ func (s *step) fail(err error) error {
 func (s Script) Length() time.Duration {
 	var seconds float64 // which cannot overflow
 	for _, step := range s {
-		if step.name == "wait" {
-			seconds += step.args.duration("time").Seconds()
-		} else if step.name == "repeat" {
+		switch step.name {
+		case "wait":
+			seconds += step.args.time().Seconds()
+		case "repeat":
 			seconds += float64(step.args["count"].(number).to) * step.body.Length().Seconds()
 		}
 	}

@@ -24,7 +24,7 @@ type loaded struct {
 }
 
 func (s *Session) load(name string) (l loaded, err error) {
-	l, ok := s.samples[key(name)]
+	l, ok := s.samples[name]
 	if ok {
 		return l, nil
 	}
@@ -37,7 +37,7 @@ func (s *Session) load(name string) (l loaded, err error) {
 		}
 		l.user = s.ownUsers[key(name)]
 	}
-	s.samples[key(name)] = l
+	s.samples[name] = l
 	return l, nil
 }
 
@@ -131,7 +131,7 @@ func (s *Session) changeVolumePan(a args) {
 
 func fading(out bool) action {
 	return func(s *Session, a args) error {
-		millis := int(a.duration("time").Milliseconds())
+		millis := int(a.time().Milliseconds())
 		if a.on("wait") {
 			return s.fade(out, millis)
 		}

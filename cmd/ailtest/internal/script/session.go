@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -36,14 +37,15 @@ type Options struct {
 type Observer interface {
 	// Observe is called after each command, and every 10 ms. Name gives the name of a user number.
 	Observe(now time.Duration, status ail.Status, name func(user uint32) string, music string)
-	// Caption is called by echo.
+	// Caption is called by echo, and where an expectation does not hold.
 	Caption(now time.Duration, text string)
 }
 
 // A Session runs commands on one sound system.
 type Session struct {
 	// Held counts the expectations that held.
-	Held int
+	Held  int
+	unmet Unmet
 
 	options Options
 	library *source.Library
@@ -54,7 +56,7 @@ type Session struct {
 	random *rand.Rand
 	round  float64 // how far the innermost repeat has come, from 0 to 1
 
-	samples           map[string]loaded // by key, for one Run, so that a changed file is read again
+	samples           map[string]loaded // by name, for one Run, so that a changed file is read again
 	users             map[string]uint32 // by key: the user number of a sound's latest play
 	sampleNames       map[uint32]string // and the other way
 	ownUsers          map[string]int    // by key: the numbers given to sounds that have none
@@ -63,7 +65,7 @@ type Session struct {
 	musicNames        map[string]string // by the path that PlayStream was given
 	disc              string            // that audio cd image named
 	spool             string            // a temporary folder, for music that is no file of its own
-	spooled           map[string]string // by key, for one Run: its files
+	spooled           map[string]string // by name, for one Run: its files
 	soundtrack        *soundtrack
 
 	simulated bool
@@ -140,10 +142,18 @@ func (s *Session) checkCall(c call) error {
 	return nil
 }
 
-// Run runs a script up to its first failure. It ends early, with the context's error, if that is cancelled.
+// Run runs a script. It goes on past expectations that do not hold, and then returns [Unmet].
+// Any other failure ends it, as does the context's end.
 func (s *Session) Run(ctx context.Context, script Script) error {
 	s.begin(ctx)
-	return s.run(script)
+	s.unmet = nil
+	err := s.run(script)
+	if s.unmet == nil {
+		return err
+	} else if err == nil || errors.Is(err, ErrQuit) {
+		return s.unmet
+	}
+	return errors.Join(append(s.unmet, err)...)
 }
 
 func (s *Session) begin(ctx context.Context) {
@@ -157,12 +167,21 @@ func (s *Session) run(script Script) error {
 			if err := s.repeat(step); err != nil {
 				return err
 			}
-		} else if err := s.call(step.call); err != nil {
+		} else if err := s.call(step.call); errors.Is(err, errExpected) {
+			s.miss(step, err)
+		} else if err != nil {
 			return step.fail(err)
 		}
 		s.observe()
 	}
 	return s.ctx.Err()
+}
+
+func (s *Session) miss(step *step, err error) {
+	if len(s.unmet) < maxErrors {
+		s.unmet = append(s.unmet, step.fail(err))
+		s.caption("FAILED " + filepath.Base(step.place))
+	}
 }
 
 func (s *Session) repeat(step *step) error {
@@ -206,8 +225,12 @@ func (s *Session) observe() {
 
 func (s *Session) echo(a args) {
 	s.options.Print(a.text("text"))
+	s.caption(a.text("text"))
+}
+
+func (s *Session) caption(text string) {
 	if s.options.Observer != nil {
-		s.options.Observer.Caption(s.now, a.text("text"))
+		s.options.Observer.Caption(s.now, text)
 	}
 }
 

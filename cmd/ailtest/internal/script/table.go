@@ -53,11 +53,11 @@ func (e *entry) usage() string {
 // args holds parsed arguments by name.
 type args map[string]any
 
-func (a args) has(name string) bool               { return a[name] != nil }
-func (a args) int(name string) int                { return int(a[name].(int64)) }
-func (a args) on(name string) bool                { return a[name] == "1" }
-func (a args) text(name string) string            { return a[name].(string) }
-func (a args) duration(name string) time.Duration { return a[name].(time.Duration) }
+func (a args) has(name string) bool    { return a[name] != nil }
+func (a args) int(name string) int     { return int(a[name].(int64)) }
+func (a args) on(name string) bool     { return a[name] == "1" }
+func (a args) text(name string) string { return a[name].(string) }
+func (a args) time() time.Duration     { return a["time"].(time.Duration) }
 
 // A call is an entry with its arguments.
 type call struct {
@@ -153,8 +153,9 @@ func (t table) parsePrefix(words []string) (c call, rest []string, err error) {
 func (c call) nextParam(words []string) (*param, []string) {
 	next := slices.IndexFunc(c.params, func(p param) bool { return !c.args.has(p.name) })
 	if len(words) > 0 && (next < 0 || c.params[next].optional) {
-		if i := slices.IndexFunc(c.params, func(p param) bool { return p.optional && strings.EqualFold(p.name, words[0]) }); i >= 0 {
-			return &c.params[i], words[1:]
+		name, value, _ := strings.Cut(words[0], "=") // "pan=0" is as good as "pan 0"
+		if i := slices.IndexFunc(c.params, func(p param) bool { return p.optional && strings.EqualFold(p.name, name) }); i >= 0 {
+			return &c.params[i], append(strings.Fields(value), words[1:]...)
 		}
 	}
 	if next < 0 {

@@ -112,6 +112,6 @@ func (s *Session) advanceClock(a args) error {
 	if !s.simulated {
 		return errors.New("the game clock is not simulated: start with audio clock simulate")
 	}
-	s.clock += uint32(a.duration("time").Milliseconds())
+	s.clock += uint32(a.time().Milliseconds())
 	return nil
 }

@@ -45,7 +45,7 @@ func (s *Session) pushVideo(a args) error {
 	var data []byte
 	pcm := make([]int16, 4096*channels)
 	// Just past the queue's limit is enough to be refused.
-	for left := frames(a.duration("time"), t.Info().Rate); left > 0 && len(data) <= videoaudio.MaxQueued; {
+	for left := frames(a.time(), t.Info().Rate); left > 0 && len(data) <= videoaudio.MaxQueued; {
 		n, err := t.Read(pcm[:int(min(left, 4096))*channels])
 		if errors.Is(err, io.EOF) {
 			break

@@ -22,7 +22,7 @@ import (
 var (
 	sampleNumber = regexp.MustCompile(`^\d{1,9}$`)
 	numbered     = regexp.MustCompile(`^(.+):(\d{1,9})(?:\.(\d{1,9}))?$`)
-	bankName     = regexp.MustCompile(`(?i)^([a-z]+_[a-z0-9]{3})(\.vox)?$`)
+	bankName     = regexp.MustCompile(`(?i)^(?:vox[/\\])?([a-z]+_[a-z0-9]{3})(\.vox)?$`)
 )
 
 // Builtins returns the names of the built-in sounds.
@@ -112,7 +112,7 @@ type Archive struct {
 // OpenArchive opens the archive at a path or, failing that, the game's archive of that name.
 func (l *Library) OpenArchive(name string) (*Archive, error) {
 	file, err := l.openFile(l.Path(name))
-	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `/\`) {
+	if errors.Is(err, fs.ErrNotExist) && (bankName.MatchString(name) || !strings.ContainsAny(name, `/\`)) {
 		file, err = l.openInGame(bankName.ReplaceAllString(name, "VOX/$1.VOX"))
 	}
 	if err != nil {

@@ -62,13 +62,13 @@ func (c *chain) Info() sound.Info { return (*c)[0].Info() }
 func (c *chain) Read(dst []int16) (frames int, err error) {
 	for channels := c.Info().Channels; (frames+1)*channels <= len(dst); {
 		n, err := (*c)[0].Read(dst[frames*channels:])
-		frames += n
-		if errors.Is(err, io.EOF) && len(*c) > 1 {
+		switch frames += n; {
+		case errors.Is(err, io.EOF) && len(*c) > 1:
 			*c = (*c)[1:]
-		} else if err != nil && frames == 0 {
+		case err != nil && frames == 0:
 			return 0, err
-		} else if err != nil {
-			break // the next Read meets it again
+		case err != nil:
+			return frames, nil // the next Read meets it again
 		}
 	}
 	return frames, nil

@@ -23,10 +23,10 @@ var sounds = []struct {
 	peak     float64
 	channels []wave
 }{
-	{"theme.ogg", vorbis, 0.5, theme()},
-	{"menu.ogg", vorbis, 0.45, menu()},
+	{"theme.ogg", vorbis, 0.6, theme()},
+	{"menu.ogg", vorbis, 0.55, menu()},
 	{"thunder.ogg", vorbis, 0.8, []wave{thunder()}},
-	{"voice.wav", adpcm.IMA, 0.7, []wave{voice()}},
+	{"voice.wav", adpcm.IMA, 0.45, []wave{voice()}},
 	{"rain.wav", adpcm.IMA, 0.4, []wave{rain()}},
 	{"wind.wav", adpcm.MS, 0.4, []wave{wind()}},
 	{"crickets.wav", adpcm.IMA, 0.15, []wave{crickets()}},

@@ -63,7 +63,7 @@ func theme() []wave {
 		{55, 62, 71}, {52, 59, 67}, {48, 55, 64}, {50, 57, 66}, {55, 62, 71}, {48, 55, 64}, {50, 57, 66}, {55, 62, 71},
 	} {
 		start := float64(n) * bar
-		b.play(start, 0.5, 0, harp(chord[0]-12, 2.6))
+		b.play(start, 0.3, 0, harp(chord[0]-12, 2.6))
 		for i, note := range []float64{chord[0], chord[1], chord[0] + 12, chord[2], chord[0] + 12, chord[1]} {
 			b.play(start+float64(i)*beat, 0.34, (note-62)/20-0.2, harp(note, 1.7))
 		}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/goail/goail/internal/disctest"
+)
+
+// A limit on the size of files stands in for a full disk.
+func TestAFullDiskLeavesNothing(t *testing.T) {
+	enter(t, disctest.Files{"old.wav": []byte("old")})
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 200_000, Max: limit.Max}); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit) }()
+	for _, line := range []string{"decode -f @theme old.wav", "render storm -f -o old.wav --plot new.png"} {
+		ailtest(t, strings.Fields(line)...).gives(exitFailure, "cannot write old.wav: file too large")
+	}
+	if holds(t, "old.wav"); string(content(t, "old.wav")) != "old" {
+		t.Error("the old file has changed")
+	}
+}

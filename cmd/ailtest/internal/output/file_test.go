@@ -1,0 +1,51 @@
+package output
+
+import (
+	"errors"
+	"os"
+	"testing"
+)
+
+func TestCommitKeepsAFileThatAppearedMeanwhile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	file, err := Create("out", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile("out", []byte("theirs"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if err := file.Commit(); !errors.Is(err, ErrExists) {
+		t.Errorf("Commit: %v", err)
+	}
+	file.Discard()
+	entries, _ := os.ReadDir(".")
+	if data, _ := os.ReadFile("out"); string(data) != "theirs" || len(entries) != 1 {
+		t.Errorf("the file holds %q, and the folder %v", data, entries)
+	}
+}
+
+func TestOverwritingFollowsALink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.WriteFile("target", []byte("old"), 0o666), os.Symlink("target", "link")); err != nil {
+		t.Skip(err)
+	}
+	file, err := Create("link", true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Discard()
+	_, err = file.Write([]byte("new"))
+	err = errors.Join(err, file.Commit())
+	if data, _ := os.ReadFile("target"); err != nil || string(data) != "new" {
+		t.Errorf("the target holds %q: %v", data, err)
+	}
+}
+
+func TestWAVRefusesToOutgrowItsHeader(t *testing.T) {
+	wav := NewWAV(nil, 8000, 1)
+	wav.size = MaxWAVData - 1
+	if err := wav.Write([]int16{0}); !errors.Is(err, ErrTooLong) {
+		t.Errorf("Write: %v", err)
+	}
+}

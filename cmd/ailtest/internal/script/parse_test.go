@@ -1,0 +1,146 @@
+package script
+
+import (
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestMistakes(t *testing.T) {
+	for text, want := range map[string]string{
+		"\n\nplaysampel x":                   `t:3: "playsampel" is unknown`,
+		"audio sample":                       `t:1: "audio sample" goes on with one of: play, stop,`,
+		"playsample":                         "the sound is missing (usage: playsample SOUND [pitch N]",
+		`playsample ""`:                      "an empty name",
+		"playsample x pan":                   "the pan is missing",
+		"playsample x pan 1 pan 2":           "the pan is given twice",
+		"playsample x pan 1.5":               "not a whole number",
+		"playsample x pan 99999999999":       "not within",
+		"playsample x pan 0..127":            "needs a repeat",
+		`playsample "my file.wav`:            "is not closed",
+		"playmusic 25":                       "from 0 to 24",
+		"playmusic my file.wav":              `"file.wav" is one word too many`,
+		"wait 200":                           "with its unit",
+		"wait 1,5s":                          "with its unit",
+		"wait -1s":                           "with its unit",
+		"audio global log on":                "not one of 0, 1",
+		"expect":                             "the condition is missing",
+		"expect voices":                      "ends with one value",
+		"expect music > playing":             "no quantity",
+		"expect level -20":                   "such as -20dB",
+		"expect failure end":                 "cannot follow",
+		"expect failure wait":                "the time is missing",
+		"repeat 2\nrepeat 2\nend":            "t:1: this repeat has no end",
+		"end":                                "closes no repeat",
+		"bad\nwait 1s\nworse":                "\nt:3: ",
+		strings.Repeat("repeat 1\n", 9):      "t:9: repeats nest 8 deep",
+		"w\x00a\x00":                         "save it as text",
+		strings.Repeat("#", MaxSize+1):       "over the limit",
+		strings.Repeat("expect failure ", 3): "cannot follow",
+	} {
+		if _, err := Parse("t", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestABadRepeatIsOneMistake(t *testing.T) {
+	if _, err := Parse("t", strings.NewReader("repeat many\nwait 1s\nend")); err == nil || strings.Contains(err.Error(), "\n") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestScriptsAsPeopleSaveThem(t *testing.T) {
+	const clean = "playsample \"my é#1.wav\" volume 80 pan 10\nrepeat 2\nwait 1.5s\nend\n"
+	utf16 := func(order unicode.Endianness) string {
+		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(clean)
+		return text
+	}
+	want, err := Parse("t", strings.NewReader(clean))
+	if err != nil || want[0].args["sound"] != "my é#1.wav" || want[0].args["pan"] != (number{10, 10, false}) || want.Length() != 3*time.Second {
+		t.Fatalf("got %v, %v", want, err)
+	}
+	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+	for name, text := range map[string]string{
+		"a byte-order mark": "\uFEFF" + clean,
+		"UTF-16":            utf16(unicode.LittleEndian),
+		"big-endian UTF-16": utf16(unicode.BigEndian),
+		"CRLF":              replace("\n", "\r\n"),
+		"CR":                replace("\n", "\r"),
+		"no last line end":  strings.TrimSpace(clean),
+		"DOS's end":         clean + "\x1a",
+		"blanks":            replace("\n", " \t\n\t", " volume ", "\tvolume\u00a0"),
+		"comments":          replace("\n", " # it's caf\xe9\n"),
+		"capitals":          replace("playsample", "PlaySample", "pan", "PAN", "1.5s", "1.5S", "end", "END"),
+		"curly quotes":      replace(` "`, " “", `" `, "” "),
+		"other spellings":   replace("volume 80 pan 10", "pan=010 volume 0x50", "1.5s", "1500ms"),
+	} {
+		if got, err := Parse("t", strings.NewReader(text)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+}
+
+func TestComplete(t *testing.T) {
+	s := newSession(t)
+	if err := os.MkdirAll(s.library.Path("my sounds/boom.wav"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{
+		"pl":                         "play",
+		"AU":                         "audio ",
+		"audio sample st":            "audio sample stop ",
+		"audio sample stop a":        "audio sample stop all ",
+		"audio music pause ":         "audio music pause fade ",
+		"playsample @ra":             "playsample @rain ",
+		"playsample x pan 3 p":       "playsample x pan 3 pitch ",
+		"playsample x unless r":      "playsample x unless recent ",
+		"playsample my":              `playsample "my sounds/`,
+		`playsample "my sounds/b`:    `playsample "my sounds/boom.wav/`,
+		"playmusic log":              "playmusic LOGADPCM ",
+		"expect music su":            "expect music suspended ",
+		"wait until voice 3 w":       "wait until voice 3 waiting ",
+		"expect failure audio cd pl": "expect failure audio cd play ",
+		"help sub":                   "help subjects ",
+		"nonsense x":                 "nonsense x",
+	} {
+		if got, _ := s.Complete(line); got != want {
+			t.Errorf("%q completes to %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestTheManualHasEveryEntry(t *testing.T) {
+	page, err := os.ReadFile("../../../../docs/ailtest.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range slices.Concat(commands, subjects) {
+		if !strings.Contains(strings.ReplaceAll(string(page), `\|`, "|"), "`"+e.usage()+"`") {
+			t.Errorf("docs/ailtest.md lacks `%s`", e.usage())
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("\uFEFFplaysample \"a b\":2 4096 pan=0~127 # c\r\nrepeat 2\naudio sample pitch last 1..0x10\nend")
+	f.Add("expect failure wait until level not -3dB\nshow voice 3\nhelp audio\nexpect music name = 3")
+	s := newSession(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		script, err := Parse("t", strings.NewReader(text))
+		if err != nil && !strings.HasPrefix(err.Error(), "t") {
+			t.Fatalf("%v does not say where", err)
+		}
+		if script.Length() < 0 {
+			t.Fatalf("it lasts %v", script.Length())
+		}
+		if !strings.ContainsAny(text, `/\`) { // stay in the empty folder
+			s.Complete(text)
+		}
+	})
+}
