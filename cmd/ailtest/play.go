@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/goail/goail/cmd/ailtest/internal/script"
@@ -36,7 +37,14 @@ func (f playFlags) perform(a *app, session *script.Session, library *source.Libr
 	return recording{forceFlag: f.forceFlag, out: f.Out}.make(a, session, library, play)
 }
 
+// vacantName names a new file in the working directory or, if that takes none, in the temporary one.
 func vacantName(stem string) string {
+	if probe, err := os.CreateTemp(".", ".ailtest-"); err != nil {
+		stem = filepath.Join(os.TempDir(), stem)
+	} else {
+		probe.Close()
+		os.Remove(probe.Name())
+	}
 	name := stem + ".wav"
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(name); err != nil {

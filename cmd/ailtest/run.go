@@ -81,7 +81,7 @@ Examples:
 }
 
 func (c renderCmd) Run(a *app) error {
-	r := recording{forceFlag: c.forceFlag, out: c.Out, plot: c.Plot, title: filepath.Base(c.Script)}
+	r := recording{forceFlag: c.forceFlag, out: c.Out, plot: c.Plot}
 	options := c.options(a, 0)
 	if c.Plot != "" {
 		r.chart = chart.New()
@@ -92,6 +92,7 @@ func (c renderCmd) Run(a *app) error {
 		return err
 	}
 	defer p.session.Close()
+	r.title = filepath.Base(p.name)
 	if err := r.make(a, p.session, p.library, p.run); err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func (c scriptArg) prepare(a *app, options script.Options) (*performance, error)
 }
 
 func (a *app) prepare(name string, content io.Reader, game gameFlags, options script.Options) (*performance, error) {
-	steps, err := script.Parse(name, content)
+	steps, err := until(a.ctx, func() (script.Script, error) { return script.Parse(name, content) })
 	if err != nil {
 		return nil, err
 	}

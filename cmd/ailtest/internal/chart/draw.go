@@ -201,23 +201,26 @@ func (c *Chart) drawCaptions(page draw.Canvas, bottom vg.Length) {
 	label := style(ink, 13, draw.XLeft)
 	var free [2]vg.Length // where each row has room from
 	for i, caption := range c.captions {
-		x := c.x(caption.at)
-		row := slices.IndexFunc(free[:], func(from vg.Length) bool { return from <= x })
+		words := []rune(text.Printable(caption.text))
+		if len(words) > 80 {
+			words = append(words[:79], '…')
+		}
+		x, size := c.x(caption.at), label.Width(string(words))+10
+		from := x
+		if x+size > width { // it goes on the left of its line
+			from -= size
+		}
+		row := slices.IndexFunc(free[:], func(room vg.Length) bool { return room <= from })
 		if row < 0 {
 			continue
 		}
-		words := []rune(text.Printable(caption.text))
-		for len(words) > 1 && (len(words) > 80 || x+label.Width(string(words))+8 > width) {
-			words = append(words[:min(len(words), 80)-2], '…')
-		}
-		end := x + label.Width(string(words)) + 10
-		if i+1 < len(c.captions) && c.x(c.captions[i+1].at) < end && free[1] <= x {
+		if i+1 < len(c.captions) && c.x(c.captions[i+1].at) < from+size && free[1] <= from {
 			row = 1 // the next one goes under it, so that its line crosses no text
 		}
 		y := bottom + 11 + 17*vg.Length(row)
 		box(page, grey, x, x+1, bottom-8, y+7)
-		page.FillText(label, vg.Point{X: x + 5, Y: y}, string(words))
-		free[row] = end
+		page.FillText(label, vg.Point{X: from + 5, Y: y}, string(words))
+		free[row] = from + size
 	}
 }
 

@@ -76,6 +76,8 @@ func oneOf(choices ...string) *kind {
 func parseName(word string) (any, error) {
 	if word == "" {
 		return nil, errors.New("an empty name")
+	} else if len(word) > maxName {
+		return nil, fmt.Errorf("a name of over %d bytes", maxName)
 	}
 	return word, nil
 }

@@ -19,6 +19,7 @@ import (
 // Limits on a script.
 const (
 	MaxSize    = 4 << 20 // bytes
+	maxName    = 4096
 	maxNesting = 8
 	maxErrors  = 10
 )
@@ -149,7 +150,7 @@ var closers = map[rune]string{'"': `"`, '\'': `'`, '“': `”`, '‘': `’`}
 // split cuts a line into words. Quotes and # count only at the start of a word, and a
 // backslash is just a character, so that paths need no escapes.
 func split(line string) (words []string, err error) {
-	for {
+	for line += " "; ; { // so that every word ends
 		line = strings.TrimLeftFunc(line, isBlank)
 		first, size := utf8.DecodeRuneInString(line)
 		if line == "" || first == '#' {
@@ -158,10 +159,10 @@ func split(line string) (words []string, err error) {
 		var word string
 		if closer, quoted := closers[first]; quoted {
 			if word, line, quoted = strings.Cut(line[size:], closer); !quoted {
-				return nil, fmt.Errorf("the quote before %s is not closed", word)
+				return nil, fmt.Errorf("the quote before %s is not closed", strings.TrimSpace(word))
 			}
 		}
-		end := strings.IndexFunc(line+" ", isBlank) // "my disc.cue":2 goes on after its quote
+		end := strings.IndexFunc(line, isBlank) // "my disc.cue":2 goes on after its quote
 		words, line = append(words, word+line[:end]), line[end:]
 	}
 }

@@ -143,7 +143,7 @@ func (t table) parsePrefix(words []string) (c call, rest []string, err error) {
 			return c, nil, fmt.Errorf("the %s is given twice (usage: %s)", p.name, c.usage())
 		}
 		if c.args[p.name], err = p.kind.parse(value[0]); err != nil {
-			return c, nil, fmt.Errorf("%s %q: %w (usage: %s)", p.name, value[0], err, c.usage())
+			return c, nil, fmt.Errorf("%s %.80q: %w (usage: %s)", p.name, value[0], err, c.usage())
 		}
 		rest = value[1:]
 	}

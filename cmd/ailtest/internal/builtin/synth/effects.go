@@ -2,8 +2,8 @@ package main
 
 import "math"
 
-// voice is a line in no language: a buzz of harmonics through the three resonances of each vowel.
-func voice() wave {
+// speech is a line in no language: a buzz of harmonics through the three resonances of each vowel.
+func speech() wave {
 	a, e, i, o, u := [3]float64{760, 1250, 2650}, [3]float64{480, 1950, 2650},
 		[3]float64{310, 2300, 3000}, [3]float64{480, 860, 2600}, [3]float64{340, 780, 2450}
 	line, start := generate(2.7, steady(0)), 0.0

@@ -26,7 +26,7 @@ var sounds = []struct {
 	{"theme.ogg", vorbis, 0.6, theme()},
 	{"menu.ogg", vorbis, 0.55, menu()},
 	{"thunder.ogg", vorbis, 0.8, []wave{thunder()}},
-	{"voice.wav", adpcm.IMA, 0.45, []wave{voice()}},
+	{"speech.wav", adpcm.IMA, 0.45, []wave{speech()}},
 	{"rain.wav", adpcm.IMA, 0.4, []wave{rain()}},
 	{"wind.wav", adpcm.MS, 0.4, []wave{wind()}},
 	{"crickets.wav", adpcm.IMA, 0.15, []wave{crickets()}},
