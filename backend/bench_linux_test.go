@@ -1,6 +1,7 @@
 package backend_test
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
@@ -10,7 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/backend"
+	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/backend/null"
 	"github.com/goail/goail/backend/oto"
 	"github.com/goail/goail/backend/sdl"
@@ -28,6 +32,7 @@ func BenchmarkDevice(b *testing.B) {
 	}{
 		{"delay", measureDelay, true},
 		{"garbage", measureGarbage, true},
+		{"spin", measureSpin, true},
 		{"jitter", measureJitter, true},
 		{"idle", measureIdle, false},
 		{"rounds", measureRounds, false},
@@ -107,6 +112,35 @@ func measureGarbage(b *testing.B, r *rig) {
 			heap[rand.N(len(heap))] = new(object)
 		}
 		<-frames
+	})
+}
+
+// measureSpin polls as the engine does, by turns on a fade and on a sample, while the cutscene bus plays.
+func measureSpin(b *testing.B, r *rig) {
+	const fade = 200
+	// A silent VOC file: the header, and one block of 256 frames.
+	silence := append([]byte("Creative Voice File\x1a\x1a\x00\x0a\x01\x29\x11\x01\x02\x01\x00\x9c\x00"), bytes.Repeat([]byte{128}, 256)...)
+	r.start()
+	snd, err := ail.Open(ail.Config{Backend: r.config.Driver, Latency: r.config.Latency})
+	check(b, err)
+	defer snd.Close()
+	check(b, snd.StartVideoAudio(driver.Rate, 1, false))
+	check(b, snd.PushVideoAudio(bytes.Repeat([]byte{192}, driver.Frames(2*window))))
+	snd.ResumeVideoAudio()
+	r.hear(0.5)
+
+	countGaps(b, r, func() backend.Status { return snd.Status().Output }, func() {
+		handle, err := snd.PlaySample(silence, 1, sample.PitchbendNormal, 30, 127, 64)
+		check(b, err)
+		for snd.FadeOutSamples(fade) != 0 {
+			continue
+		}
+		for snd.FadeInSamples(fade) != fade {
+			continue
+		}
+		for snd.IsSamplePlaying(handle) {
+			continue
+		}
 	})
 }
 

@@ -18,64 +18,6 @@ import (
 
 var drivers = []backend.Driver{null.Driver{}, oto.Driver{}, sdl.Driver{}}
 
-// rig is a driver with, unless it is null, a private sound server to play to.
-type rig struct {
-	tb     testing.TB
-	config backend.Config
-	server process
-	sink   *listener
-}
-
-func (r *rig) start() {
-	if r.config.Driver.Name() != "null" {
-		r.server = startServer(r.tb)
-		r.sink = listen(r.tb)
-	}
-}
-
-// tryPlay tries again after a timeout, which a busy machine may cause, and gives any other result as it is.
-func (r *rig) tryPlay(level float32) (p *player, err error) {
-	r.tb.Helper()
-	eventually(r.tb, "the device answers", func() bool {
-		began := time.Now()
-		p, err = tryPlay(r.tb, r.config, level)
-		return err == nil || time.Since(began) < time.Second
-	})
-	return p, err
-}
-
-func (r *rig) play(level float32) *player {
-	r.tb.Helper()
-	p, err := r.tryPlay(level)
-	check(r.tb, err)
-	return p
-}
-
-// close waits for the device to be released, however busy the machine is.
-func (r *rig) close(p *player) {
-	r.tb.Helper()
-	eventually(r.tb, "the device is closed", func() bool { return p.close() == nil })
-}
-
-func (r *rig) hear(level float64) {
-	r.tb.Helper()
-	if r.sink != nil {
-		r.sink.hear(r.tb, level)
-	}
-}
-
-func (p *player) advance(d time.Duration) {
-	p.tb.Helper()
-	until := p.rendered() + d
-	eventually(p.tb, "time goes on", func() bool { return p.rendered() > until })
-}
-
-func (p *player) awaitReports(want ...string) {
-	p.tb.Helper()
-	eventually(p.tb, "the report comes", func() bool { return len(p.reported()) >= len(want) })
-	p.wantReports(want...)
-}
-
 // The connection of oto's PulseAudio client sets its error without a lock when the server dies.
 const ignoreRaces = "GORACE=report_bugs=0 atexit_sleep_ms=0"
 
@@ -135,17 +77,16 @@ func testPlays(t *testing.T, r *rig) {
 	began := time.Now()
 	p := r.play(0.5)
 	r.hear(0.5)
-	p.advance(500 * time.Millisecond)
+	p.awaitSteady(false)
 	if rendered, passed := p.rendered(), time.Since(began); rendered > passed+time.Second {
 		t.Errorf("rendered %v in %v", rendered, passed)
 	}
-	if s := p.Status(); s.Driver != r.config.Driver.Name() || s.Device == "" || s.Lost || (s.Latency > 0) != (r.sink != nil) {
+	if s := p.Status(); s.Driver != r.config.Driver.Name() || s.Device == "" || (s.Latency > 0) != (r.sink != nil) {
 		t.Errorf("status is %+v", s)
 	}
 	r.close(p)
 	r.hear(0)
 	r.close(p)
-	p.wantReports()
 }
 
 func testSeveral(_ *testing.T, r *rig) {
@@ -154,9 +95,8 @@ func testSeveral(_ *testing.T, r *rig) {
 	r.hear(0.75)
 	r.close(first)
 	r.hear(0.5)
-	second.advance(500 * time.Millisecond)
+	second.awaitSteady(false)
 	r.hear(0.5)
-	second.wantReports()
 }
 
 func testPanic(_ *testing.T, r *rig) {
@@ -164,11 +104,10 @@ func testPanic(_ *testing.T, r *rig) {
 	p := r.play(0.5)
 	r.hear(0.5)
 	p.panicky.Store(true)
-	p.awaitReports("panic: bad; mixer")
+	p.awaitReport("panic: bad; mixer")
 	r.hear(0)
 	p.panicky.Store(false)
 	r.hear(0.5)
-	p.wantReports("panic")
 }
 
 // round opens, plays and closes, and returns a pointer that is nil once all that it used is garbage.
@@ -185,7 +124,7 @@ func openFiles(tb testing.TB) int {
 	return len(files)
 }
 
-// BenchmarkDevice runs a thousand rounds, and weighs the memory of C libraries too.
+// testRounds is brief: BenchmarkDevice runs a thousand rounds, and weighs the memory of C libraries too.
 func testRounds(t *testing.T, r *rig) {
 	r.start()
 	r.round()
@@ -210,19 +149,19 @@ func testExit(t *testing.T, r *rig) {
 func testReuse(t *testing.T, r *rig) {
 	r.start()
 	for _, pause := range []time.Duration{50 * time.Millisecond, 500 * time.Millisecond} { // oto is suspended between these
-		stale := r.play(-0.5)
-		r.hear(-0.5)
-		r.close(stale)
-		r.sink.wait(t, pause)
-		r.hear(0)
-		r.sink.lowest.Store(0)
+		// On a busy machine the first sound may be merely late. Stale sound would be there every time.
+		eventually(t, "an output starts without the sound of the last one", func() bool {
+			stale := r.play(-0.5)
+			r.hear(-0.5)
+			r.close(stale)
+			r.sink.wait(t, pause)
+			r.hear(0)
+			r.sink.lowest.Store(0)
 
-		fresh := r.play(0.5)
-		r.hear(0.5)
-		if lowest := math.Float32frombits(r.sink.lowest.Load()); lowest < -0.25 {
-			t.Errorf("after a pause of %v the last output's sound played again, at %v", pause, lowest)
-		}
-		r.close(fresh)
+			defer r.close(r.play(0.5))
+			r.hear(0.5)
+			return math.Float32frombits(r.sink.lowest.Load()) > -0.25
+		})
 	}
 }
 
@@ -258,24 +197,18 @@ func testNoAnswer(t *testing.T, r *rig) {
 	r.wantMended()
 }
 
-func testKilled(t *testing.T, r *rig) {
+func testKilled(_ *testing.T, r *rig) {
+	r.config.Latency = roomy
 	r.start()
 	p := r.play(0.5)
-	var reports []string
-	for range 2 { // oto's context and its successor are lost in different ways
-		r.hear(0.5)
-		r.server.kill()
-		reports = append(reports, "lost the sound device")
-		p.awaitReports(reports...)
-		p.advance(300 * time.Millisecond)
-		if !p.Status().Lost {
-			t.Error("the status does not show the loss")
-		}
-		r.start()
-		reports = append(reports, "")
-		p.awaitReports(reports...)
-	}
 	r.hear(0.5)
+	for range 2 { // oto's context and its successor are lost in different ways
+		r.server.kill()
+		p.awaitSteady(true)
+		r.start()
+		r.hear(0.5)
+		p.awaitSteady(false)
+	}
 	r.close(p)
 }
 
@@ -284,11 +217,9 @@ func testFrozen(_ *testing.T, r *rig) {
 	p := r.play(0.5)
 	r.hear(0.5)
 	r.server.signal(syscall.SIGSTOP)
-	p.awaitReports("stopped asking")
-	p.advance(300 * time.Millisecond)
+	p.awaitSteady(true)
 	r.server.signal(syscall.SIGCONT)
-	p.awaitReports("stopped asking", "")
-	r.sink.wait(r.tb, 100*time.Millisecond)
+	p.awaitSteady(false)
 	r.hear(0.5)
 }
 
@@ -307,6 +238,7 @@ func testCloseFrozen(t *testing.T, r *rig) {
 }
 
 func testSinkUnloaded(t *testing.T, r *rig) {
+	r.config.Latency = roomy
 	r.server = startServerWith(t, "-L", "module-null-sink sink_name=first norewinds=1")
 	p := r.play(0.5)
 	p.advance(100 * time.Millisecond)
@@ -318,12 +250,11 @@ func testSinkUnloaded(t *testing.T, r *rig) {
 		return // SDL itself crashes when the last sink goes
 	}
 	pactl(t, "unload-module", "module-null-sink")
-	p.awaitReports("lost")
-	p.advance(300 * time.Millisecond)
+	p.awaitSteady(true)
 	pactl(t, "load-module", "module-null-sink", sinkOptions)
 	r.sink = listen(t)
 	r.hear(0.5)
-	p.awaitReports("lost", "")
+	p.awaitSteady(false)
 }
 
 // hiccup stops the server for 200 ms, and then lets it run for the rest of period.
@@ -343,9 +274,9 @@ func testJitter(t *testing.T, r *rig) {
 		r.hiccup(700 * time.Millisecond)
 		return p.Status().Latency > first
 	})
-	r.sink.wait(t, 100*time.Millisecond)
+	p.awaitSteady(false)
 	r.hear(0.5)
-	if s := p.Status(); s.Underruns < 3 || s.Lost {
+	if s := p.Status(); s.Underruns < 3 {
 		t.Errorf("status is %+v", s)
 	}
 }

@@ -15,11 +15,12 @@ const (
 
 // faults is what is wrong with a fake device.
 type faults struct {
-	refuse error         // from Open
-	gone   error         // from Err
-	frozen bool          // it does not pull
-	fast   time.Duration // what its clock gains at each pull
-	hang   chan struct{} // every call blocks until this is closed
+	refuse    error         // from Open
+	gone      error         // from Err
+	frozen    bool          // it does not pull
+	fast      time.Duration // what its clock gains at each pull
+	hang      chan struct{} // every call blocks until this is closed
+	hangClose chan struct{} // likewise, for Close alone
 }
 
 // fake is a driver whose streams pull 10 ms at a time.
@@ -106,7 +107,9 @@ func (s *fakeStream) Info() driver.Info {
 func (s *fakeStream) Err() error { return s.answer().gone }
 
 func (s *fakeStream) Close() error {
-	s.answer()
+	if hang := s.answer().hangClose; hang != nil {
+		<-hang
+	}
 	close(s.closed)
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"io"
 	"math"
 	"net"
@@ -12,9 +11,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -96,12 +95,13 @@ func eventually(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			tb.Fatalf("gave up waiting until %s", what)
+			stacks := make([]byte, 1<<16)
+			tb.Fatalf("gave up waiting until %s\n%s", what, stacks[:runtime.Stack(stacks, true)])
 		}
 	}
 }
 
-// process is a tool that runs until it is killed, or the test ends.
+// process is a tool that runs until it is killed, or the child process ends.
 type process struct {
 	tb  testing.TB
 	cmd *exec.Cmd
@@ -112,7 +112,6 @@ func start(tb testing.TB, stdout io.Writer, name string, args ...string) process
 	p := process{tb, tool(name, args...)}
 	p.cmd.Stdout = stdout
 	check(tb, p.cmd.Start())
-	tb.Cleanup(p.kill)
 	return p
 }
 
@@ -127,8 +126,8 @@ func tool(name string, args ...string) *exec.Cmd {
 func (p process) signal(signal syscall.Signal) { check(p.tb, p.cmd.Process.Signal(signal)) }
 
 func (p process) kill() {
-	_ = p.cmd.Process.Kill() // it may have been killed already
-	_ = p.cmd.Wait()
+	p.signal(syscall.SIGKILL)
+	_ = p.cmd.Wait() // it only says that the process was killed
 }
 
 const sinkOptions = "sink_name=sink format=float32le rate=48000 channels=2 norewinds=1"
@@ -175,12 +174,7 @@ func listen(tb testing.TB) *listener {
 	tb.Helper()
 	l := new(listener)
 	r, w := io.Pipe()
-	var reading sync.WaitGroup
-	reading.Go(func() { l.read(bufio.NewReader(r)) })
-	tb.Cleanup(func() {
-		w.Close()
-		reading.Wait()
-	})
+	go l.read(bufio.NewReader(r))
 	start(tb, w, "parec", "-d", "sink.monitor", "--raw", "--latency-msec=2", "--format=float32le", "--rate=48000", "--channels=2")
 	l.wait(tb, time.Millisecond)
 	return l
@@ -189,7 +183,7 @@ func listen(tb testing.TB) *listener {
 func (l *listener) read(r io.Reader) {
 	var frame [8]byte
 	for loud := false; ; l.frames.Add(1) {
-		if _, err := io.ReadFull(r, frame[:]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		if _, err := io.ReadFull(r, frame[:]); err != nil {
 			return
 		}
 		bits := binary.LittleEndian.Uint32(frame[:])

@@ -69,7 +69,7 @@ func asHost(t *testing.T, soname string, mode int, test func(host)) {
 	check(t, err)
 
 	h := host{
-		rig:     &rig{tb: t, config: backend.Config{Driver: sdl.Driver{}}},
+		rig:     &rig{tb: t, config: backend.Config{Driver: sdl.Driver{}, Latency: roomy}},
 		lib:     lib,
 		init:    bind[func(uint32) bool](lib, "SDL_InitSubSystem"),
 		wasInit: bind[func(uint32) uint32](lib, "SDL_WasInit"),
@@ -149,7 +149,7 @@ func TestSDLSurvivesQuit(t *testing.T) {
 		p := h.play(0.5)
 		h.hear(0.5)
 		h.quit()
-		p.awaitReports("shut SDL down")
+		p.awaitReport("shut SDL down")
 		p.advance(1500 * time.Millisecond)
 		h.wantSubsystems(0)
 

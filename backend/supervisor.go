@@ -56,8 +56,11 @@ func (s *supervisor) step(stall time.Duration) {
 		s.report(s.fault("played silence", *err))
 	}
 	if s.stream == nil {
-		if !s.final && !time.Now().Before(s.retryAt) {
-			s.reopen()
+		if s.final || time.Now().Before(s.retryAt) {
+			return
+		}
+		if err := s.reopen(); err != nil {
+			s.lose(err)
 		}
 		return
 	}
@@ -82,23 +85,36 @@ func (s *supervisor) step(stall time.Duration) {
 func (s *supervisor) resize() {
 	canGrow := s.base<<s.sizer.doublings < MaxLatency
 	silent := !s.feed.audible.Swap(false)
-	if s.sizer.check(time.Now(), int(s.feed.underruns.Load()), canGrow, silent) {
+	if !s.sizer.check(time.Now(), int(s.feed.underruns.Load()), canGrow, silent) {
+		return
+	}
+	// A device that jitters may well die now, and hang the driver before any loss has been reported.
+	reopened := make(chan error)
+	go func() {
 		_ = s.release() // only the new stream matters
-		s.reopen()
+		reopened <- s.reopen()
+	}()
+	var err error
+	select {
+	case err = <-reopened:
+	case <-time.After(lostAfter):
+		s.setLost(errors.New("it does not answer"))
+		err = <-reopened
+	}
+	if err != nil {
+		s.lose(err)
 	}
 }
 
-func (s *supervisor) reopen() {
+func (s *supervisor) reopen() error {
 	if s.feed.ended.Load() {
-		return
+		return nil
 	}
 	latency := s.config.Latency
 	if s.sizer.doublings > 0 {
 		latency = min(s.base<<s.sizer.doublings, MaxLatency)
 	}
-	if err := s.open(latency); err != nil {
-		s.lose(err)
-	}
+	return s.open(latency)
 }
 
 func (s *supervisor) open(latency time.Duration) (err error) {
@@ -135,15 +151,18 @@ func (s *supervisor) release() error {
 // lose reports first, since closing a dead device may take any time.
 func (s *supervisor) lose(cause error) {
 	if !s.lost {
-		s.setLost(s.fault("lost the sound device", cause))
+		s.setLost(cause)
 	}
 	_ = s.release() // the loss says it all
 	s.final, s.retryAt = errors.Is(cause, driver.ErrFinal), time.Now().Add(retryPeriod)
 }
 
 // setLost records and reports a loss, or with nil its end.
-func (s *supervisor) setLost(loss error) {
-	s.lost = loss != nil
+func (s *supervisor) setLost(cause error) {
+	var loss error
+	if s.lost = cause != nil; s.lost {
+		loss = s.fault("lost the sound device", cause)
+	}
 	s.mu.Lock()
 	s.status.Lost = s.lost
 	s.mu.Unlock()

@@ -253,6 +253,22 @@ func TestBufferGrowsAndShrinks(t *testing.T) {
 	})
 }
 
+func TestHangWhileResizingIsALoss(t *testing.T) {
+	withFake(t, func(_ *testing.T, f *fake, p *player) {
+		hang := make(chan struct{})
+		f.stutter(2, 2*time.Second)
+		f.set(faults{frozen: true})
+		time.Sleep(200 * ms)
+		f.set(faults{hangClose: hang})
+		p.wantRealTime(sleep(5 * time.Second))
+		p.wantReports("does not answer")
+		close(hang)
+		time.Sleep(2 * time.Second)
+		p.wantReports("does not answer", "")
+		p.wantLatency(2 * fakeLatency)
+	})
+}
+
 func TestStarvingDeviceCountsAsUnderruns(t *testing.T) {
 	withFake(t, func(t *testing.T, f *fake, p *player) {
 		f.during(2*time.Second, faults{fast: -ms}) // no pull is very late, but they are too few

@@ -2,6 +2,7 @@ package sdl
 
 import (
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -61,7 +62,7 @@ func onDestroy(_ purego.CDecl, id, _ uintptr) uintptr {
 	if s := streamByID(id); s != nil {
 		calls.Lock()
 		defer calls.Unlock()
-		s.handle = 0
+		s.handle, s.quitAt = 0, time.Now()
 	}
 	return 0
 }

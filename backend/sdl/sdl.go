@@ -22,10 +22,13 @@ import (
 const (
 	defaultLatency = 16 * time.Millisecond
 	chunkFrames    = 1024
+
+	// exitGrace is how long a stream keeps quiet about SDL_Quit, which is no fault in a program that is about to exit.
+	exitGrace = time.Second
 )
 
 var (
-	// calls guards loaded, lastID and each stream's handle, and is held for every call to SDL outside its audio thread.
+	// calls guards loaded, lastID and each stream's handle and quitAt, and is held for every call to SDL outside its audio thread.
 	calls  sync.Mutex
 	loaded *library
 	lastID uintptr
@@ -83,6 +86,7 @@ type stream struct {
 	sdl     *library
 	id      uintptr
 	handle  uintptr // the SDL_AudioStream; 0 once the host has shut SDL down
+	quitAt  time.Time
 	device  uint32
 	info    driver.Info
 	missing bool // whether the last poll missed the device
@@ -125,9 +129,14 @@ func (s *stream) Info() driver.Info { return s.info }
 
 // Err looks the device up, because SDL goes on pulling for a dead one and tells only the host's event queue.
 func (s *stream) Err() error {
-	calls.Lock()
+	if !calls.TryLock() { // another stream may be stuck in SDL
+		return nil
+	}
 	defer calls.Unlock()
 	if s.handle == 0 {
+		if time.Since(s.quitAt) < exitGrace {
+			return nil
+		}
 		return fmt.Errorf("the program shut SDL down; %w", driver.ErrFinal)
 	}
 	// One miss may be SDL moving the stream to a new default device.
@@ -149,8 +158,12 @@ func (s *stream) Close() error {
 	return nil
 }
 
+// release gives up the subsystem first, which frees the stream too unless someone else uses audio. SDL's audio thread
+// can miss the death of a PulseAudio server and sleep for ever; quitting wakes it, where destroying the stream hangs.
 func (s *stream) release() {
 	s.unregister()
-	s.sdl.destroyStream(s.handle)
 	s.sdl.quitSubSystem(initAudio)
+	if s.sdl.currentDriver() != "" {
+		s.sdl.destroyStream(s.handle)
+	}
 }
