@@ -1,13 +1,14 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/backend/null"
-	"github.com/goail/goail/backend/oto"
-	"github.com/goail/goail/backend/sdl"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/mixer"
 )
@@ -17,7 +18,7 @@ type mixerFlags struct {
 }
 
 type deviceFlags struct {
-	Backend string        `enum:"default,oto,sdl,null" default:"default" placeholder:"KIND" help:"The kind of device: oto, sdl, or null for silence in real time."`
+	Backend backendName   `placeholder:"KIND" help:"The kind of device: oto, sdl, or null for silence in real time."`
 	Latency time.Duration `placeholder:"TIME" help:"The delay to ask the device for, such as 20ms."`
 }
 
@@ -29,9 +30,34 @@ func (m mixerFlags) options(a *app, latency time.Duration) script.Options {
 	return script.Options{Config: config, Print: a.println}
 }
 
-func (d deviceFlags) driver(a *app) backend.Driver {
-	return map[string]backend.Driver{"default": a.driver, "oto": oto.Driver{}, "sdl": sdl.Driver{}, "null": null.Driver{}}[d.Backend]
+type backendName string
+
+// Validate is called by the parser.
+func (b backendName) Validate() error {
+	if b != "" && b.driver(nil) == nil {
+		var names []string
+		for _, d := range drivers() {
+			names = append(names, d.Name())
+		}
+		return fmt.Errorf("this build has %s", strings.Join(slices.Compact(names), ", "))
+	}
+	return nil
 }
+
+func (b backendName) driver(fallback backend.Driver) backend.Driver {
+	for _, d := range drivers() {
+		if strings.EqualFold(d.Name(), string(b)) {
+			return d
+		}
+	}
+	return fallback
+}
+
+func drivers() []backend.Driver {
+	return slices.Concat([]backend.Driver{backend.Default()}, moreDrivers, []backend.Driver{null.Driver{}})
+}
+
+func (d deviceFlags) driver(a *app) backend.Driver { return d.Backend.driver(a.driver) }
 
 // openOrSilent lets a session go on without a device, since commands answer all the same.
 func (d deviceFlags) openOrSilent(a *app, session *script.Session) error {

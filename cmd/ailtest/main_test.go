@@ -130,6 +130,7 @@ func TestHelpHasExamples(t *testing.T) {
 		ailtest(t, command, "--help").gives(0, "Examples:", "\n    ailtest "+command)
 		ailtest(t, "help", command).gives(0, "Examples:")
 	}
+	ailtest(t, "demo", "--backend", "alsa").gives(exitUsage, "--backend: this build has", "null")
 	ailtest(t, "decode", "in.wav").gives(exitUsage, "<out>", "see ailtest decode --help")
 }
 
