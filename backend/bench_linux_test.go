@@ -31,7 +31,8 @@ func BenchmarkDevice(b *testing.B) {
 		needsDevice bool
 	}{
 		{"delay", measureDelay, true},
-		{"garbage", measureGarbage, true},
+		{"garbage", func(b *testing.B, r *rig) { measureGarbage(b, r, 2<<20) }, true},
+		{"bigHeap", func(b *testing.B, r *rig) { measureGarbage(b, r, 32<<20) }, true},
 		{"spin", measureSpin, true},
 		{"jitter", measureJitter, true},
 		{"idle", measureIdle, false},
@@ -97,14 +98,14 @@ func measureDelay(b *testing.B, r *rig) {
 	countGaps(b, r, p.Status, rest)
 }
 
-// measureGarbage makes 80 MB/s of garbage as a game would, a burst at each frame, beside a live heap of 32 MB.
-func measureGarbage(b *testing.B, r *rig) {
+// measureGarbage makes 80 MB/s of garbage as a game would, a burst at each frame, beside a live heap of that size.
+func measureGarbage(b *testing.B, r *rig, heapSize int) {
 	const frameRate, objectSize = 60, 1024
 	type object struct {
 		_ *object // makes the collector scan it
 		_ [objectSize - 8]byte
 	}
-	heap := make([]*object, 32<<20/objectSize)
+	heap := make([]*object, heapSize/objectSize)
 	frames := time.Tick(time.Second / frameRate)
 	r.start()
 	countGaps(b, r, r.play(0.5).Status, func() {

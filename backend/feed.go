@@ -2,7 +2,6 @@ package backend
 
 import (
 	"fmt"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -81,7 +80,7 @@ func (f *feed) fill(stereo []float32) {
 		}
 	}()
 	f.render(stereo)
-	if !f.audible.Load() && slices.ContainsFunc(stereo, func(v float32) bool { return v != 0 }) {
+	if !f.audible.Load() && pace.Audible(stereo) {
 		f.audible.Store(true)
 	}
 }

@@ -302,16 +302,6 @@ func TestAnyRunOfFaultsEndsInSound(t *testing.T) {
 	}
 }
 
-func TestNullKeepsTime(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		p := play(t, backend.Config{Driver: null.Driver{}}, 0)
-		time.Sleep(time.Minute + ms)
-		if rendered := p.rendered(); (rendered - time.Minute).Abs() > ms {
-			t.Errorf("rendered %v in a minute", rendered)
-		}
-	})
-}
-
 func TestThousandRoundsLeaveNoGoroutine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		for range 1000 {

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	defaultLatency = 32 * time.Millisecond
+	defaultLatency = 33 * time.Millisecond
 	startTimeout   = 2 * time.Second
 	frameSize      = 4 * driver.Channels
 )

@@ -23,6 +23,9 @@ const (
 	defaultLatency = 16 * time.Millisecond
 	chunkFrames    = 1024
 
+	// minPulseLatency leaves a margin of 4 ms: one tick of many a Linux scheduler, which a wake-up may have to wait.
+	minPulseLatency = 6 * time.Millisecond
+
 	// exitGrace is how long a stream keeps quiet about SDL_Quit, which is no fault in a program that is about to exit.
 	exitGrace = time.Second
 )
@@ -100,7 +103,7 @@ type stream struct {
 func (s *stream) start(latency time.Duration) error {
 	system := s.sdl.currentDriver()
 	if system == "pulseaudio" {
-		latency += latency / 3 // the server grants three quarters of what is asked
+		latency = max(latency, minPulseLatency) * 4 / 3 // the server grants three quarters of what is asked
 	}
 	defer s.sdl.suggest(hintSampleFrames, strconv.Itoa(driver.Frames(latency)))()
 	demand, destroy := callbacks()

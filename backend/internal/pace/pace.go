@@ -2,20 +2,26 @@
 package pace
 
 import (
+	"slices"
 	"time"
 
 	"github.com/goail/goail/backend/driver"
 )
 
 const (
-	// Period is how often to call Advance. It is longer than a device's, since waking up is nearly all the cost.
-	Period = 50 * time.Millisecond
+	// Period is how often to call Advance.
+	Period = 20 * time.Millisecond
 
 	// maxBacklog bounds the work after a long halt of the process, such as a breakpoint.
 	maxBacklog = time.Second
 
 	chunkFrames = 1024
 )
+
+// Audible reports whether there is anything but silence in stereo.
+func Audible(stereo []float32) bool {
+	return slices.ContainsFunc(stereo, func(v float32) bool { return v != 0 })
+}
 
 // Pacer pulls the sound that falls due, and drops it.
 type Pacer struct {
