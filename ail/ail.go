@@ -112,12 +112,13 @@ func (s *System) openDriver() error {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
 	if !s.core.Offline && !s.core.IsOpen() {
-		config := backend.Config{Driver: s.config.Backend, Latency: s.config.Latency, Report: s.reportDevice}
+		config := backend.Config{Driver: s.config.Backend, Latency: s.config.Latency, Report: s.reportDevice, Idle: s.core.Mixer.Idle}
 		output, err := backend.Open(config, s.core.Render)
 		if err != nil {
 			return err
 		}
 		s.output.Store(output)
+		s.core.Mixer.OnWake(output.Wake)
 	}
 	s.core.Open()
 	return nil

@@ -84,6 +84,34 @@ func TestLiveSoundsEndOnTime(t *testing.T) {
 	})
 }
 
+func TestLiveOutputRestsUntilAnythingStarts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := live(t)
+		music := r.write("a.wav", constant(0.5, 4410))
+		for _, start := range []func(){
+			func() { r.play(constant(0.5, 4410), 300, 1) },
+			func() { r.must(r.PlayStream(music)) },
+			func() { r.SetFocus(false); r.must(r.PlayStream(music)); time.Sleep(time.Minute); r.SetFocus(true) },
+			func() {
+				r.PauseSamples()
+				r.play(constant(0.5, 4410), 300, 1)
+				time.Sleep(time.Minute)
+				r.ResumeSamples()
+			},
+		} {
+			time.Sleep(3 * time.Second)
+			before := r.Status()
+			time.Sleep(time.Minute)
+			want(t, "what is rendered at rest", r.Status().Rendered, before.Rendered)
+			want(t, "the peak at rest", before.Levels.Peak[0], 0)
+			start()
+			time.Sleep(130 * time.Millisecond)
+			want(t, "the peak", r.Status().Levels.Peak[0], 0.5)
+			want(t, "still playing", r.IsStreamPlaying() || r.IsSamplePlaying(300), false)
+		}
+	})
+}
+
 func TestLiveLoopGetsAVoiceWithNoCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := live(t)

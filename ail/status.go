@@ -15,7 +15,7 @@ type Status struct {
 	// Output is the device, with its delay and underruns. Its Driver is "offline"
 	// for an offline System, and "" while no driver is open.
 	Output backend.Status
-	// Rendered is how much sound has been mixed.
+	// Rendered is how much sound has been mixed. Live, it stands still while nothing plays.
 	Rendered time.Duration
 	Levels   mixer.Levels
 	Samples  sample.Status

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/goail/goail/backend/driver"
@@ -44,6 +45,10 @@ type Config struct {
 	// given the first panic in render. It runs on the output's own goroutine, never on the render path, and the
 	// device is not reopened or released until it returns.
 	Report func(err error)
+
+	// Idle, if not nil, reports that render would give only silence, and needs no time to pass. After a second of
+	// that, render may not be called until [Output.Wake]. Idle runs on the output's own goroutine.
+	Idle func() bool
 }
 
 // Status is a snapshot of an Output.
@@ -58,6 +63,9 @@ type Status struct {
 type Output struct {
 	config Config
 	feed   *feed
+
+	woken atomic.Bool   // whether Wake was called since the supervisor last cleared it
+	wakes chan struct{} // tells the supervisor that a rest is over
 
 	stop     chan struct{} // closed by Close
 	stopOnce sync.Once
@@ -89,6 +97,7 @@ func Open(cfg Config, render func(stereo []float32)) (*Output, error) {
 	o := &Output{
 		config:   cfg,
 		feed:     newFeed(render),
+		wakes:    make(chan struct{}, 1),
 		stop:     make(chan struct{}),
 		released: make(chan struct{}),
 		status:   Status{Driver: cfg.Driver.Name()},

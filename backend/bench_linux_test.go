@@ -31,6 +31,7 @@ func BenchmarkDevice(b *testing.B) {
 		needsDevice bool
 	}{
 		{"delay", measureDelay, true},
+		{"wake", measureWake, true},
 		{"garbage", func(b *testing.B, r *rig) { measureGarbage(b, r, 2<<20) }, true},
 		{"bigHeap", func(b *testing.B, r *rig) { measureGarbage(b, r, 32<<20) }, true},
 		{"spin", measureSpin, true},
@@ -96,6 +97,27 @@ func measureDelay(b *testing.B, r *rig) {
 	b.ReportMetric(milliseconds(delays[len(delays)/2]), "ms-delay")
 	p.level.Store(float32(0.5))
 	countGaps(b, r, p.Status, rest)
+}
+
+// measureWake times a sound that ends a rest, and counts the gaps in its first moments.
+func measureWake(b *testing.B, r *rig) {
+	r.start()
+	p := r.play(0)
+	var delays []time.Duration
+	var gaps int64
+	for range 11 {
+		p.setIdle(true)
+		time.Sleep(2*time.Second + rand.N(30*time.Millisecond))
+		began, before := time.Now(), r.sink.gaps.Load()
+		p.setIdle(false)
+		time.Sleep(300 * time.Millisecond)
+		r.hear(0.5)
+		delays, gaps = append(delays, r.sink.onset.Load().Sub(began)), gaps+int64(r.sink.gaps.Load()-before)
+	}
+	b.ReportMetric(milliseconds(slices.Max(delays)), "ms-worst")
+	slices.Sort(delays)
+	b.ReportMetric(milliseconds(delays[len(delays)/2]), "ms-delay")
+	b.ReportMetric(float64(gaps), "gaps")
 }
 
 // measureGarbage makes 80 MB/s of garbage as a game would, a burst at each frame, beside a live heap of that size.
@@ -167,7 +189,7 @@ func measureIdle(b *testing.B, r *rig) {
 	if r.config.Driver.Name() != "null" {
 		startServer(b) // with no listener, which would cost more than the driver
 	}
-	r.play(0)
+	r.play(0).setIdle(true)
 	rest()
 	const span = 5 * time.Second
 	before := cpu()

@@ -18,7 +18,7 @@ import (
 
 var drivers = []backend.Driver{null.Driver{}, oto.Driver{}, sdl.Driver{}}
 
-// The connection of oto's PulseAudio client sets its error without a lock when the server dies.
+// Oto's PulseAudio client has races of its own: it sets its callback late, and its error with no lock.
 const ignoreRaces = "GORACE=report_bugs=0 atexit_sleep_ms=0"
 
 // suite has its slowest cases first.
@@ -34,6 +34,7 @@ var suite = []struct {
 	{"closeFrozen", testCloseFrozen, true},
 	{"noAnswer", testNoAnswer, true},
 	{"plays", testPlays, false},
+	{"rests", testRests, false},
 	{"several", testSeveral, false},
 	{"panic", testPanic, false},
 	{"rounds", testRounds, false},
@@ -55,7 +56,7 @@ func TestDrivers(t *testing.T) {
 				continue
 			}
 			var env []string
-			if c.name == "killed" && d.Name() == "oto" {
+			if d.Name() == "oto" {
 				env = append(env, ignoreRaces)
 			}
 			slots <- struct{}{}
@@ -87,6 +88,22 @@ func testPlays(t *testing.T, r *rig) {
 	r.close(p)
 	r.hear(0)
 	r.close(p)
+}
+
+func testRests(t *testing.T, r *rig) {
+	r.start()
+	p := r.play(0.5)
+	r.hear(0.5)
+	p.setIdle(true)
+	eventually(t, "rendering stops", func() bool {
+		before := p.rendered()
+		time.Sleep(500 * time.Millisecond)
+		return p.rendered() == before
+	})
+	r.hear(0)
+	p.setIdle(false)
+	r.hear(0.5)
+	p.awaitSteady(false)
 }
 
 func testSeveral(_ *testing.T, r *rig) {

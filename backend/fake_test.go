@@ -3,6 +3,7 @@ package backend_test
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/goail/goail/backend/driver"
@@ -71,7 +72,7 @@ func (f *fake) Open(latency time.Duration, pull func([]float32)) (driver.Stream,
 	if latency == 0 {
 		latency = fakeLatency
 	}
-	s := &fakeStream{f, latency, make(chan struct{})}
+	s := &fakeStream{fake: f, latency: latency, closed: make(chan struct{})}
 	go s.run(pull)
 	return s, nil
 }
@@ -80,6 +81,7 @@ type fakeStream struct {
 	*fake
 	latency time.Duration
 	closed  chan struct{}
+	resting atomic.Bool
 }
 
 func (s *fakeStream) run(pull func([]float32)) {
@@ -91,7 +93,7 @@ func (s *fakeStream) run(pull func([]float32)) {
 			return
 		case <-time.After(10*ms - s.peek().faults.fast):
 		}
-		if !s.peek().faults.frozen {
+		if !s.peek().faults.frozen && !s.resting.Load() {
 			pull(block)
 			s.mu.Lock()
 			s.heard = block[0]

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +24,7 @@ type feed struct {
 	render func(stereo []float32)
 
 	ended     atomic.Bool
+	resting   atomic.Bool // no pull is expected, and no time need pass
 	audible   atomic.Bool // whether any sound was rendered since the supervisor last cleared it
 	underruns atomic.Int64
 	panicked  atomic.Pointer[error] // the first panic in render
@@ -80,7 +82,7 @@ func (f *feed) fill(stereo []float32) {
 		}
 	}()
 	f.render(stereo)
-	if !f.audible.Load() && pace.Audible(stereo) {
+	if !f.audible.Load() && slices.ContainsFunc(stereo, func(v float32) bool { return v != 0 }) {
 		f.audible.Store(true)
 	}
 }
@@ -115,10 +117,13 @@ func (f *feed) keepTime(ticks chan<- time.Duration, stop <-chan struct{}) {
 	}
 }
 
-// standIn renders all that a stalled device has not asked for. It returns stall, or 0 if the device has pulled.
+// standIn renders all that a stalled device has not asked for. It returns stall, or 0 if the device has pulled or rests.
 func (f *feed) standIn(stall time.Duration) time.Duration {
 	f.lock()
 	defer f.unlock()
+	if f.resting.Load() {
+		f.pulled, f.pacer.Until = true, time.Now()
+	}
 	if f.pulled {
 		f.pulled = false
 		return 0

@@ -36,9 +36,9 @@ type player struct {
 	*backend.Output
 	tb testing.TB
 
-	level                 atomic.Value // float32
-	frames                atomic.Int64
-	busy, closed, panicky atomic.Bool
+	level                       atomic.Value // float32
+	frames                      atomic.Int64
+	busy, closed, panicky, idle atomic.Bool
 
 	mu      sync.Mutex
 	reports []error
@@ -52,6 +52,7 @@ func tryPlay(tb testing.TB, cfg backend.Config, level float32) (*player, error) 
 		defer p.mu.Unlock()
 		p.reports = append(p.reports, err)
 	}
+	cfg.Idle = p.idle.Load
 	var err error
 	if p.Output, err = backend.Open(cfg, p.render); err != nil {
 		p.closed.Store(true)
@@ -85,6 +86,16 @@ func (p *player) render(stereo []float32) {
 	p.frames.Add(int64(len(stereo) / 2))
 	if p.panicky.Load() {
 		panic("bad\nmixer")
+	}
+}
+
+// setIdle falls silent, or plays at 0.5 again.
+func (p *player) setIdle(idle bool) {
+	if p.idle.Store(idle); idle {
+		p.level.Store(float32(0))
+	} else {
+		p.level.Store(float32(0.5))
+		p.Wake()
 	}
 }
 

@@ -34,6 +34,10 @@ type supervisor struct {
 	base  time.Duration // the latency of the first stream
 	sizer sizer
 
+	margin     time.Duration // of the stream
+	rester     driver.Rester // the stream, while it rests
+	busyChecks int           // to go before it may
+
 	panicReported bool
 }
 
@@ -44,6 +48,8 @@ func (s *supervisor) run() error {
 		select {
 		case <-s.stop:
 			return s.release()
+		case <-s.wakes:
+			s.wake()
 		case stall := <-s.ticks:
 			s.step(stall)
 		}
@@ -78,6 +84,7 @@ func (s *supervisor) step(stall time.Duration) {
 		}
 	default:
 		s.resize()
+		s.restIfIdle()
 	}
 }
 
@@ -130,7 +137,8 @@ func (s *supervisor) open(latency time.Duration) (err error) {
 	}
 	s.stream, s.openedAt, s.passed = stream, time.Now(), 0
 	info := stream.Info()
-	s.feed.expect(info.Margin)
+	s.margin = info.Margin
+	s.feed.expect(s.margin)
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -143,7 +151,8 @@ func (s *supervisor) release() error {
 	if stream == nil {
 		return nil
 	}
-	s.stream = nil
+	s.stream, s.rester = nil, nil
+	s.feed.resting.Store(false)
 	s.feed.expect(0)
 	return stream.Close()
 }

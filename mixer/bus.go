@@ -33,7 +33,7 @@ func (b *Bus) SetSwapped(swapped bool) {
 // SetHeld keeps every voice where it is, those that start meanwhile too, or lets them go on.
 func (b *Bus) SetHeld(held bool) {
 	b.mixer.mu.Lock()
-	defer b.mixer.mu.Unlock()
+	defer b.mixer.unlockAndWake()
 	b.held = held
 	if held {
 		for _, v := range b.voices {
@@ -46,12 +46,14 @@ func (b *Bus) SetHeld(held bool) {
 // The bus then stays at the last level.
 func (b *Bus) Fade(from, to float32, frames int64) {
 	b.mixer.mu.Lock()
-	defer b.mixer.mu.Unlock()
+	defer b.mixer.unlockAndWake()
 	b.fade = fade{level: b.fade.level, to: unit(to), left: max(frames, 0)}
 	if frames > 0 {
 		b.fade.slope = (unit(from) - unit(to)) / float32(frames)
 	}
 }
+
+func (b *Bus) idle() bool { return (b.held || len(b.voices) == 0) && b.fade.left == 0 }
 
 func (b *Bus) addTo(out stereo) {
 	if b.held || !slices.ContainsFunc(b.voices, func(v *Voice) bool { return v.audible }) {

@@ -48,6 +48,7 @@ type Mixer struct {
 
 	resampler Resampler
 	rendered  atomic.Int64
+	wake      atomic.Pointer[func()]
 
 	// mu guards the rest, and all buses and voices. Render holds it for one chunk at a time.
 	mu      sync.Mutex
@@ -101,6 +102,24 @@ func (m *Mixer) renderChunk(out []float32) {
 
 // Rendered returns how many frames have been rendered.
 func (m *Mixer) Rendered() int64 { return m.rendered.Load() }
+
+// Idle reports whether no voice is moving and no fade is running. What then remains, the tails and the
+// limiter's recovery, is over within a second, and rendering may stop until the next wake.
+func (m *Mixer) Idle() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.Samples.idle() && m.Music.idle() && m.Video.idle()
+}
+
+// OnWake sets a function that is called, with no lock held, after each call that may end idleness.
+func (m *Mixer) OnWake(wake func()) { m.wake.Store(&wake) }
+
+func (m *Mixer) unlockAndWake() {
+	m.mu.Unlock()
+	if wake := m.wake.Load(); wake != nil && *wake != nil {
+		(*wake)()
+	}
+}
 
 // Levels returns how loud the mix is.
 func (m *Mixer) Levels() Levels {

@@ -43,7 +43,7 @@ func (b *Bus) NewVoice(source Source) *Voice {
 // Play starts the voice, or lets it go on from where it was paused.
 func (v *Voice) Play() {
 	v.bus.mixer.mu.Lock()
-	defer v.bus.mixer.mu.Unlock()
+	defer v.bus.mixer.unlockAndWake()
 	if !v.Ended() && !slices.Contains(v.bus.voices, v) {
 		v.bus.voices = append(v.bus.voices, v)
 	}

@@ -52,6 +52,16 @@ type Stream interface {
 	Close() error
 }
 
+// Rester is a Stream that can stop pulling while there is nothing to play, without letting the device go. The two
+// calls alternate, and Close may come after either.
+type Rester interface {
+	// Rest stops the pulls, soon. Only silence has been pulled for a while.
+	Rest()
+
+	// Wake starts them again, with no more delay than before. An error counts as the loss of the device.
+	Wake() error
+}
+
 // Frames returns the number of whole frames that last d.
 func Frames(d time.Duration) int {
 	return int(d/time.Second*Rate + d%time.Second*Rate/time.Second)

@@ -3,15 +3,11 @@
 package null
 
 import (
-	"sync"
 	"time"
 
 	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/backend/internal/pace"
 )
-
-// quietPeriod is how long the stream sleeps through silence. Waking up is nearly all that it costs.
-const quietPeriod = 5 * pace.Period
 
 // Driver is the null driver.
 type Driver struct{}
@@ -21,45 +17,40 @@ func (Driver) Name() string { return "null" }
 
 // Open starts pulling. It ignores the latency, and never fails.
 func (Driver) Open(_ time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
-	s := &stream{stop: make(chan struct{})}
-	s.running.Go(func() { s.run(pull) })
-	return s, nil
+	s := &stream{pull: pull}
+	return s, s.Wake()
 }
 
 type stream struct {
-	stop    chan struct{}
-	running sync.WaitGroup
+	pull          func(stereo []float32)
+	stop, stopped chan struct{} // nil at rest
 }
 
-func (s *stream) run(pull func(stereo []float32)) {
-	opened := time.Now()
-	pacer := pace.Pacer{Until: opened}
-	var heard bool
-	listen := func(stereo []float32) {
-		pull(stereo)
-		heard = heard || pace.Audible(stereo)
-	}
-	timer := time.NewTimer(pace.Period)
-	defer timer.Stop()
+func (s *stream) Wake() error {
+	s.stop, s.stopped = make(chan struct{}), make(chan struct{})
+	go s.run(&pace.Pacer{Until: time.Now()})
+	return nil
+}
+
+func (s *stream) run(pacer *pace.Pacer) {
+	defer close(s.stopped)
+	ticker := time.NewTicker(pace.Period)
+	defer ticker.Stop()
 	for {
 		select {
 		case <-s.stop:
 			return
-		case <-timer.C:
+		case <-ticker.C:
+			pacer.Advance(time.Now(), s.pull)
 		}
-		now := time.Now()
-		heard = false
-		pacer.Advance(now, listen)
-		// Silence is pulled ahead, not caught up with, so that a sound that starts meanwhile is late, not cut short.
-		// Keeping to a beat from the opening lets the supervisor's checks share these wake-ups.
-		wake := now.Add(quietPeriod - now.Sub(opened)%quietPeriod)
-		for until := now.Add(pace.Period); !heard && until.Before(wake.Add(pace.Period)); until = until.Add(pace.Period) {
-			pacer.Advance(until, listen)
-		}
-		if heard {
-			wake = now.Add(pace.Period)
-		}
-		timer.Reset(time.Until(wake))
+	}
+}
+
+func (s *stream) Rest() {
+	if s.stop != nil {
+		close(s.stop)
+		<-s.stopped
+		s.stop, s.stopped = nil, nil
 	}
 }
 
@@ -67,7 +58,6 @@ func (*stream) Info() driver.Info { return driver.Info{Device: "none"} }
 func (*stream) Err() error        { return nil }
 
 func (s *stream) Close() error {
-	close(s.stop)
-	s.running.Wait()
+	s.Rest()
 	return nil
 }

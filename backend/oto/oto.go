@@ -74,6 +74,7 @@ type stream struct {
 	player  *oto.Player // oto stops a player that nothing refers to
 	size    int         // of the player's buffer, in bytes
 	started chan struct{}
+	resting bool
 	reads   int // counted up to 2, by Read alone
 }
 
@@ -100,8 +101,22 @@ func (s *stream) Close() error {
 	s.player.PauseAndStopReading()
 	// The player refers to s, and oto frees a player only once nothing, s included, refers to it.
 	s.player = nil
-	shared.release()
+	s.Rest()
 	return nil
+}
+
+// Rest lets the context be suspended. The player stays full of silence, which is what the device takes first on waking.
+func (s *stream) Rest() {
+	if !s.resting {
+		s.resting = true
+		shared.release()
+	}
+}
+
+func (s *stream) Wake() error {
+	err := shared.acquire(shared.buffer, time.After(startTimeout))
+	s.resting = err != nil
+	return err
 }
 
 // samples views p, which starts an allocation and so is aligned, as floats. Only little-endian machines are supported.

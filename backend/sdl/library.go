@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"structs"
 	"unsafe"
 
@@ -45,9 +46,10 @@ type library struct {
 	playbackDevices func(count *int32) *uint32
 	deviceName      func(device uint32) string
 	deviceFormat    func(device uint32, spec *audioSpec, frames *int32) bool
+	pauseDevice     func(device uint32) bool
+	resumeDevice    func(device uint32) bool
 
 	openStream       func(device uint32, spec *audioSpec, callback, userData uintptr) uintptr
-	resumeStream     func(stream uintptr) bool
 	destroyStream    func(stream uintptr)
 	streamDevice     func(stream uintptr) uint32
 	streamProperties func(stream uintptr) uint32
@@ -77,8 +79,9 @@ func load(names []string) (*library, error) {
 		"SDL_GetAudioPlaybackDevices":       &l.playbackDevices,
 		"SDL_GetAudioDeviceName":            &l.deviceName,
 		"SDL_GetAudioDeviceFormat":          &l.deviceFormat,
+		"SDL_PauseAudioDevice":              &l.pauseDevice,
+		"SDL_ResumeAudioDevice":             &l.resumeDevice,
 		"SDL_OpenAudioDeviceStream":         &l.openStream,
-		"SDL_ResumeAudioStreamDevice":       &l.resumeStream,
 		"SDL_DestroyAudioStream":            &l.destroyStream,
 		"SDL_GetAudioStreamDevice":          &l.streamDevice,
 		"SDL_GetAudioStreamProperties":      &l.streamProperties,
@@ -99,6 +102,8 @@ func load(names []string) (*library, error) {
 }
 
 func find(names []string) (uintptr, error) {
+	runtime.LockOSThread() // the loader keeps its errors by thread
+	defer runtime.UnlockOSThread()
 	if _, err := lookUp(process(), markerSymbol); err == nil {
 		return process(), nil
 	}

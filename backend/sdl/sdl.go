@@ -120,7 +120,7 @@ func (s *stream) start(latency time.Duration) error {
 
 	s.device = s.sdl.streamDevice(s.handle)
 	var frames int32
-	if !s.sdl.deviceFormat(s.device, &spec, &frames) || !s.sdl.resumeStream(s.handle) {
+	if !s.sdl.deviceFormat(s.device, &spec, &frames) || !s.sdl.resumeDevice(s.device) {
 		return s.sdl.lastError()
 	}
 	buffer := time.Duration(frames) * time.Second / time.Duration(spec.rate)
@@ -148,6 +148,23 @@ func (s *stream) Err() error {
 		return errors.New("it was disconnected")
 	}
 	return nil
+}
+
+// Rest pauses our logical device alone. SDL goes on playing silence, but no longer calls into Go.
+func (s *stream) Rest() { s.control(s.sdl.pauseDevice) }
+
+// Wake leaves a failure for Err to find.
+func (s *stream) Wake() error {
+	s.control(s.sdl.resumeDevice)
+	return nil
+}
+
+func (s *stream) control(call func(device uint32) bool) {
+	calls.Lock()
+	defer calls.Unlock()
+	if s.handle != 0 {
+		call(s.device)
+	}
 }
 
 func (s *stream) Close() error {

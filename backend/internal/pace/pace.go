@@ -2,7 +2,6 @@
 package pace
 
 import (
-	"slices"
 	"time"
 
 	"github.com/goail/goail/backend/driver"
@@ -17,11 +16,6 @@ const (
 
 	chunkFrames = 1024
 )
-
-// Audible reports whether there is anything but silence in stereo.
-func Audible(stereo []float32) bool {
-	return slices.ContainsFunc(stereo, func(v float32) bool { return v != 0 })
-}
 
 // Pacer pulls the sound that falls due, and drops it.
 type Pacer struct {
