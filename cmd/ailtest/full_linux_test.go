@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -8,8 +10,21 @@ import (
 	"github.com/goail/goail/internal/disctest"
 )
 
-// A limit on the size of files stands in for a full disk.
+// A limit on the size of files stands in for a full disk. It would hit the log that go test keeps
+// too, so it is set in a process of its own.
 func TestAFullDiskLeavesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it starts a process")
+	}
+	const inChild = "GOAIL_FULL_DISK"
+	if os.Getenv(inChild) == "" {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), inChild+"=1")
+		if out, err := child.CombinedOutput(); err != nil {
+			t.Fatalf("%v:\n%s", err, out)
+		}
+		return
+	}
 	enter(t, disctest.Files{"old.wav": []byte("old")})
 	var limit syscall.Rlimit
 	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit); err != nil {
