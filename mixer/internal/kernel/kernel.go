@@ -35,13 +35,23 @@ func Double(dst, src []int16, filter *Doubler) {
 	}
 }
 
+// double filters two frames with each multiplication, one in each half of an int64.
 func double(dst, src []int16, filter *Doubler) {
+	const half = Group / 2
 	on, between := &filter.On, &filter.Between
-	for ; len(dst) >= 2 && len(src) >= len(between); dst, src = dst[2:], src[1:] {
-		both := func(tap int16, i, j int) int32 { return int32(tap) * (int32(src[i]) + int32(src[j])) }
-		dst[0] = narrow(both(on[0], 6, 8) + int32(on[1])*int32(src[7]))
-		dst[1] = narrow(both(between[0], 0, 15) + both(between[1], 1, 14) + both(between[2], 2, 13) + both(between[3], 3, 12) +
-			both(between[4], 4, 11) + both(between[5], 5, 10) + both(between[6], 6, 9) + both(between[7], 7, 8))
+	for ; len(dst) > 0; dst, src = dst[2*Group:], src[Group:] {
+		var x [half + len(between) - 1]int64
+		in, out := (*[half + len(x)]int16)(src), (*[2 * Group]int16)(dst)
+		for i := range x {
+			x[i] = int64(in[i]) + int64(in[i+half])<<32
+		}
+		for i := range half {
+			both := func(tap int16, j, k int) int64 { return int64(tap) * (x[i+j] + x[i+k]) }
+			out[2*i], out[2*i+Group] = narrowTwo(both(on[0], 6, 8) + int64(on[1])*x[i+7])
+			out[2*i+1], out[2*i+1+Group] = narrowTwo(both(between[0], 0, 15) + both(between[1], 1, 14) +
+				both(between[2], 2, 13) + both(between[3], 3, 12) + both(between[4], 4, 11) +
+				both(between[5], 5, 10) + both(between[6], 6, 9) + both(between[7], 7, 8))
+		}
 	}
 }
 
@@ -90,8 +100,8 @@ func interpolate(left, right []float32, src []int16, pos, step uint64, spline *S
 	toLeft, toRight := float64(gainLeft), float64(gainRight)
 	for i := range left {
 		at, w := pos>>32, &spline.weights[uint32(pos)>>(32-phaseBits)]
-		value := float32(int32(w[3])*int32(src[at+3]) + int32(w[2])*int32(src[at+2]) +
-			int32(w[1])*int32(src[at+1]) + int32(w[0])*int32(src[at]))
+		x := src[at : at+4 : at+4]
+		value := float32(int32(w[0])*int32(x[0]) + int32(w[1])*int32(x[1]) + int32(w[2])*int32(x[2]) + int32(w[3])*int32(x[3]))
 		// The product is exact in a float64, which makes this a fused multiply-add on any machine.
 		left[i] = float32(float64(left[i]) + float64(value)*toLeft)
 		right[i] = float32(float64(right[i]) + float64(value)*toRight)
@@ -153,6 +163,10 @@ func wholeVectors(n int) int {
 		return n &^ 7
 	}
 	return 0
+}
+
+func narrowTwo(sums int64) (low, high int16) {
+	return narrow(int32(sums)), narrow(int32((sums + 1<<31) >> 32))
 }
 
 // narrow turns a sum of Q15 products into a frame, rounding and saturating.
