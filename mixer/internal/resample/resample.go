@@ -133,5 +133,5 @@ func (p *Plan) Longest(n int) int {
 	if Step(n)*p.step <= maxAdvance*Unity {
 		return n
 	}
-	return int(maxAdvance * Unity / p.step)
+	return int(maxAdvance*Unity/p.step) &^ (kernel.Group - 1) // whole vectors
 }
