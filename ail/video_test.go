@@ -55,14 +55,19 @@ func TestSoundtrackStartsPausedAndIsDroppedWhole(t *testing.T) {
 	r.hears(0, 0)
 }
 
-func TestDroppedPushKeepsTheFramesInStep(t *testing.T) {
-	r := offline(t)
-	frame := signal.Bytes([]int16{1 << 14, -1 << 13})
-	r.must(r.StartVideoAudio(ail.SampleRate, 2, true))
-	r.ResumeVideoAudio()
-	r.must(r.PushVideoAudio(frame[:1]))
-	want(t, "the error", r.PushVideoAudio(make([]byte, videoaudio.MaxQueued+2)), videoaudio.ErrQueueFull)
-	logHolds(t, r.log(), "PushVideoAudio", "64 MiB")
-	r.must(r.PushVideoAudio(slices.Repeat(frame, 999)[3:]))
-	r.hears(0.5, -0.25)
+func TestDroppedPushesKeepTheFramesInStep(t *testing.T) {
+	frames, tooMuch := slices.Repeat(signal.Bytes([]int16{1 << 14, -1 << 13}), 999), make([]byte, videoaudio.MaxQueued+4)
+	for cuts := range 4 * 4 * 4 {
+		before, first, second := cuts%4, cuts/4%4, cuts/16
+		r := offline(t)
+		r.must(r.StartVideoAudio(ail.SampleRate, 2, true))
+		r.ResumeVideoAudio()
+		r.must(r.PushVideoAudio(frames[:before]))
+		want(t, "the error", r.PushVideoAudio(tooMuch[:videoaudio.MaxQueued+1+first]), videoaudio.ErrQueueFull)
+		want(t, "the error", r.PushVideoAudio(tooMuch[:videoaudio.MaxQueued+1+second]), videoaudio.ErrQueueFull)
+		logHolds(t, r.log(), "PushVideoAudio", "64 MiB")
+		r.must(r.PushVideoAudio(frames[(before+first+second+2)%4:]))
+		out := r.render(mixer.Delay + 2)[2*mixer.Delay:]
+		want(t, "the first frames", [4]float32(out), [4]float32{0.5, -0.25, 0.5, -0.25})
+	}
 }

@@ -14,6 +14,7 @@ type soundtrack struct {
 	playing   bool
 
 	partial []byte // the start of a frame that the last push cut
+	skip    int    // the bytes still to come of a frame that was dropped
 	frames  [4096]int16
 }
 
@@ -25,24 +26,31 @@ func newSoundtrack(format sound.PCM, bus *mixer.Bus) *soundtrack {
 	return t
 }
 
-// push drops only whole frames, so that what follows a dropped push is still in step.
-func (t *soundtrack) push(data []byte) (err error) {
-	write := t.write
+func (t *soundtrack) push(data []byte) error {
 	if len(data) > MaxQueued-t.queue.Len()*t.frameSize-len(t.partial) {
-		write, err = func([]byte) {}, ErrQueueFull
+		t.drop(len(data))
+		return ErrQueueFull
 	}
+	skipped := min(t.skip, len(data))
+	t.skip, data = t.skip-skipped, data[skipped:]
 	if len(t.partial) > 0 {
 		missing := min(t.frameSize-len(t.partial), len(data))
 		t.partial, data = append(t.partial, data[:missing]...), data[missing:]
 		if len(t.partial) < t.frameSize {
-			return err
+			return nil
 		}
-		write(t.partial)
+		t.write(t.partial)
 	}
 	whole := len(data) - len(data)%t.frameSize
-	write(data[:whole])
+	t.write(data[:whole])
 	t.partial = append(t.partial[:0], data[whole:]...)
-	return err
+	return nil
+}
+
+// drop loses every frame that a push of this size touches, so that what follows is still in step.
+func (t *soundtrack) drop(size int) {
+	past := (len(t.partial) + t.frameSize - t.skip + size%t.frameSize) % t.frameSize
+	t.partial, t.skip = t.partial[:0], (t.frameSize-past)%t.frameSize
 }
 
 func (t *soundtrack) write(data []byte) {
