@@ -112,7 +112,7 @@ func measureWake(b *testing.B, r *rig) {
 		p.setIdle(false)
 		time.Sleep(300 * time.Millisecond)
 		r.hear(0.5)
-		delays, gaps = append(delays, r.sink.onset.Load().Sub(began)), gaps+int64(r.sink.gaps.Load()-before)
+		delays, gaps = append(delays, r.sink.onset.Load().Sub(began)), gaps+r.sink.gaps.Load()-before
 	}
 	b.ReportMetric(milliseconds(slices.Max(delays)), "ms-worst")
 	slices.Sort(delays)
