@@ -194,8 +194,15 @@ func main() {
 
 	taps, _ := symmetric([]float64{0, 1, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5}, passShare, 1-passShare, 1, 330,
 		func(f float64) float64 { gain, _ := s.response(f / 2); return gain })
-	fmt.Fprintf(&out, "}\n\nvar doubler = kernel.Doubler{\nOn: [4]int16%s,\nBetween: [16]int16%s,\n}\n\n",
-		list(quantize(taps[:2], true, one/2)), list(quantize(taps[2:], false, one/2)))
+	fmt.Fprint(&out, "}\n\n")
+	doubler := func(name string, gain int) {
+		fmt.Fprintf(&out, "var %s = kernel.Doubler{\nOn: [4]int16%s,\nBetween: [16]int16%s,\n}\n\n",
+			name, list(quantize(taps[:2], true, gain)), list(quantize(taps[2:], false, gain)))
+	}
+	// Either way the level is halved, to leave room for overshoot. Sharing that out adds the least noise.
+	const bandGain = one * 5 / 8
+	doubler("doubler", one/2)
+	doubler("doublerAfterBand", one*4/5)
 
 	// At the steps where the halver is used, a band's filter removes whatever it lets fold back.
 	fmt.Fprintf(&out, "var halver = []int16%s\n\n", list(lowpass(passLimit/4, 0.5-stopLimit/4, 3e-4, 0.002, one)))
@@ -206,7 +213,7 @@ func main() {
 		if eighth == 2 {
 			slowest = 1.1
 		}
-		taps := lowpass(passLimit/slowest, min(stopLimit/fastest, 0.49), 3e-4, 0.01, one/2)
+		taps := lowpass(passLimit/slowest, min(stopLimit/fastest, 0.49), 3e-4, 0.01, bandGain)
 		fmt.Fprintf(&out, "{%#x, []int16%s},\n", uint64(fastest*(1<<32)), list(taps))
 	}
 	fmt.Fprint(&out, "}\n")

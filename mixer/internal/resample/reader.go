@@ -17,7 +17,7 @@ type Reader struct {
 // Span works back through the filters from n output frames that start at pos.
 func (r *Reader) Span(p *Plan, pos Position, n int) (from int64, frames int) {
 	r.plan = p
-	if !p.filtered {
+	if p.doubler == nil {
 		r.start = uint64(pos.Fraction)
 		return pos.Frame - 1, r.splineReads(n)
 	}
@@ -46,7 +46,7 @@ func wholeGroups(frames int) int { return (frames + kernel.Group - 1) &^ (kernel
 func (r *Reader) Load(src []int16) {
 	p := r.plan
 	r.pos, r.frames = r.start, src
-	if !p.filtered {
+	if p.doubler == nil {
 		return
 	}
 	for i := range p.count {
@@ -55,7 +55,7 @@ func (r *Reader) Load(src []int16) {
 		src = dst
 	}
 	r.frames = r.scratch[p.count%2][:r.lengths[p.count]]
-	kernel.Double(r.frames, src, &doubler)
+	kernel.Double(r.frames, src, p.doubler)
 }
 
 // AddTo adds the channel's next frames to left and right. At a gain of 1, full scale is 1.

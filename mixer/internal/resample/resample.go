@@ -65,8 +65,7 @@ func (p Position) StepsBefore(end int64, n int, step Step) int {
 	return int((uint64(end-p.Frame)<<32 - uint64(p.Fraction) + uint64(step) - 1) / uint64(step))
 }
 
-// A band is the lowpass for steps up to fastest. It halves the level, as the doubler
-// does, to leave room for overshoot.
+// A band is the lowpass for steps up to fastest.
 type band struct {
 	fastest Step
 	taps    []int16
@@ -86,9 +85,9 @@ var (
 // A Plan is the filters for one step.
 type Plan struct {
 	step       Step
-	filtered   bool // false when frames are interpolated as they are
-	count      int  // of lowpasses
-	halvings   int  // how many of them have a stride of 2
+	doubler    *kernel.Doubler // nil when frames are interpolated as they are
+	count      int             // of lowpasses
+	halvings   int             // how many of them have a stride of 2
 	spline     *kernel.Spline
 	splineStep uint64
 	scale      float32 // from what the spline gives to full scale 1
@@ -103,6 +102,7 @@ func NewPlan(step Step, linear bool) Plan {
 	if linear {
 		return p
 	}
+	p.doubler = &doubler
 	if step > unfiltered {
 		for ; step > 4*Unity; step /= 2 {
 			p.add(halver, 2)
@@ -113,9 +113,9 @@ func NewPlan(step Step, linear bool) Plan {
 		} else {
 			p.add(band.taps, 1)
 		}
-		p.scale *= 2
+		p.doubler = &doublerAfterBand
 	}
-	p.filtered, p.spline, p.splineStep = true, smooth, uint64(p.step)<<1>>p.halvings
+	p.spline, p.splineStep = smooth, uint64(p.step)<<1>>p.halvings
 	return p
 }
 

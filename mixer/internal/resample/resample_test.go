@@ -65,6 +65,17 @@ func TestTonesComeThroughClean(t *testing.T) {
 	t.Logf("at worst the level is off by %.2f dB and the rest is at %.1f dB", worstLevel, worstRest)
 }
 
+// Rounding between the steps must not drown a tone that is 20 dB down.
+func TestQuietTonesComeThroughClean(t *testing.T) {
+	for _, step := range testedSteps() {
+		frequency := 0.3117 / max(ratio(step), 1)
+		out := read(NewPlan(step, false), Position{}, 1500, tone(frequency, 0.1))
+		if _, rest := signal.Fit(out, frequency*ratio(step)); rest > -70 {
+			t.Errorf("step %.4f: the rest is at %.1f dB", ratio(step), rest)
+		}
+	}
+}
+
 func TestWhatWouldLandAbove30kHzIsRemoved(t *testing.T) {
 	worst := math.Inf(-1)
 	for _, step := range testedSteps() {
