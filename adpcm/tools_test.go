@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/goail/goail/internal/need"
 )
 
 // workshop is a folder in which a test runs other people's programs.
@@ -26,9 +28,7 @@ func newWorkshop(t *testing.T) workshop {
 func (w workshop) run(format string, args ...any) []byte {
 	w.Helper()
 	words := strings.Fields(fmt.Sprintf(format, args...))
-	if _, err := exec.LookPath(words[0]); err != nil && os.Getenv("GOAIL_REQUIRE_TOOLS") != "1" {
-		w.Skip(err)
-	}
+	need.Program(w, words[0])
 	var stderr strings.Builder
 	cmd := exec.CommandContext(w.Context(), words[0], words[1:]...)
 	cmd.Dir, cmd.Stderr = w.dir, &stderr

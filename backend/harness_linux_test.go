@@ -20,6 +20,8 @@ import (
 	"time"
 
 	"github.com/ebitengine/purego"
+
+	"github.com/goail/goail/internal/need"
 )
 
 // patience is how long a test waits for what should take a few seconds at most.
@@ -83,11 +85,11 @@ func needFor(tb testing.TB, driver string) {
 	}
 	for _, tool := range []string{"pulseaudio", "pactl", "parec"} {
 		_, err := exec.LookPath(tool)
-		need(tb, err)
+		need.Found(tb, err)
 	}
 	if driver == "sdl" {
 		_, err := purego.Dlopen("libSDL3.so.0", purego.RTLD_NOW)
-		need(tb, err)
+		need.Found(tb, err)
 	}
 }
 

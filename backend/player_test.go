@@ -1,7 +1,6 @@
 package backend_test
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -17,17 +16,6 @@ func check(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
 		tb.Fatal(err)
-	}
-}
-
-// need skips the test for want of a tool, unless tools are required.
-func need(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil && os.Getenv("GOAIL_REQUIRE_TOOLS") == "1" {
-		tb.Fatal(err)
-	}
-	if err != nil {
-		tb.Skip(err)
 	}
 }
 

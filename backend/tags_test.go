@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/goail/goail/internal/need"
 )
 
 func TestBuildLinksOnlyItsDriver(t *testing.T) {
 	t.Parallel()
 	_, err := exec.LookPath("go")
-	need(t, err)
+	need.Found(t, err)
 	const own, oto, purego = "github.com/goail/goail/backend/", "github.com/ebitengine/oto/v3", "github.com/ebitengine/purego"
 	for tags, want := range map[string][]string{
 		"":                 {own + "oto", oto, purego},

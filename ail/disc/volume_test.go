@@ -18,6 +18,7 @@ import (
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/internal/disctest"
+	"github.com/goail/goail/internal/need"
 	"pgregory.net/rapid"
 )
 
@@ -83,9 +84,7 @@ func TestVolumeIsAFileSystem(t *testing.T) {
 // run runs a tool, and skips the test where it is not installed.
 func run(t *testing.T, tool string, args ...string) {
 	t.Helper()
-	if _, err := exec.LookPath(tool); err != nil && os.Getenv("GOAIL_REQUIRE_TOOLS") != "1" {
-		t.Skip(err)
-	}
+	need.Program(t, tool)
 	if out, err := exec.Command(tool, args...).CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", tool, err, out)
 	}

@@ -8,18 +8,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/goail/goail/internal/need"
 )
 
 // run runs a command line in dir, and returns the file that is its last word.
 func run(t *testing.T, dir, line string) []byte {
 	t.Helper()
 	words := strings.Fields(line)
-	if _, err := exec.LookPath(words[0]); err != nil {
-		if os.Getenv("GOAIL_REQUIRE_TOOLS") == "1" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
-	}
+	need.Program(t, words[0])
 	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
 	cmd.Dir = dir
 	if output, err := cmd.CombinedOutput(); err != nil {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/goail/goail/ail"
+	"github.com/goail/goail/internal/need"
 )
 
 const (
@@ -109,9 +110,7 @@ func buildTags() string {
 // run returns the output of a command, which must succeed. Its only setting is the null backend.
 func run(t *testing.T, words ...string) []byte {
 	t.Helper()
-	if _, err := exec.LookPath(words[0]); err != nil && os.Getenv("GOAIL_REQUIRE_TOOLS") != "1" {
-		t.Skip(err)
-	}
+	need.Program(t, words[0])
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
