@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/goail/goail/internal/signal"
 )
 
 // PieceSectors is the length of every piece of music, and PieceFrames the same in frames.
@@ -46,13 +48,7 @@ func Bytes(samples []int16, order binary.AppendByteOrder) []byte {
 }
 
 // WAV returns a WAV file of 44.1 kHz stereo samples.
-func WAV(samples []int16) []byte {
-	le := binary.LittleEndian
-	const format = "WAVEfmt \x10\x00\x00\x00\x01\x00\x02\x00\x44\xac\x00\x00\x10\xb1\x02\x00\x04\x00\x10\x00data"
-	wav := le.AppendUint32([]byte("RIFF"), uint32(36+2*len(samples)))
-	wav = le.AppendUint32(append(wav, format...), uint32(2*len(samples)))
-	return append(wav, Bytes(samples, le)...)
-}
+func WAV(samples []int16) []byte { return signal.WAV(44100, 2, samples) }
 
 // Files maps slash paths to content.
 type Files map[string][]byte
