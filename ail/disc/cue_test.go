@@ -10,6 +10,7 @@ import (
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/internal/disctest"
+	_ "github.com/goail/goail/internal/seeded"
 	"pgregory.net/rapid"
 )
 

@@ -15,6 +15,7 @@ import (
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/internal/disctest"
+	_ "github.com/goail/goail/internal/seeded"
 	"pgregory.net/rapid"
 )
 

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/goail/goail/internal/seeded"
 )
 
 var le = binary.LittleEndian
