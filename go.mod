@@ -27,5 +27,7 @@ require (
 	github.com/ajstarks/svgo v0.0.0-20211024235047-1546f124cd8b // indirect
 	github.com/go-audio/riff v1.0.0 // indirect
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
+	github.com/pion/opus v0.2.0 // indirect
+	github.com/tphakala/go-flac v0.4.0 // indirect
 	golang.org/x/image v0.30.0 // indirect
 )
