@@ -86,6 +86,7 @@ type blockDecoder struct {
 func newBlockDecoder(in *input, info Info, c codec, offset, size, claimed int64) *blockDecoder {
 	info = c.describe(info)
 	info.Frames = c.frames(size)
+	info.StoredFrames = info.Frames
 	beforeLastBlock := (info.Frames - 1) / int64(c.blockFrames) * int64(c.blockFrames)
 	if claimed > beforeLastBlock && claimed < info.Frames {
 		info.Frames = claimed

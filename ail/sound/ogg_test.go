@@ -117,7 +117,7 @@ func TestOggAgreesWithAPlainReader(t *testing.T) {
 	}
 	info, got := decoded(t, clean)
 	wantClose(t, got, want, 1)
-	if info != (Info{Container: "Ogg", Codec: "Vorbis", Rate: 22050, Channels: 2, FileChannels: 2, Frames: -1}) {
+	if info != (Info{Container: "Ogg", Codec: "Vorbis", Rate: 22050, Channels: 2, FileChannels: 2, Frames: -1, StoredFrames: -1}) {
 		t.Errorf("got %+v", info)
 	}
 }

@@ -22,7 +22,7 @@ func (p PCM) encoding() *encoding {
 }
 
 // Open streams the first size bytes of r as [Open] does a file.
-func (p PCM) Open(r io.ReaderAt, size int64) (Source, error) {
+func (p PCM) Open(r io.ReaderAt, size int64) (Seeker, error) {
 	info, err := newInfo("raw", int64(p.Rate), p.Channels)
 	if err != nil {
 		return nil, err
@@ -32,7 +32,9 @@ func (p PCM) Open(r io.ReaderAt, size int64) (Source, error) {
 		return nil, refuse(ErrUnsupported, "raw samples of %d bits, not 8 or 16", p.Bits)
 	}
 	in := &input{r: r, size: size}
-	return newStream(in, newBlockDecoder(in, info, pcmCodec(e, p.Channels, 0), 0, max(size, 0), 0))
+	return newStream(in, func(in *input) (decoder, error) {
+		return newBlockDecoder(in, info, pcmCodec(e, p.Channels, 0), 0, max(size, 0), 0), nil
+	})
 }
 
 // Decode converts as many whole frames as src holds and dst has room for, and

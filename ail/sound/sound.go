@@ -71,6 +71,7 @@ type Info struct {
 	BlockSize    int    // bytes in an ADPCM block; otherwise 0
 	BlockFrames  int    // frames in an ADPCM block; otherwise 0
 	Frames       int64  // -1 for VOC and Ogg, which have to be scanned: see [Length]
+	StoredFrames int64  // all that the data holds, before a fact chunk trims Frames; -1 where Frames is
 }
 
 // newInfo checks a rate and channel count, as a header gives them.
@@ -83,10 +84,10 @@ func newInfo(container string, rate int64, channels int) (Info, error) {
 	case rate < MinRate || rate > MaxRate:
 		return Info{}, refuse(ErrUnsupported, "%s with a rate of %d Hz, outside %d to %d", container, rate, MinRate, MaxRate)
 	}
-	return Info{Container: container, Rate: int(rate), Channels: min(channels, 2), FileChannels: channels, Frames: -1}, nil
+	return Info{Container: container, Rate: int(rate), Channels: min(channels, 2), FileChannels: channels, Frames: -1, StoredFrames: -1}, nil
 }
 
-// A Source gives a sound's frames once, in order. It is not safe for
+// A Source gives a sound's frames in order, from any position. It is not safe for
 // concurrent use.
 type Source interface {
 	// Info describes the sound.
@@ -100,18 +101,33 @@ type Source interface {
 	Read(dst []int16) (frames int, err error)
 }
 
+// A Seeker is a Source that can seek. Its methods move into Source once every
+// Source has them.
+type Seeker interface {
+	Source
+	// SeekFrame makes the next Read start at exactly that frame. After a seek
+	// to the end or past it, Read returns io.EOF. A negative frame is an error.
+	SeekFrame(frame int64) error
+	// Length returns the exact number of frames that Read gives from the start.
+	// It may scan the file, without decoding it. It remembers its answer and
+	// does not move the position.
+	Length() (frames int64, err error)
+}
+
 // Open streams the sound in the first size bytes of r, in bounded memory. It
 // refuses a sound with no frames.
-func Open(r io.ReaderAt, size int64) (Source, error) {
+func Open(r io.ReaderAt, size int64) (Seeker, error) {
 	return open(&input{r: r, size: size})
 }
 
-func open(in *input) (Source, error) {
-	dec, err := newDecoder(in)
-	if err != nil {
-		return nil, in.explain(err)
-	}
-	return newStream(in, dec)
+// OpenBytes is like [Open] for a file in memory. It reads data in place, so
+// data must not change while the Source is in use.
+func OpenBytes(data []byte) (Seeker, error) {
+	return open(inputOf(data))
+}
+
+func open(in *input) (Seeker, error) {
+	return newStream(in, newDecoder)
 }
 
 // Length returns the number of frames that [Open] gives. It scans a VOC or Ogg

@@ -3,6 +3,7 @@ package sound
 import (
 	"errors"
 	"io"
+	"math"
 )
 
 // A decoder gives the sound of one container, a piece at a time.
@@ -39,10 +40,56 @@ type stream struct {
 	in      *input
 	pending []int16
 	err     error
+	start   func(*input) (decoder, error)
+	length  int64 // 0 until it is known
 }
 
-func newStream(in *input, dec decoder) (Source, error) {
-	s := &stream{decoder: dec, in: in}
+func (s *stream) SeekFrame(frame int64) error {
+	if frame < 0 {
+		return errors.New("seek to a negative frame")
+	}
+	dec, err := s.start(s.in)
+	if err != nil {
+		return s.in.explain(err)
+	}
+	s.decoder, s.pending, s.err = dec, nil, nil
+	if d, ok := dec.(*blockDecoder); ok {
+		blocks := min(frame, d.left) / int64(d.blockFrames)
+		d.offset += blocks * int64(d.blockSize)
+		d.left -= blocks * int64(d.blockFrames)
+		frame -= blocks * int64(d.blockFrames)
+	}
+	for channels := s.Info().Channels; frame > 0 && s.fill(); {
+		n := min(frame, int64(len(s.pending)/channels))
+		s.pending, frame = s.pending[int(n)*channels:], frame-n
+	}
+	return nil
+}
+
+func (s *stream) Length() (int64, error) {
+	if s.length > 0 {
+		return s.length, nil
+	}
+	in := &input{r: s.in.r, size: s.in.size}
+	if in.r == nil {
+		in = s.in
+	}
+	dec, err := s.start(in)
+	if err == nil {
+		s.length, err = measure(dec, math.MaxInt64)
+	}
+	if err = in.explain(err); err != nil {
+		s.length = 0
+	}
+	return s.length, err
+}
+
+func newStream(in *input, start func(*input) (decoder, error)) (Seeker, error) {
+	dec, err := start(in)
+	if err != nil {
+		return nil, in.explain(err)
+	}
+	s := &stream{decoder: dec, in: in, start: start}
 	switch {
 	case s.fill():
 		return s, nil

@@ -125,7 +125,7 @@ func TestFactTrimsOnlyInsideTheLastBlock(t *testing.T) {
 	} {
 		data := adpcmWAV(f, randomBytes(c.size), chunk("fact", uint32(c.fact)))
 		info, _ := decoded(t, data)
-		want := Info{"WAV", "IMA ADPCM", 22050, 2, 2, 4, 512, 505, int64(c.want)}
+		want := Info{"WAV", "IMA ADPCM", 22050, 2, 2, 4, 512, 505, int64(c.want), int64(c.stored)}
 		if stored := must(Load(data)).StoredFrames(); info != want || stored != int64(c.stored) {
 			t.Errorf("%+v: got %+v with %d stored", c, info, stored)
 		}
