@@ -63,5 +63,5 @@ func TestInfo(t *testing.T) {
 	for _, dir := range []string{"loose/", "DISC.bin/twinsen/"} {
 		ailtest(t, "info", dir+"samples.hqr", dir+"vox/en_000.vox").gives(0, "     2  0:00.60", "2 sounds, 1 absent", "     1  0:00.50", "in 2 parts")
 	}
-	ailtest(t, "info", "bad.hqr", "@drum").gives(exitFailure, "     2  the archive is cut short", "1 of its entries", "@drum: ")
+	ailtest(t, "info", "bad.hqr", "@drum").gives(exitFailure, "     2  not a valid archive: the data is cut short", "1 of its entries", "@drum: ")
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/goail/goail/ail/disc"
-	"github.com/goail/goail/cmd/ailtest/internal/archive"
+	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
@@ -86,7 +86,7 @@ func (a *app) archiveInfo(library *source.Library, name string) error {
 			return err
 		}
 		line, err := summary(entries.Open(i))
-		if errors.Is(err, archive.ErrAbsent) {
+		if errors.Is(err, hqr.ErrAbsent) {
 			absent++
 			continue
 		} else if err != nil {

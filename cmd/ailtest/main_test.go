@@ -143,7 +143,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"play DISC.cue":                               "as in DISC.cue:2",
 		"play DISC.cue:1":                             "data track",
 		"play SAMPLES.HQR":                            "as in SAMPLES.HQR:0",
-		"play 1":                                      "absent",
+		"play 1":                                      "not in the archive",
 		"play EN_000:1.3":                             "has 2 parts",
 		"play DISC.bin/TWINSEN":                       "is a folder",
 		"play TADPCM1":                                "the US CD has no TADPCM1",

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/sample"
-	"github.com/goail/goail/cmd/ailtest/internal/archive"
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
@@ -91,22 +91,22 @@ func (l *Library) find(name string) (*Sound, error) {
 }
 
 // ArchiveKind tells an archive by its name, since nothing in its content does. It is 0 for any other name.
-func ArchiveKind(name string) archive.Kind {
+func ArchiveKind(name string) hqr.Kind {
 	switch extension := strings.ToLower(filepath.Ext(name)); {
 	case extension == ".hqr":
-		return archive.HQR
+		return hqr.HQR
 	case extension == ".vox" || bankName.MatchString(name):
-		return archive.VOX
+		return hqr.VOX
 	}
 	return 0
 }
 
 // An Archive is an open archive.
 type Archive struct {
-	*archive.Archive
+	*hqr.Reader
 	io.Closer
 	Origin string
-	kind   archive.Kind
+	kind   hqr.Kind
 }
 
 // OpenArchive opens the archive at a path or, failing that, the game's archive of that name.
@@ -118,7 +118,7 @@ func (l *Library) OpenArchive(name string) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := archive.Open(file.SectionReader, ArchiveKind(name))
+	table, err := hqr.NewReader(file, file.Size(), ArchiveKind(name))
 	if err != nil {
 		file.Close()
 		return nil, plain(file.Origin, err)
@@ -159,10 +159,10 @@ func (a *Archive) find(index int) (*Sound, error) {
 	origin := fmt.Sprintf("entry %d of %s", index, a.Origin)
 	parts, err := a.Entry(index)
 	if err != nil {
-		return nil, plain(origin, err)
+		return nil, plain(origin, errors.Unwrap(err))
 	}
 	s := inMemory(origin, parts...)
-	if s.User = index; a.kind == archive.VOX {
+	if s.User = index; a.kind == hqr.VOX {
 		s.User = sample.Dialogue
 	}
 	return s, nil
