@@ -207,6 +207,9 @@ func main() {
 	// At the steps where the halver is used, a band's filter removes whatever it lets fold back.
 	fmt.Fprintf(&out, "var halver = []int16%s\n\n", list(lowpass(passLimit/4, 0.5-stopLimit/4, 3e-4, 0.002, one)))
 
+	fmt.Fprint(&out, "// SteepHalver is a lowpass for halving a rate. It keeps up to 0.42 of the new rate, and removes from 0.52 on.\n")
+	fmt.Fprintf(&out, "var SteepHalver = []int16%s\n\n", list(lowpass(0.42/2, 0.52/2, 2.5e-4, 0.01, one)))
+
 	fmt.Fprint(&out, "var bands = []band{\n")
 	for eighth := 2.0; eighth <= 16; eighth++ {
 		slowest, fastest := math.Exp2((eighth-1)/8), math.Exp2(eighth/8)

@@ -141,3 +141,19 @@ func TestStepsBefore(t *testing.T) {
 		}
 	})
 }
+
+func TestNoInputOverflowsALowpassSum(t *testing.T) {
+	filters := [][]int16{halver, SteepHalver}
+	for _, b := range bands {
+		filters = append(filters, b.taps)
+	}
+	for _, taps := range filters {
+		largest := 0.0
+		for _, tap := range taps {
+			largest += math.Abs(float64(tap)) * -math.MinInt16
+		}
+		if largest+1<<14 > math.MaxInt32 {
+			t.Errorf("the sum of the filter of %d taps can reach %.0f", len(taps), largest)
+		}
+	}
+}
