@@ -1,4 +1,4 @@
-//go:build !ail_sdl && !ail_null
+//go:build !ail_sdl && !ail_sdl_linked && !ail_null
 
 package backend
 

@@ -13,6 +13,7 @@ cmake_policy(VERSION 3.23)
 
 enable_language(C) # for cgo, even where the project has only C++
 include("${CMAKE_CURRENT_LIST_DIR}/library.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/programs.cmake")
 
 # Declares a cache variable whose value is one of the remaining arguments, by default the first.
 function(goail_choice name help)
@@ -24,24 +25,6 @@ function(goail_choice name help)
     message(FATAL_ERROR "goail: ${name} is \"${${name}}\", but must be one of: ${choices}.")
   endif()
   set(${name} ${value} PARENT_SCOPE)
-endfunction()
-
-# Sets result to the folders of the executables declared in a directory and below it.
-function(goail_executable_folders result directory)
-  set(folders "")
-  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
-  foreach(target IN LISTS targets)
-    get_target_property(type ${target} TYPE)
-    if(type STREQUAL "EXECUTABLE")
-      list(APPEND folders "$<TARGET_FILE_DIR:${target}>")
-    endif()
-  endforeach()
-  get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
-  foreach(child IN LISTS children)
-    goail_executable_folders(below "${child}")
-    list(APPEND folders ${below})
-  endforeach()
-  set(${result} "${folders}" PARENT_SCOPE)
 endfunction()
 
 # Makes the glue the only source of the target ail.
@@ -95,8 +78,33 @@ function(goail_link)
   endif()
 endfunction()
 
+# Compiles the list of SDL's functions into each program that links both ail and the engine's SDL3.
+# Tools that link ail without SDL3 are left as they are, and have no sound device.
+function(goail_hand_over_sdl programs)
+  set(sdl SDL3::SDL3)
+  if(LBA2_SDL3_TARGET)
+    set(sdl "${LBA2_SDL3_TARGET}")
+  endif()
+  set(users "")
+  if(TARGET ${sdl})
+    goail_programs_that_link(users "${programs}" ail)
+    goail_programs_that_link(users "${users}" ${sdl})
+    list(APPEND users ${GOAIL_GAME})
+  endif()
+  if(NOT users)
+    message(WARNING "goail: no program links both ail and ${sdl}, so the sdl backend will be silent.")
+    return()
+  endif()
+
+  add_library(goail_sdl OBJECT "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../backend/sdl/glue/functions.c")
+  # The flags that the project gives all its targets may suit only C++.
+  set_target_properties(goail_sdl PROPERTIES COMPILE_OPTIONS -w C_STANDARD 99 POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(goail_sdl PUBLIC ${sdl})
+  set_property(TARGET ${users} APPEND PROPERTY LINK_LIBRARIES goail_sdl)
+endfunction()
+
 function(goail_take_over)
-  goail_choice(GOAIL_LINK "How goail is linked" shared static)
+  goail_choice(GOAIL_LINK "How goail is linked" static shared)
   goail_choice(GOAIL_BACKEND "What goail plays through" sdl oto null)
   set(GOAIL_GAME "" CACHE STRING "A target that must link all that the engine offers goail")
 
@@ -108,13 +116,17 @@ function(goail_take_over)
     message(FATAL_ERROR "goail: the target ail must be a static library. Configure with -DBUILD_SHARED_LIBS=OFF.")
   endif()
 
+  goail_programs(programs "${CMAKE_SOURCE_DIR}")
   set(copies "")
   if(WIN32 AND GOAIL_LINK STREQUAL "shared") # there is no run path
-    goail_executable_folders(copies "${CMAKE_SOURCE_DIR}")
+    list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE_DIR:\\0>" OUTPUT_VARIABLE copies)
   endif()
   goail_add_library(${GOAIL_LINK} ${GOAIL_BACKEND} "${copies}")
   goail_replace_sources()
   goail_link()
+  if(GOAIL_BACKEND STREQUAL "sdl")
+    goail_hand_over_sdl("${programs}")
+  endif()
   message(STATUS "goail: replaced the sources of ail (${GOAIL_LINK}, ${GOAIL_BACKEND} backend)")
 endfunction()
 

@@ -5,8 +5,6 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/ebitengine/purego"
-
 	"github.com/goail/goail/backend/driver"
 )
 
@@ -36,33 +34,26 @@ func streamByID(id uintptr) *stream {
 	return streams.byID[id]
 }
 
-// callbacks returns C pointers to onDemand and onDestroy. They are made once, since they can never be freed.
-var callbacks = sync.OnceValues(func() (demand, destroy uintptr) {
-	return purego.NewCallback(onDemand), purego.NewCallback(onDestroy)
-})
-
-// onDemand is an SDL_AudioStreamCallback. It runs on SDL's audio thread. Windows needs every callback to have a result.
-func onDemand(_ purego.CDecl, id, handle uintptr, size, _ int32) uintptr {
+// onDemand is an SDL_AudioStreamCallback. It runs on SDL's audio thread.
+func onDemand(id, handle uintptr, size int32) {
 	s := streamByID(id)
 	if s == nil {
-		return 0
+		return
 	}
 	for frames := (int(size) + frameSize - 1) / frameSize; frames > 0; frames -= chunkFrames {
 		n := min(frames, chunkFrames)
 		s.pull(s.chunk[:n*driver.Channels])
-		s.putArgs = [...]uintptr{handle, uintptr(unsafe.Pointer(&s.chunk)), uintptr(n * frameSize)}
-		purego.SyscallN(s.sdl.putStreamData, s.putArgs[:]...)
+		s.putArgs = [maxArguments]uintptr{handle, uintptr(unsafe.Pointer(&s.chunk)), uintptr(n * frameSize)}
+		call(s.sdl.putStreamData, &s.putArgs)
 	}
-	return 0
 }
 
 // onDestroy is an SDL_CleanupPropertyCallback. For a stream that is still registered it means that the host is inside
 // SDL_Quit, which frees every stream. Taking calls holds that up until any call of ours has returned.
-func onDestroy(_ purego.CDecl, id, _ uintptr) uintptr {
+func onDestroy(id uintptr) {
 	if s := streamByID(id); s != nil {
 		calls.Lock()
 		defer calls.Unlock()
 		s.handle, s.quitAt = 0, time.Now()
 	}
-	return 0
 }

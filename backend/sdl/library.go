@@ -3,12 +3,9 @@ package sdl
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"runtime"
+	"reflect"
 	"structs"
 	"unsafe"
-
-	"github.com/ebitengine/purego"
 )
 
 // From SDL3's headers.
@@ -20,9 +17,6 @@ const (
 	hintDriver       = "SDL_AUDIO_DRIVER"
 	hintSampleFrames = "SDL_AUDIO_DEVICE_SAMPLE_FRAMES"
 	hintNoSignals    = "SDL_NO_SIGNAL_HANDLERS"
-
-	// markerSymbol is in SDL3 and not in SDL2.
-	markerSymbol = "SDL_OpenAudioDeviceStream"
 )
 
 type audioSpec struct {
@@ -30,93 +24,59 @@ type audioSpec struct {
 	format, channels, rate int32
 }
 
-// library is the part of SDL3 that the driver calls.
+// library is the part of SDL3 that the driver calls. The function load fills it in one of two ways: dynamic.go loads
+// SDL3 at run time, and linked.go uses the SDL3 that the host program links.
+//
+// To add a function, add a field here and its name at the same place in glue/functions.c. It may take up to maxArguments
+// arguments. These and its result are integers, booleans, pointers or strings, but not floating-point numbers.
 type library struct {
-	initSubSystem func(flags uint32) bool
-	quitSubSystem func(flags uint32)
-	getError      func() string
-	clearError    func() bool
-	free          func(memory *uint32)
+	initSubSystem func(flags uint32) bool `sdl:"SDL_InitSubSystem"`
+	quitSubSystem func(flags uint32)      `sdl:"SDL_QuitSubSystem"`
+	getError      func() string           `sdl:"SDL_GetError"`
+	clearError    func() bool             `sdl:"SDL_ClearError"`
+	free          func(memory *uint32)    `sdl:"SDL_free"`
 
-	getHint   func(name string) string
-	setHint   func(name, value string) bool
-	resetHint func(name string) bool
+	getHint   func(name string) string      `sdl:"SDL_GetHint"`
+	setHint   func(name, value string) bool `sdl:"SDL_SetHint"`
+	resetHint func(name string) bool        `sdl:"SDL_ResetHint"`
 
-	currentDriver   func() string
-	playbackDevices func(count *int32) *uint32
-	deviceName      func(device uint32) string
-	deviceFormat    func(device uint32, spec *audioSpec, frames *int32) bool
-	pauseDevice     func(device uint32) bool
-	resumeDevice    func(device uint32) bool
+	currentDriver   func() string                                            `sdl:"SDL_GetCurrentAudioDriver"`
+	playbackDevices func(count *int32) *uint32                               `sdl:"SDL_GetAudioPlaybackDevices"`
+	deviceName      func(device uint32) string                               `sdl:"SDL_GetAudioDeviceName"`
+	deviceFormat    func(device uint32, spec *audioSpec, frames *int32) bool `sdl:"SDL_GetAudioDeviceFormat"`
+	pauseDevice     func(device uint32) bool                                 `sdl:"SDL_PauseAudioDevice"`
+	resumeDevice    func(device uint32) bool                                 `sdl:"SDL_ResumeAudioDevice"`
 
-	openStream       func(device uint32, spec *audioSpec, callback, userData uintptr) uintptr
-	destroyStream    func(stream uintptr)
-	streamDevice     func(stream uintptr) uint32
-	streamProperties func(stream uintptr) uint32
-	setProperty      func(properties uint32, name string, value, cleanup, userData uintptr) bool
+	openStream       func(device uint32, spec *audioSpec, callback, userData uintptr) uintptr    `sdl:"SDL_OpenAudioDeviceStream"`
+	destroyStream    func(stream uintptr)                                                        `sdl:"SDL_DestroyAudioStream"`
+	streamDevice     func(stream uintptr) uint32                                                 `sdl:"SDL_GetAudioStreamDevice"`
+	streamProperties func(stream uintptr) uint32                                                 `sdl:"SDL_GetAudioStreamProperties"`
+	setProperty      func(properties uint32, name string, value, cleanup, userData uintptr) bool `sdl:"SDL_SetPointerPropertyWithCleanup"`
 
 	// putStreamData is called by address, because a bound function allocates at each call.
-	putStreamData uintptr
+	putStreamData uintptr `sdl:"SDL_PutAudioStreamData"`
 }
 
-// load binds the SDL3 that the process already has or, failing that, the first of names that loads.
-func load(names []string) (*library, error) {
-	handle, err := find(names)
-	if err != nil {
-		return nil, fmt.Errorf("SDL3 is not installed, or not on the library path: %w", err)
-	}
+// maxArguments is the largest number of arguments that a function of the library may take.
+const maxArguments = 6
+
+// newLibrary binds each field to the address that addressOf gives for the field's index and its name in SDL.
+func newLibrary(addressOf func(index int, name string) (uintptr, error)) (*library, error) {
 	l := new(library)
-	for name, function := range map[string]any{
-		"SDL_InitSubSystem":                 &l.initSubSystem,
-		"SDL_QuitSubSystem":                 &l.quitSubSystem,
-		"SDL_GetError":                      &l.getError,
-		"SDL_ClearError":                    &l.clearError,
-		"SDL_free":                          &l.free,
-		"SDL_GetHint":                       &l.getHint,
-		"SDL_SetHint":                       &l.setHint,
-		"SDL_ResetHint":                     &l.resetHint,
-		"SDL_GetCurrentAudioDriver":         &l.currentDriver,
-		"SDL_GetAudioPlaybackDevices":       &l.playbackDevices,
-		"SDL_GetAudioDeviceName":            &l.deviceName,
-		"SDL_GetAudioDeviceFormat":          &l.deviceFormat,
-		"SDL_PauseAudioDevice":              &l.pauseDevice,
-		"SDL_ResumeAudioDevice":             &l.resumeDevice,
-		"SDL_OpenAudioDeviceStream":         &l.openStream,
-		"SDL_DestroyAudioStream":            &l.destroyStream,
-		"SDL_GetAudioStreamDevice":          &l.streamDevice,
-		"SDL_GetAudioStreamProperties":      &l.streamProperties,
-		"SDL_SetPointerPropertyWithCleanup": &l.setProperty,
-		"SDL_PutAudioStreamData":            &l.putStreamData,
-	} {
-		address, err := lookUp(handle, name)
+	for field := range reflect.TypeFor[library]().Fields() {
+		address, err := addressOf(field.Index[0], field.Tag.Get("sdl"))
 		if err != nil {
-			return nil, fmt.Errorf("the SDL3 that was found lacks %s: %w", name, err)
+			return nil, err
 		}
-		if raw, ok := function.(*uintptr); ok {
+		// The fields are not exported, so reflect can set them only through a pointer of our own making.
+		pointer := reflect.NewAt(field.Type, unsafe.Add(unsafe.Pointer(l), field.Offset)).Interface()
+		if raw, ok := pointer.(*uintptr); ok {
 			*raw = address
 		} else {
-			purego.RegisterFunc(function, address)
+			bind(pointer, address)
 		}
 	}
 	return l, nil
-}
-
-func find(names []string) (uintptr, error) {
-	runtime.LockOSThread() // the loader keeps its errors by thread
-	defer runtime.UnlockOSThread()
-	if _, err := lookUp(process(), markerSymbol); err == nil {
-		return process(), nil
-	}
-	// The system's loader gives back a copy that is already loaded under the same name, whatever its path.
-	var first error
-	for _, name := range names {
-		handle, err := openLibrary(name)
-		if err == nil {
-			return handle, nil
-		}
-		first = cmp.Or(first, err)
-	}
-	return 0, first
 }
 
 // lastError returns the error of the last call on this thread.

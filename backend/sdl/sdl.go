@@ -1,4 +1,5 @@
 // Package sdl is the driver for SDL3, which it loads at run time: building it needs neither SDL nor a C compiler.
+// With the build tag ail_sdl_linked it uses cgo instead, and plays through the SDL3 that the host program links.
 //
 // In a host that uses SDL3 itself, the driver shares the host's copy and takes one reference to its audio subsystem.
 // It installs no signal handler, reads no event and leaves no hint set. The host may call SDL_Quit at any time; open
@@ -52,11 +53,11 @@ func (Driver) Open(latency time.Duration, pull func(stereo []float32)) (driver.S
 
 	if loaded == nil {
 		var err error
-		if loaded, err = load(libraryNames()); err != nil {
+		if loaded, err = load(); err != nil {
 			return nil, err
 		}
 	}
-	defer probe.Hush()()
+	defer quietALSA()()
 	if err := startAudio(loaded); err != nil {
 		return nil, err
 	}
@@ -97,7 +98,7 @@ type stream struct {
 	// For the audio thread alone.
 	pull    func(stereo []float32)
 	chunk   [chunkFrames * driver.Channels]float32
-	putArgs [3]uintptr
+	putArgs [maxArguments]uintptr
 }
 
 func (s *stream) start(latency time.Duration) error {

@@ -1,3 +1,5 @@
+//go:build !ail_sdl_linked
+
 package sdl
 
 import (

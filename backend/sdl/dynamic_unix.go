@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && !ail_sdl_linked
 
 package sdl
 
