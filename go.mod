@@ -29,5 +29,6 @@ require (
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
 	github.com/pion/opus v0.2.0 // indirect
 	github.com/tphakala/go-flac v0.4.0 // indirect
+	github.com/tphakala/simd v1.3.0 // indirect
 	golang.org/x/image v0.30.0 // indirect
 )
