@@ -15,6 +15,7 @@ import (
 	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/backend/driver"
+	"github.com/goail/goail/backend/internal/devicetest"
 	"github.com/goail/goail/backend/null"
 	"github.com/goail/goail/backend/oto"
 	"github.com/goail/goail/backend/sdl"
@@ -27,13 +28,13 @@ const window = 15 * time.Second
 func BenchmarkDevice(b *testing.B) {
 	for _, m := range []struct {
 		name        string
-		run         func(*testing.B, *rig)
+		run         func(*testing.B, *devicetest.Rig)
 		needsDevice bool
 	}{
 		{"delay", measureDelay, true},
 		{"wake", measureWake, true},
-		{"garbage", func(b *testing.B, r *rig) { measureGarbage(b, r, 2<<20) }, true},
-		{"bigHeap", func(b *testing.B, r *rig) { measureGarbage(b, r, 32<<20) }, true},
+		{"garbage", func(b *testing.B, r *devicetest.Rig) { measureGarbage(b, r, 2<<20) }, true},
+		{"bigHeap", func(b *testing.B, r *devicetest.Rig) { measureGarbage(b, r, 32<<20) }, true},
 		{"spin", measureSpin, true},
 		{"jitter", measureJitter, true},
 		{"idle", measureIdle, false},
@@ -53,10 +54,11 @@ func BenchmarkDevice(b *testing.B) {
 				name += "-" + config.Latency.String()
 			}
 			b.Run(m.name+"/"+name, func(b *testing.B) {
-				needFor(b, config.Driver.Name())
-				if inChild(b) {
-					m.run(b, &rig{tb: b, config: config})
+				setup := devicetest.Setup{Config: config}
+				if name != "null" {
+					setup.Server = devicetest.PulseAudio()
 				}
+				setup.InChild(b, func(r *devicetest.Rig) { m.run(b, r) })
 			})
 		}
 	}
@@ -65,54 +67,54 @@ func BenchmarkDevice(b *testing.B) {
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 // countGaps reports the gaps in a steady sound while load is called again and again.
-func countGaps(b *testing.B, r *rig, status func() backend.Status, load func()) {
+func countGaps(b *testing.B, r *devicetest.Rig, status func() backend.Status, load func()) {
 	time.Sleep(time.Second)
-	gaps := r.sink.gaps.Load()
+	gaps := r.Sink.Gaps()
 	for began := time.Now(); time.Since(began) < window; {
 		load()
 	}
-	b.ReportMetric(float64(r.sink.gaps.Load()-gaps), "gaps")
+	b.ReportMetric(float64(r.Sink.Gaps()-gaps), "gaps")
 	b.ReportMetric(float64(status().Underruns), "underruns")
 	b.ReportMetric(milliseconds(status().Latency), "ms-buffer")
 }
 
 func rest() { time.Sleep(time.Second) }
 
-func measureDelay(b *testing.B, r *rig) {
-	r.start()
-	p := r.play(0)
+func measureDelay(b *testing.B, r *devicetest.Rig) {
+	r.Start()
+	p := r.Play(0)
 	rest()
 	var delays []time.Duration
 	for range 30 {
 		began := time.Now()
-		p.level.Store(float32(0.5))
+		p.SetLevel(0.5)
 		time.Sleep(80 * time.Millisecond)
-		r.hear(0.5)
-		delays = append(delays, r.sink.onset.Load().Sub(began))
-		p.level.Store(float32(0))
+		r.Sink.Hear(0.5)
+		delays = append(delays, r.Sink.Onset().Sub(began))
+		p.SetLevel(0)
 		time.Sleep(80*time.Millisecond + rand.N(30*time.Millisecond))
-		r.hear(0)
+		r.Sink.Hear(0)
 	}
 	slices.Sort(delays)
 	b.ReportMetric(milliseconds(delays[len(delays)/2]), "ms-delay")
-	p.level.Store(float32(0.5))
+	p.SetLevel(0.5)
 	countGaps(b, r, p.Status, rest)
 }
 
 // measureWake times a sound that ends a rest, and counts the gaps in its first moments.
-func measureWake(b *testing.B, r *rig) {
-	r.start()
-	p := r.play(0)
+func measureWake(b *testing.B, r *devicetest.Rig) {
+	r.Start()
+	p := r.Play(0)
 	var delays []time.Duration
-	var gaps int64
+	var gaps int
 	for range 11 {
-		p.setIdle(true)
+		p.SetIdle(true)
 		time.Sleep(2*time.Second + rand.N(30*time.Millisecond))
-		began, before := time.Now(), r.sink.gaps.Load()
-		p.setIdle(false)
+		began, before := time.Now(), r.Sink.Gaps()
+		p.SetIdle(false)
 		time.Sleep(300 * time.Millisecond)
-		r.hear(0.5)
-		delays, gaps = append(delays, r.sink.onset.Load().Sub(began)), gaps+r.sink.gaps.Load()-before
+		r.Sink.Hear(0.5)
+		delays, gaps = append(delays, r.Sink.Onset().Sub(began)), gaps+r.Sink.Gaps()-before
 	}
 	b.ReportMetric(milliseconds(slices.Max(delays)), "ms-worst")
 	slices.Sort(delays)
@@ -121,7 +123,7 @@ func measureWake(b *testing.B, r *rig) {
 }
 
 // measureGarbage makes 80 MB/s of garbage as a game would, a burst at each frame, beside a live heap of that size.
-func measureGarbage(b *testing.B, r *rig, heapSize int) {
+func measureGarbage(b *testing.B, r *devicetest.Rig, heapSize int) {
 	const frameRate, objectSize = 60, 1024
 	type object struct {
 		_ *object // makes the collector scan it
@@ -129,8 +131,8 @@ func measureGarbage(b *testing.B, r *rig, heapSize int) {
 	}
 	heap := make([]*object, heapSize/objectSize)
 	frames := time.Tick(time.Second / frameRate)
-	r.start()
-	countGaps(b, r, r.play(0.5).Status, func() {
+	r.Start()
+	countGaps(b, r, r.Play(0.5).Status, func() {
 		for range 80_000_000 / frameRate / objectSize {
 			heap[rand.N(len(heap))] = new(object)
 		}
@@ -139,22 +141,22 @@ func measureGarbage(b *testing.B, r *rig, heapSize int) {
 }
 
 // measureSpin polls as the engine does, by turns on a fade and on a sample, while the cutscene bus plays.
-func measureSpin(b *testing.B, r *rig) {
+func measureSpin(b *testing.B, r *devicetest.Rig) {
 	const fade = 200
 	// A silent VOC file: the header, and one block of 256 frames.
 	silence := append([]byte("Creative Voice File\x1a\x1a\x00\x0a\x01\x29\x11\x01\x02\x01\x00\x9c\x00"), bytes.Repeat([]byte{128}, 256)...)
-	r.start()
-	snd, err := ail.Open(ail.Config{Backend: r.config.Driver, Latency: r.config.Latency})
-	check(b, err)
+	r.Start()
+	snd, err := ail.Open(ail.Config{Backend: r.Config.Driver, Latency: r.Config.Latency})
+	devicetest.Check(b, err)
 	defer snd.Close()
-	check(b, snd.StartVideoAudio(driver.Rate, 1, false))
-	check(b, snd.PushVideoAudio(bytes.Repeat([]byte{192}, driver.Frames(2*window))))
+	devicetest.Check(b, snd.StartVideoAudio(driver.Rate, 1, false))
+	devicetest.Check(b, snd.PushVideoAudio(bytes.Repeat([]byte{192}, driver.Frames(2*window))))
 	snd.ResumeVideoAudio()
-	r.hear(0.5)
+	r.Sink.Hear(0.5)
 
 	countGaps(b, r, func() backend.Status { return snd.Status().Output }, func() {
 		handle, err := snd.PlaySample(silence, 1, sample.PitchbendNormal, 30, 127, 64)
-		check(b, err)
+		devicetest.Check(b, err)
 		for snd.FadeOutSamples(fade) != 0 {
 			continue
 		}
@@ -168,28 +170,30 @@ func measureSpin(b *testing.B, r *rig) {
 }
 
 // measureJitter stops the server for 200 ms every 2 s, and then counts the gaps that follow once it runs freely.
-func measureJitter(b *testing.B, r *rig) {
+func measureJitter(b *testing.B, r *devicetest.Rig) {
 	const stops = 10
-	r.start()
-	p := r.play(0.5)
+	r.Start()
+	p := r.Play(0.5)
 	rest()
 	for range stops {
-		r.hiccup(2 * time.Second)
+		r.Stutter(2 * time.Second)
 	}
-	b.ReportMetric(float64(r.sink.gaps.Load())/stops, "gaps/stop")
+	b.ReportMetric(float64(r.Sink.Gaps())/stops, "gaps/stop")
 	countGaps(b, r, p.Status, rest)
 }
 
-func measureIdle(b *testing.B, r *rig) {
+func measureIdle(b *testing.B, r *devicetest.Rig) {
 	cpu := func() time.Duration {
 		var usage syscall.Rusage
-		check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		devicetest.Check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
-	if r.config.Driver.Name() != "null" {
-		startServer(b) // with no listener, which would cost more than the driver
+	if r.Config.Driver.Name() != "null" {
+		// Nothing listens to this sink, because that would cost more than the driver does.
+		r.StartWithoutSink()
+		devicetest.Pactl(b, "load-module", "module-null-sink", "norewinds=1")
 	}
-	r.play(0).setIdle(true)
+	r.Play(0).SetIdle(true)
 	rest()
 	const span = 5 * time.Second
 	before := cpu()
@@ -198,20 +202,20 @@ func measureIdle(b *testing.B, r *rig) {
 }
 
 // measureRounds reports what a thousand rounds of open, play and close leave behind.
-func measureRounds(b *testing.B, r *rig) {
+func measureRounds(b *testing.B, r *devicetest.Rig) {
 	weigh := func(rounds int) map[string]int {
 		for range rounds {
-			r.round()
+			r.PlayAndClose()
 		}
 		rest()
 		for range 3 { // an object with a cleanup outlives one collection
 			debug.FreeOSMemory()
 		}
-		resident, err := strconv.Atoi(procMatch(b, "status", `RssAnon:\s*(\d+)`))
-		check(b, err)
-		return map[string]int{"goroutines": runtime.NumGoroutine(), "files": openFiles(b), "kB": resident}
+		resident, err := strconv.Atoi(devicetest.ProcMatch(b, "status", `RssAnon:\s*(\d+)`))
+		devicetest.Check(b, err)
+		return map[string]int{"goroutines": runtime.NumGoroutine(), "files": devicetest.OpenFiles(b), "kB": resident}
 	}
-	r.start()
+	r.Start()
 	before := weigh(100)
 	for unit, after := range weigh(1000) {
 		b.ReportMetric(float64(after-before[unit]), unit)

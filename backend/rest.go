@@ -20,7 +20,10 @@ func (o *Output) Wake() {
 // restIfIdle stops the pulls of a stream that has long had nothing to play. Waking up for
 // them is nearly all the time that an output takes.
 func (s *supervisor) restIfIdle() {
-	stream, able := s.stream.(driver.Rester)
+	stream, able := s.stream.(driver.Suspender)
+	if old, ok := s.stream.(driver.Rester); ok {
+		stream, able = rester{old}, true
+	}
 	if !able || s.config.Idle == nil || s.rester != nil {
 		return
 	}
@@ -37,7 +40,7 @@ func (s *supervisor) restIfIdle() {
 		return
 	}
 	s.feed.expect(0)
-	stream.Rest()
+	stream.Suspend()
 	s.rester = stream
 }
 
@@ -46,8 +49,13 @@ func (s *supervisor) wake() {
 		return
 	}
 	s.feed.expect(s.margin)
-	err := s.rester.Wake()
+	err := s.rester.Resume()
 	if s.rester = nil; err != nil {
 		s.lose(err)
 	}
 }
+
+type rester struct{ driver.Rester }
+
+func (r rester) Suspend()      { r.Rest() }
+func (r rester) Resume() error { return r.Wake() }

@@ -34,9 +34,9 @@ type supervisor struct {
 	base  time.Duration // the latency of the first stream
 	sizer sizer
 
-	margin     time.Duration // of the stream
-	rester     driver.Rester // the stream, while it rests
-	busyChecks int           // to go before it may
+	margin     time.Duration    // of the stream
+	rester     driver.Suspender // the stream, while it rests
+	busyChecks int              // to go before it may
 
 	panicReported bool
 }

@@ -11,17 +11,18 @@ import (
 
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/backend/driver"
+	"github.com/goail/goail/backend/internal/devicetest"
 	"github.com/goail/goail/backend/null"
 )
 
 // withFake runs test on a fake clock, playing to a fake device. The bubble fails it if any goroutine is left.
-func withFake(t *testing.T, test func(t *testing.T, f *fake, p *player)) {
+func withFake(t *testing.T, test func(t *testing.T, f *fake, p *devicetest.Player)) {
 	synctest.Test(t, func(t *testing.T) {
 		f := new(fake)
-		p := play(t, backend.Config{Driver: f}, 0.5)
+		p := devicetest.Play(t, backend.Config{Driver: f}, 0.5)
 		time.Sleep(time.Second + ms) // off the beat of the pulls
 		test(t, f, p)
-		check(t, p.close())
+		devicetest.Check(t, p.Close())
 		if open := f.peek().open; open != 0 {
 			t.Errorf("%d streams are left open", open)
 		}
@@ -29,13 +30,13 @@ func withFake(t *testing.T, test func(t *testing.T, f *fake, p *player)) {
 }
 
 // wantRealTime checks that as much is rendered as time passes during wait.
-func (p *player) wantRealTime(wait func()) {
-	p.tb.Helper()
-	rendered, began := p.rendered(), time.Now()
+func wantRealTime(t *testing.T, p *devicetest.Player, wait func()) {
+	t.Helper()
+	rendered, began := p.Rendered(), time.Now()
 	wait()
-	rendered, passed := p.rendered()-rendered, time.Since(began)
+	rendered, passed := p.Rendered()-rendered, time.Since(began)
 	if (rendered - passed).Abs() > 100*ms {
-		p.tb.Errorf("rendered %v in %v", rendered, passed)
+		t.Errorf("rendered %v in %v", rendered, passed)
 	}
 }
 
@@ -45,13 +46,13 @@ var errUnplugged = errors.New("unplugged\nby hand")
 
 func TestHealthyDeviceIsLeftAlone(t *testing.T) {
 	for _, fast := range []time.Duration{0, 10 * time.Microsecond, -10 * time.Microsecond} { // 0.1% of drift
-		withFake(t, func(t *testing.T, f *fake, p *player) {
-			p.wantRealTime(func() { f.during(time.Minute, faults{fast: fast}) })
+		withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+			wantRealTime(t, p, func() { f.during(time.Minute, faults{fast: fast}) })
 			want := backend.Status{Driver: "fake", Device: "speaker", Latency: fakeLatency}
 			if got := p.Status(); got != want || len(f.peek().asked) != 1 || f.peek().heard != 0.5 {
 				t.Errorf("status is %+v, want %+v; opened with %v", got, want, f.peek().asked)
 			}
-			p.wantReports()
+			p.WantReports()
 		})
 	}
 }
@@ -61,7 +62,7 @@ func TestLatencyIsClamped(t *testing.T) {
 		-ms: 0, 0: 0, 1: backend.MinLatency, 5 * ms: 5 * ms, time.Hour: backend.MaxLatency,
 	} {
 		f := new(fake)
-		check(t, play(t, backend.Config{Driver: f, Latency: given}, 0).close())
+		devicetest.Check(t, devicetest.Play(t, backend.Config{Driver: f, Latency: given}, 0).Close())
 		if got := f.peek().asked[0]; got != want {
 			t.Errorf("for %v the driver was asked for %v, want %v", given, got, want)
 		}
@@ -77,15 +78,15 @@ func (panickyDriver) Open(time.Duration, func([]float32)) (driver.Stream, error)
 func TestOpenFails(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := &fake{faults: faults{refuse: errUnplugged}}
-		_, err := tryPlay(t, backend.Config{Driver: f}, 0)
-		wantLine(t, err, "cannot open the sound device (fake): unplugged; by hand")
+		_, err := devicetest.TryPlay(t, backend.Config{Driver: f}, 0)
+		devicetest.WantLine(t, err, "cannot open the sound device (fake): unplugged; by hand")
 		if !errors.Is(err, errUnplugged) {
 			t.Error("the cause is not wrapped")
 		}
-		_, err = tryPlay(t, backend.Config{Driver: panickyDriver{}}, 0)
-		wantLine(t, err, "bad setting")
+		_, err = devicetest.TryPlay(t, backend.Config{Driver: panickyDriver{}}, 0)
+		devicetest.WantLine(t, err, "bad setting")
 		_, err = backend.Open(backend.Config{Driver: f}, nil)
-		wantLine(t, err, "render")
+		devicetest.WantLine(t, err, "render")
 	})
 }
 
@@ -94,8 +95,8 @@ func TestOpenGivesUpAndClosesLateStream(t *testing.T) {
 		hang := make(chan struct{})
 		f := &fake{faults: faults{hang: hang}}
 		began := time.Now()
-		_, err := tryPlay(t, backend.Config{Driver: f}, 0)
-		wantLine(t, err, "no answer")
+		_, err := devicetest.TryPlay(t, backend.Config{Driver: f}, 0)
+		devicetest.WantLine(t, err, "no answer")
 		if waited := time.Since(began); waited >= 3*time.Second {
 			t.Errorf("waited %v", waited)
 		}
@@ -112,21 +113,21 @@ func TestLossIsReportedOnceAndSoundReturns(t *testing.T) {
 		"unplugged":      {gone: errUnplugged, refuse: errUnplugged, frozen: true},
 		"stopped asking": {frozen: true}, // it reopens each time, and stays dead
 	} {
-		withFake(t, func(t *testing.T, f *fake, p *player) {
+		withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 			var reports []string
 			for range 2 {
 				f.set(fault)
-				p.wantRealTime(sleep(15 * time.Second))
+				wantRealTime(t, p, sleep(15*time.Second))
 				reports = append(reports, cause)
-				p.wantReports(reports...)
+				p.WantReports(reports...)
 				if !p.Status().Lost {
 					t.Error("the status does not show the loss")
 				}
 
 				f.set(faults{})
-				p.wantRealTime(sleep(3 * time.Second))
+				wantRealTime(t, p, sleep(3*time.Second))
 				reports = append(reports, "")
-				p.wantReports(reports...)
+				p.WantReports(reports...)
 				if s := p.Status(); s.Lost || s.Latency != fakeLatency || f.peek().open != 1 {
 					t.Errorf("status is %+v, with %d streams", s, f.peek().open)
 				}
@@ -136,10 +137,10 @@ func TestLossIsReportedOnceAndSoundReturns(t *testing.T) {
 }
 
 func TestFinalLossIsNotReopened(t *testing.T) {
-	withFake(t, func(t *testing.T, f *fake, p *player) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 		f.during(time.Second, faults{gone: fmt.Errorf("shut down; %w", driver.ErrFinal)})
-		p.wantRealTime(sleep(time.Minute))
-		p.wantReports("shut down")
+		wantRealTime(t, p, sleep(time.Minute))
+		p.WantReports("shut down")
 		if opens := len(f.peek().asked); opens != 1 {
 			t.Errorf("opened %d times", opens)
 		}
@@ -147,16 +148,16 @@ func TestFinalLossIsNotReopened(t *testing.T) {
 }
 
 func TestShortStallIsNoLoss(t *testing.T) {
-	withFake(t, func(t *testing.T, f *fake, p *player) {
-		before := p.rendered()
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+		before := p.Rendered()
 		f.during(200*ms, faults{frozen: true})
-		if p.rendered() != before {
+		if p.Rendered() != before {
 			t.Error("sound was dropped in a stall of 200 ms")
 		}
 		time.Sleep(time.Second)
-		p.wantRealTime(func() { f.during(1500*ms, faults{frozen: true}) })
+		wantRealTime(t, p, func() { f.during(1500*ms, faults{frozen: true}) })
 		time.Sleep(time.Second)
-		p.wantReports()
+		p.WantReports()
 		if s := p.Status(); s.Underruns != 2 || len(f.peek().asked) != 1 {
 			t.Errorf("status is %+v; opened with %v", s, f.peek().asked)
 		}
@@ -164,11 +165,11 @@ func TestShortStallIsNoLoss(t *testing.T) {
 }
 
 func TestHungDriverStopsNeitherTimeNorClose(t *testing.T) {
-	withFake(t, func(t *testing.T, f *fake, p *player) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 		hang := make(chan struct{})
 		f.set(faults{hang: hang, frozen: true})
-		p.wantRealTime(sleep(10 * time.Second))
-		wantLine(t, p.close(), "no answer")
+		wantRealTime(t, p, sleep(10*time.Second))
+		devicetest.WantLine(t, p.Close(), "no answer")
 		f.set(faults{})
 		time.Sleep(time.Second) // the device pulls again, and must not reach render
 		close(hang)
@@ -185,7 +186,7 @@ func TestCloseWaitsForRenderButNotForEver(t *testing.T) {
 				time.Sleep(length)
 				close(finished)
 			})
-			check(t, err)
+			devicetest.Check(t, err)
 			<-entered
 			began := time.Now()
 			if err := out.Close(); (err != nil) != wantErr || time.Since(began) != min(length, time.Second) {
@@ -197,19 +198,19 @@ func TestCloseWaitsForRenderButNotForEver(t *testing.T) {
 }
 
 func TestPanicIsSilenceAndOneReport(t *testing.T) {
-	withFake(t, func(t *testing.T, f *fake, p *player) {
-		p.panicky.Store(true)
-		p.wantRealTime(sleep(time.Second))
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+		p.Panics.Store(true)
+		wantRealTime(t, p, sleep(time.Second))
 		if heard := f.peek().heard; heard != 0 {
 			t.Errorf("the device got %v", heard)
 		}
-		p.wantRealTime(func() { f.during(time.Second, faults{frozen: true}) })
-		p.panicky.Store(false)
+		wantRealTime(t, p, func() { f.during(time.Second, faults{frozen: true}) })
+		p.Panics.Store(false)
 		time.Sleep(time.Second)
 		if heard := f.peek().heard; heard != 0.5 || p.Status().Lost {
 			t.Errorf("the device got %v; status is %+v", heard, p.Status())
 		}
-		p.wantReports("panic: bad; mixer")
+		p.WantReports("panic: bad; mixer")
 	})
 }
 
@@ -220,20 +221,20 @@ func (f *fake) stutter(times int, period time.Duration) {
 	}
 }
 
-func (p *player) wantLatency(want time.Duration) {
-	p.tb.Helper()
+func wantLatency(t *testing.T, p *devicetest.Player, want time.Duration) {
+	t.Helper()
 	if s := p.Status(); s.Latency != want {
-		p.tb.Fatalf("status is %+v, want a latency of %v", s, want)
+		t.Fatalf("status is %+v, want a latency of %v", s, want)
 	}
 }
 
 func TestBufferGrowsAndShrinks(t *testing.T) {
-	withFake(t, func(t *testing.T, f *fake, p *player) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 		f.stutter(4, 20*time.Second)
 		f.stutter(2, 2*time.Second)
-		p.wantLatency(fakeLatency)
+		wantLatency(t, p, fakeLatency)
 		f.stutter(1, 2*time.Second)
-		p.wantLatency(2 * fakeLatency)
+		wantLatency(t, p, 2*fakeLatency)
 		f.stutter(23, 2*time.Second)
 		if got, want := f.peek().asked, []time.Duration{0, 40 * ms, 80 * ms, 160 * ms, backend.MaxLatency}; !slices.Equal(got, want) {
 			t.Errorf("opened with %v, want %v", got, want)
@@ -243,34 +244,34 @@ func TestBufferGrowsAndShrinks(t *testing.T) {
 		}
 
 		time.Sleep(2 * time.Minute)
-		p.wantLatency(backend.MaxLatency) // shrinking now would be heard
-		p.level.Store(float32(0))
+		wantLatency(t, p, backend.MaxLatency) // shrinking now would be heard
+		p.SetLevel(0)
 		time.Sleep(time.Second)
-		p.wantLatency(160 * ms)
+		wantLatency(t, p, 160*ms)
 		time.Sleep(4 * time.Minute)
-		p.wantLatency(fakeLatency)
-		p.wantReports()
+		wantLatency(t, p, fakeLatency)
+		p.WantReports()
 	})
 }
 
 func TestHangWhileResizingIsALoss(t *testing.T) {
-	withFake(t, func(_ *testing.T, f *fake, p *player) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 		hang := make(chan struct{})
 		f.stutter(2, 2*time.Second)
 		f.set(faults{frozen: true})
 		time.Sleep(200 * ms)
 		f.set(faults{hangClose: hang})
-		p.wantRealTime(sleep(5 * time.Second))
-		p.wantReports("does not answer")
+		wantRealTime(t, p, sleep(5*time.Second))
+		p.WantReports("does not answer")
 		close(hang)
 		time.Sleep(2 * time.Second)
-		p.wantReports("does not answer", "")
-		p.wantLatency(2 * fakeLatency)
+		p.WantReports("does not answer", "")
+		wantLatency(t, p, 2*fakeLatency)
 	})
 }
 
 func TestStarvingDeviceCountsAsUnderruns(t *testing.T) {
-	withFake(t, func(t *testing.T, f *fake, p *player) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 		f.during(2*time.Second, faults{fast: -ms}) // no pull is very late, but they are too few
 		if s := p.Status(); s.Underruns < 3 || s.Latency == fakeLatency {
 			t.Errorf("status is %+v", s)
@@ -280,16 +281,16 @@ func TestStarvingDeviceCountsAsUnderruns(t *testing.T) {
 
 func TestAnyRunOfFaultsEndsInSound(t *testing.T) {
 	for seed := range uint64(30) {
-		withFake(t, func(t *testing.T, f *fake, p *player) {
+		withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			kinds := []faults{{}, {frozen: true}, {gone: errUnplugged}, {refuse: errUnplugged}, {fast: -2 * ms}}
 			for range 10 {
 				f.during(time.Duration(random.Int64N(int64(3*time.Second))), kinds[random.IntN(len(kinds))])
 			}
 			time.Sleep(3 * time.Second)
-			p.level.Store(float32(0.25))
-			p.wantRealTime(sleep(time.Second))
-			reports := p.reported()
+			p.SetLevel(0.25)
+			wantRealTime(t, p, sleep(time.Second))
+			reports := p.Reports()
 			for i, err := range reports {
 				if (err == nil) != (i%2 == 1) {
 					t.Fatalf("seed %d: losses and returns do not alternate: %v", seed, reports)
@@ -305,10 +306,10 @@ func TestAnyRunOfFaultsEndsInSound(t *testing.T) {
 func TestThousandRoundsLeaveNoGoroutine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		for range 1000 {
-			p := play(t, backend.Config{Driver: null.Driver{}}, 0.5)
+			p := devicetest.Play(t, backend.Config{Driver: null.Driver{}}, 0.5)
 			time.Sleep(60 * ms)
-			check(t, p.close())
-			if p.rendered() == 0 {
+			devicetest.Check(t, p.Close())
+			if p.Rendered() == 0 {
 				t.Fatal("nothing was rendered")
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goail/goail/backend/internal/devicetest"
 	"github.com/goail/goail/internal/need"
 )
 
@@ -21,7 +22,7 @@ func TestBuildLinksOnlyItsDriver(t *testing.T) {
 		"ail_sdl,ail_null": nil,
 	} {
 		out, err := exec.Command("go", "list", "-deps", "-tags="+tags, ".").Output()
-		check(t, err)
+		devicetest.Check(t, err)
 		got := slices.DeleteFunc([]string{own + "oto", own + "sdl", oto, purego}, func(pkg string) bool {
 			return !slices.Contains(strings.Fields(string(out)), pkg)
 		})

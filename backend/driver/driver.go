@@ -52,13 +52,19 @@ type Stream interface {
 	Close() error
 }
 
-// Rester is a Stream that can stop pulling while there is nothing to play, without letting the device go. The two
-// calls alternate, and Close may come after either.
-type Rester interface {
-	// Rest stops the pulls, soon. Only silence has been pulled for a while.
-	Rest()
+// Suspender is a Stream that can stop pulling while there is nothing to play, and keep the device open. Calls of
+// Suspend and Resume alternate, and Close may follow either.
+type Suspender interface {
+	// Suspend stops the pulls, though a few more may still come. The stream has pulled only silence for a while.
+	Suspend()
 
-	// Wake starts them again, with no more delay than before. An error counts as the loss of the device.
+	// Resume starts the pulls again, with no more delay than before. An error counts as the loss of the device.
+	Resume() error
+}
+
+// Rester is the former name of Suspender, with the former names of its methods.
+type Rester interface {
+	Rest()
 	Wake() error
 }
 

@@ -18,7 +18,7 @@ func (Driver) Name() string { return "null" }
 // Open starts pulling. It ignores the latency, and never fails.
 func (Driver) Open(_ time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
 	s := &stream{pull: pull}
-	return s, s.Wake()
+	return s, s.Resume()
 }
 
 type stream struct {
@@ -26,7 +26,7 @@ type stream struct {
 	stop, stopped chan struct{} // nil at rest
 }
 
-func (s *stream) Wake() error {
+func (s *stream) Resume() error {
 	s.stop, s.stopped = make(chan struct{}), make(chan struct{})
 	go s.run(&pace.Pacer{Until: time.Now()})
 	return nil
@@ -46,7 +46,7 @@ func (s *stream) run(pacer *pace.Pacer) {
 	}
 }
 
-func (s *stream) Rest() {
+func (s *stream) Suspend() {
 	if s.stop != nil {
 		close(s.stop)
 		<-s.stopped
@@ -58,6 +58,6 @@ func (*stream) Info() driver.Info { return driver.Info{Device: "none"} }
 func (*stream) Err() error        { return nil }
 
 func (s *stream) Close() error {
-	s.Rest()
+	s.Suspend()
 	return nil
 }

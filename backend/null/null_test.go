@@ -28,9 +28,9 @@ func TestPullsInRealTimeButNotAtRest(t *testing.T) {
 		}
 
 		afterASecond(driver.Rate)
-		stream.(driver.Rester).Rest()
+		stream.(driver.Suspender).Suspend()
 		afterASecond(driver.Rate)
-		if err := stream.(driver.Rester).Wake(); err != nil {
+		if err := stream.(driver.Suspender).Resume(); err != nil {
 			t.Fatal(err)
 		}
 		afterASecond(2 * driver.Rate)

@@ -87,10 +87,3 @@ func (c *sharedContext) markDeaf() {
 	defer c.mu.Unlock()
 	c.deaf = true
 }
-
-// unfit reports whether the context exists, and is dead or has far less than that size of buffer.
-func (c *sharedContext) unfit(buffer time.Duration) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.context != nil && (c.deaf || c.context.Err() != nil || buffer > c.buffer*3/2)
-}

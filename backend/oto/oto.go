@@ -15,6 +15,7 @@ import (
 	"github.com/ebitengine/oto/v3"
 
 	"github.com/goail/goail/backend/driver"
+	"github.com/goail/goail/backend/internal/pulse"
 )
 
 const (
@@ -33,10 +34,8 @@ func (Driver) Name() string { return "oto" }
 func (Driver) Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
 	latency = cmp.Or(latency, defaultLatency)
 	buffer := latency * 2 / 3
-	if shared.unfit(buffer) {
-		if s, err := openPulse(latency, pull); err == nil {
-			return s, nil
-		}
+	if s, err := pulse.Open(latency, pull); !errors.Is(err, pulse.ErrNoServer) {
+		return s, err
 	}
 
 	deadline := time.After(startTimeout)
@@ -101,19 +100,19 @@ func (s *stream) Close() error {
 	s.player.PauseAndStopReading()
 	// The player refers to s, and oto frees a player only once nothing, s included, refers to it.
 	s.player = nil
-	s.Rest()
+	s.Suspend()
 	return nil
 }
 
-// Rest lets the context be suspended. The player stays full of silence, which is what the device takes first on waking.
-func (s *stream) Rest() {
+// Suspend lets the context be suspended. The player stays full of silence, which is what the device takes first on waking.
+func (s *stream) Suspend() {
 	if !s.resting {
 		s.resting = true
 		shared.release()
 	}
 }
 
-func (s *stream) Wake() error {
+func (s *stream) Resume() error {
 	err := shared.acquire(shared.buffer, time.After(startTimeout))
 	s.resting = err != nil
 	return err

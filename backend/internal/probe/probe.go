@@ -1,3 +1,13 @@
-// Package probe asks the system about its sound devices before oto or SDL does. Neither takes a bad answer well: oto
-// never tries a second time, and SDL crashes on a PulseAudio server that has no sink.
+// Package probe asks the system about its sound devices before oto or SDL does.
 package probe
+
+import (
+	"github.com/goail/goail/backend/internal/alsa"
+	"github.com/goail/goail/backend/internal/pulse"
+)
+
+// PulseFault calls pulse.Check.
+func PulseFault() error { return pulse.Check() }
+
+// Hush calls alsa.Hush.
+func Hush() (restore func()) { return alsa.Hush() }

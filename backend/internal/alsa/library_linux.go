@@ -1,6 +1,6 @@
 //go:build !android
 
-package probe
+package alsa
 
 import (
 	"errors"
@@ -11,8 +11,8 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// alsa is the little of libasound that is needed here.
-type alsa struct {
+// library is the little of libasound that is needed here.
+type library struct {
 	open       func(pcm *uintptr, name string, stream, mode int32) int32
 	close      func(pcm uintptr) int32
 	setHandler func(handler uintptr) int32
@@ -25,7 +25,7 @@ type alsa struct {
 }
 
 // loadALSA returns nil where ALSA is not installed.
-var loadALSA = sync.OnceValue(func() *alsa {
+var loadALSA = sync.OnceValue(func() *library {
 	lib, err := purego.Dlopen("libasound.so.2", purego.RTLD_LAZY)
 	if err != nil {
 		return nil
@@ -34,7 +34,7 @@ var loadALSA = sync.OnceValue(func() *alsa {
 	if err != nil {
 		return nil
 	}
-	a := &alsa{handler: *(**uintptr)(unsafe.Pointer(&handler)), ignore: purego.NewCallback(func() {})}
+	a := &library{handler: *(**uintptr)(unsafe.Pointer(&handler)), ignore: purego.NewCallback(func() {})}
 	purego.RegisterLibFunc(&a.open, lib, "snd_pcm_open")
 	purego.RegisterLibFunc(&a.close, lib, "snd_pcm_close")
 	purego.RegisterLibFunc(&a.setHandler, lib, "snd_lib_error_set_handler")
@@ -62,8 +62,8 @@ func Hush() (restore func()) {
 	}
 }
 
-// askALSA returns nil if the default device or any card opens for playback.
-func askALSA() error {
+// Check returns nil if the default device or any card opens for playback.
+func Check() error {
 	const playback, nonBlocking, cards = 0, 1, 8
 	a := loadALSA()
 	if a == nil {

@@ -1,0 +1,15 @@
+//go:build !linux
+
+package pulse
+
+import (
+	"time"
+
+	"github.com/goail/goail/backend/driver"
+)
+
+// Open returns ErrNoServer.
+func Open(time.Duration, func([]float32)) (driver.Stream, error) { return nil, ErrNoServer }
+
+// Check returns nil, because there is no server to ask on this system.
+func Check() error { return nil }
