@@ -1,6 +1,6 @@
-// Package backend plays rendered sound on a device, and keeps it playing. Whatever the driver, an Output calls its
-// render function in real time even while the device is gone, reopens the device where that is possible, and trades
-// delay for steadiness when the device keeps running dry.
+// Package backend plays sound on a device, and keeps it playing. With every driver, an Output goes on calling its
+// render function in real time while the device is gone, reopens the device when it is back, and enlarges the buffer
+// after repeated underruns.
 //
 // The default driver is oto. The build tag ail_sdl makes it SDL3, and ail_null makes it null.
 package backend
@@ -27,7 +27,7 @@ const (
 	closeTimeout = time.Second
 )
 
-// Driver is one kind of sound device: oto.Driver{}, sdl.Driver{}, null.Driver{} or your own.
+// Driver is one kind of sound device: oto.Driver{}, sdl.Driver{}, null.Driver{}, pull.New() or your own.
 type Driver = driver.Driver
 
 // Default returns the driver that the build tags chose.
@@ -46,17 +46,24 @@ type Config struct {
 	// device is not reopened or released until it returns.
 	Report func(err error)
 
-	// Idle, if not nil, reports that render would give only silence, and needs no time to pass. After a second of
-	// that, render may not be called until [Output.Wake]. Idle runs on the output's own goroutine.
+	// Idle, if not nil, reports whether render has nothing to play and nothing to count down. After a second of that
+	// the Output may stop calling render until [Output.Wake] is called. Idle runs on the output's own goroutine.
 	Idle func() bool
 }
 
 // Status is a snapshot of an Output.
 type Status struct {
+	// Driver and Device name the driver and the device that it plays on.
 	Driver, Device string
-	Latency        time.Duration // the present estimate, which grows after repeated underruns
-	Underruns      int           // how often sound was asked for so late that the device will have run dry
-	Lost           bool          // the device is gone, and render runs on the clock
+
+	// Latency is the estimated delay from render to the device. It grows after repeated underruns.
+	Latency time.Duration
+
+	// Underruns counts the times that sound was rendered so late that the device must have run out of it.
+	Underruns int
+
+	// Lost is set while the device is gone. A timer then drives render, so that sounds still end on time.
+	Lost bool
 }
 
 // Output is an open sound device. It is safe for concurrent use.
@@ -64,15 +71,16 @@ type Output struct {
 	config Config
 	feed   *feed
 
-	woken atomic.Bool   // whether Wake was called since the supervisor last cleared it
-	wakes chan struct{} // tells the supervisor that a rest is over
+	woken atomic.Bool   // Wake has been called since the supervisor last cleared this.
+	wakes chan struct{} // Wake asks the supervisor to resume the stream through this channel.
 
-	stop     chan struct{} // closed by Close
+	stop     chan struct{} // Close closes this channel.
 	stopOnce sync.Once
-	released chan struct{} // closed when the device is released and nothing runs any more
-	closeErr error         // set before released is closed
+	released chan struct{} // This is closed once the device is released and the Output's goroutines have ended.
+	closeErr error         // This is set before released is closed.
 
-	mu     sync.Mutex // guards status; never held during a call to a driver, render or Report
+	// mu guards status. It is never held during a call of a driver, render or Report.
+	mu     sync.Mutex
 	status Status
 }
 
@@ -91,8 +99,10 @@ func Open(cfg Config, render func(stereo []float32)) (*Output, error) {
 	if cfg.Report == nil {
 		cfg.Report = func(error) {}
 	}
-	if cfg.Latency = max(cfg.Latency, 0); cfg.Latency > 0 {
+	if cfg.Latency > 0 {
 		cfg.Latency = min(max(cfg.Latency, MinLatency), MaxLatency)
+	} else {
+		cfg.Latency = 0
 	}
 	o := &Output{
 		config:   cfg,
@@ -112,8 +122,8 @@ func Open(cfg Config, render func(stereo []float32)) (*Output, error) {
 		err = fmt.Errorf("no answer in %v", openTimeout)
 	}
 	if err != nil {
-		o.halt() // should the device open after all, run closes it
-		return nil, o.fault("cannot open the sound device", err)
+		o.requestStop() // If the device opens after all, run closes it.
+		return nil, o.wrapError("cannot open the sound device", err)
 	}
 	return o, nil
 }
@@ -131,42 +141,44 @@ func (o *Output) Status() Status {
 // and for a running call of render or Report; past that it returns an error, and the device is released once they
 // end. Closing again is harmless.
 func (o *Output) Close() error {
-	o.halt()
+	o.requestStop()
 	select {
 	case <-o.released:
 		return o.closeErr
 	case <-time.After(closeTimeout):
-		return o.fault("cannot close the sound device", fmt.Errorf("no answer in %v", closeTimeout))
+		return o.wrapError("cannot close the sound device", fmt.Errorf("no answer in %v", closeTimeout))
 	}
 }
 
-func (o *Output) halt() {
-	o.feed.ended.Store(true)
+func (o *Output) requestStop() {
+	o.feed.closed.Store(true)
 	o.stopOnce.Do(func() { close(o.stop) })
 }
 
-// run is the life of the Output. Only this goroutine calls the driver, so only it can be held up by a device.
+// run opens the stream and supervises it until Close. It has a goroutine of its own, so that a driver that hangs
+// blocks neither the program nor the timer.
 func (o *Output) run(opened chan<- error) {
 	defer close(o.released)
-	defer o.feed.wait()
+	defer o.feed.awaitRender()
 
-	s := supervisor{Output: o, ticks: make(chan time.Duration, 1)}
-	err := s.open(o.config.Latency)
+	s := supervisor{Output: o, latency: o.config.Latency}
+	err := s.openStream()
 	opened <- err
 	if err != nil {
 		return
 	}
-	var clock sync.WaitGroup
-	defer clock.Wait()
-	clock.Go(func() { o.feed.keepTime(s.ticks, o.stop) })
-	o.closeErr = s.run()
+	stalls := make(chan time.Duration, 1)
+	var timer sync.WaitGroup
+	defer timer.Wait()
+	timer.Go(func() { o.feed.runTimer(stalls, o.stop) })
+	o.closeErr = s.run(stalls)
 }
 
-func (o *Output) fault(what string, cause error) error {
+func (o *Output) wrapError(what string, cause error) error {
 	return oneLine{fmt.Errorf("%s (%s): %w", what, o.config.Driver.Name(), cause)}
 }
 
-// oneLine keeps a driver's error fit for a log.
+// oneLine joins the lines of a driver's error, so that it takes one line in a log.
 type oneLine struct{ error }
 
 func (e oneLine) Error() string { return strings.ReplaceAll(e.error.Error(), "\n", "; ") }

@@ -46,6 +46,13 @@ func (f *fake) during(d time.Duration, now faults) {
 	f.set(faults{})
 }
 
+// forget clears the record of the last sample that the device played.
+func (f *fake) forget() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.heard = 0
+}
+
 func (f *fake) peek() fake {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -2,7 +2,6 @@ package backend
 
 import (
 	"fmt"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -11,87 +10,113 @@ import (
 )
 
 const (
-	// watchPeriod is how often a working device is looked at.
-	watchPeriod = 200 * time.Millisecond
+	// checkPeriod is how often a working device is checked.
+	checkPeriod = 200 * time.Millisecond
 
-	// standInAfter is how long a device may ask for nothing before the clock takes its place. A shorter stall loses
-	// no sound. It exceeds MaxLatency, so that a large buffer is not taken for a stall.
-	standInAfter = 2 * watchPeriod
+	// timerAfter is how long a device may ask for no sound before a timer drives the render function in its place.
+	// A shorter stall loses no sound. It exceeds MaxLatency, so that a large buffer is not mistaken for a stall.
+	timerAfter = 2 * checkPeriod
+
+	// maxReadAhead is the most sound that a passive stream is assumed to hold in its own buffers. Without a limit, a
+	// reader that ran faster than real time and then stopped would hold up the game for as long as it was ahead.
+	maxReadAhead = 2 * time.Second
 )
 
-// feed stands between render and whoever pulls from it: the device or, while that does not, the clock.
+// feed calls the render function for the device. While the device asks for no sound, it calls it on a timer and
+// discards the result, so that sounds still end on time.
 type feed struct {
 	render func(stereo []float32)
 
-	ended     atomic.Bool
-	resting   atomic.Bool // no pull is expected, and no time need pass
-	audible   atomic.Bool // whether any sound was rendered since the supervisor last cleared it
+	closed    atomic.Bool // Once this is set, render is not called again.
+	suspended atomic.Bool // While this is set, no pulls are expected and the timer renders nothing.
 	underruns atomic.Int64
-	panicked  atomic.Pointer[error] // the first panic in render
+	panicked  atomic.Pointer[error] // This holds the first panic in render.
 
-	// turn holds a token during render, and guards the fields below. Unlike a mutex, it is handed on in order.
-	turn   chan struct{}
-	pulled bool // whether the device has pulled since the clock last looked
-	meter  meter
-	pacer  pace.Pacer
+	// mu is held during each call of render, and guards the fields below it.
+	mu       fairMutex
+	info     driver.Info // This describes the current stream. It is zero while there is none.
+	pulled   bool        // The device has pulled since the timer last looked.
+	detector underrunDetector
+	pacer    pace.Pacer
 }
+
+// fairMutex is a lock that goes to its waiters in the order in which they came. Unlike sync.Mutex, it also lets the
+// fake clock of testing/synctest advance while a goroutine waits for it.
+type fairMutex chan struct{}
+
+func (m fairMutex) Lock()   { m <- struct{}{} }
+func (m fairMutex) Unlock() { <-m }
 
 func newFeed(render func(stereo []float32)) *feed {
-	return &feed{render: render, turn: make(chan struct{}, 1), pacer: pace.Pacer{Until: time.Now()}}
+	return &feed{render: render, mu: make(fairMutex, 1), pacer: pace.Pacer{Until: time.Now()}}
 }
 
-func (f *feed) lock()   { f.turn <- struct{}{} }
-func (f *feed) unlock() { <-f.turn }
-
-// wait returns once no render is running.
-func (f *feed) wait() {
-	f.lock()
-	f.unlock()
+// awaitRender returns once no call of render is running.
+func (f *feed) awaitRender() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 }
 
-// expect starts to judge the pulls of a new stream with that margin.
-func (f *feed) expect(margin time.Duration) {
-	f.lock()
-	defer f.unlock()
-	f.meter = newMeter(margin, time.Now())
+// setInfo tells the feed how to judge the pulls of the current stream.
+func (f *feed) setInfo(info driver.Info) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.info = info
 }
 
-// pull is what a driver calls.
-func (f *feed) pull(stereo []float32) {
-	f.lock()
-	defer f.unlock()
+// restart forgets the time of the last pull. It is called before a stream is opened or resumed.
+func (f *feed) restart() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	now := time.Now()
-	f.pulled, f.pacer.Until = true, now
-	if f.meter.ranDry(now, len(stereo)/driver.Channels) {
+	f.detector, f.pacer.Until = newUnderrunDetector(now), now
+}
+
+// pull is the function that a driver calls for sound.
+func (f *feed) pull(stereo []float32) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	now, length := time.Now(), driver.Duration(len(stereo)/driver.Channels)
+	var ahead time.Duration
+	if f.info.Passive {
+		ahead = min(max(f.pacer.Until.Sub(now), 0)+length, maxReadAhead)
+	}
+	f.pulled, f.pacer.Until = true, now.Add(ahead)
+	late := f.detector.isLate(now, length, f.info.Margin)
+	if late && !f.suspended.Load() {
 		f.underruns.Add(1)
 	}
-	f.fill(stereo)
+	f.renderSafely(stereo)
 }
 
-// fill is the one place that calls render. The caller holds the turn.
-func (f *feed) fill(stereo []float32) {
-	if f.ended.Load() {
+// renderSafely is the only caller of render. It gives silence after Close and after a panic. The caller holds f.mu.
+func (f *feed) renderSafely(stereo []float32) {
+	if f.closed.Load() {
 		clear(stereo)
 		return
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			clear(stereo)
-			err := fmt.Errorf("panic: %v", cause)
-			f.panicked.CompareAndSwap(nil, &err)
+			f.panicked.CompareAndSwap(nil, new(fmt.Errorf("panic: %v", cause)))
 		}
 	}()
 	f.render(stereo)
-	if !f.audible.Load() && slices.ContainsFunc(stereo, func(v float32) bool { return v != 0 }) {
-		f.audible.Store(true)
-	}
 }
 
-// keepTime renders in real time whenever the device has stalled, until stop is closed. At each step it offers ticks
-// the length of the stall. That is counted in steps, so that a halt of the whole process is not blamed on the device.
-func (f *feed) keepTime(ticks chan<- time.Duration, stop <-chan struct{}) {
+// catchUp renders and discards all sound that has fallen due since the last pull.
+func (f *feed) catchUp() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.pacer.Advance(time.Now(), f.renderSafely)
+}
+
+// runTimer renders in real time whenever the device has stalled, until stop is closed. At each tick it offers the
+// length of the stall to the supervisor. It measures that length by counting its own ticks, so that the device is not
+// blamed when the whole process was halted.
+func (f *feed) runTimer(stalls chan<- time.Duration, stop <-chan struct{}) {
 	var stall time.Duration
-	period := watchPeriod
+	period := checkPeriod
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
 	for {
@@ -100,36 +125,35 @@ func (f *feed) keepTime(ticks chan<- time.Duration, stop <-chan struct{}) {
 			return
 		case <-ticker.C:
 		}
-		stall = f.standIn(stall + period)
-
-		next := watchPeriod
-		if stall >= standInAfter {
-			next = pace.Period
+		stall += period
+		if !f.stalled() {
+			stall = 0
 		}
-		if next != period {
-			period = next
+
+		nextPeriod := checkPeriod
+		if stall >= timerAfter {
+			f.catchUp()
+			nextPeriod = pace.Period
+		}
+		if nextPeriod != period {
+			period = nextPeriod
 			ticker.Reset(period)
 		}
 		select {
-		case ticks <- stall:
-		default: // the supervisor is held up, and time must go on
+		case stalls <- stall:
+		default: // The supervisor is waiting for the driver, and the timer must not wait with it.
 		}
 	}
 }
 
-// standIn renders all that a stalled device has not asked for. It returns stall, or 0 if the device has pulled or rests.
-func (f *feed) standIn(stall time.Duration) time.Duration {
-	f.lock()
-	defer f.unlock()
-	if f.resting.Load() {
-		f.pulled, f.pacer.Until = true, time.Now()
+// stalled reports whether the device should have pulled since the last call, and has not.
+func (f *feed) stalled() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	now, pulled := time.Now(), f.pulled
+	f.pulled = false
+	if f.suspended.Load() {
+		f.pacer.Until = now
 	}
-	if f.pulled {
-		f.pulled = false
-		return 0
-	}
-	if stall >= standInAfter {
-		f.pacer.Advance(time.Now(), f.fill)
-	}
-	return stall
+	return !pulled && now.After(f.pacer.Until)
 }

@@ -9,97 +9,107 @@ import (
 )
 
 const (
-	// lostAfter is the stall at which a device is given up. A Bluetooth speaker may take over a second to wake.
+	// lostAfter is how long a device may ask for no sound before it counts as lost. A Bluetooth speaker may take over
+	// a second to wake.
 	lostAfter = 2 * time.Second
 
-	// backAfter is how many checks in a row a reopened device must pass. A dead one may still fill its buffer once.
+	// backAfter is how many checks in a row a lost device must pass before it counts as working again. A dead device
+	// may still fill its buffer once when it is opened.
 	backAfter = 3
 
-	retryPeriod = time.Second
+	// retryPeriod is the pause between attempts to reopen a lost device.
+	retryPeriod = 300 * time.Millisecond
 )
 
-// supervisor owns an Output's stream: it watches it, replaces it, and reports what happens to it.
+// supervisor owns the stream of an Output. It checks it, replaces it when it fails or its buffer is too small, and
+// reports what happens to it. Only the Output's own goroutine uses it.
 type supervisor struct {
 	*Output
-	ticks chan time.Duration // the length of the present stall, at each step of the clock
 
-	stream   driver.Stream // nil while the device is gone
+	stream   driver.Stream // This is nil while the device is gone.
+	info     driver.Info   // The stream last described itself like this.
 	openedAt time.Time
-	passed   int // checks in a row at which the stream was pulling
+	latency  time.Duration // The driver is asked for this latency. It only ever grows.
+	history  underrunHistory
 
-	lost    bool
-	final   bool // the driver must not be reopened
-	retryAt time.Time
+	lost         bool
+	passedChecks int       // The stream was pulling at this many checks in a row since it was lost.
+	retryAt      time.Time // The lost device is not reopened before this time.
+	final        bool      // The driver has said that it must not be reopened.
 
-	base  time.Duration // the latency of the first stream
-	sizer sizer
-
-	margin     time.Duration    // of the stream
-	rester     driver.Suspender // the stream, while it rests
-	busyChecks int              // to go before it may
+	suspended  driver.Suspender // This is the stream while it is suspended, and otherwise nil.
+	idleChecks int              // This many checks in a row have found nothing to play.
 
 	panicReported bool
 }
 
-// run supervises until the Output is closed, and returns the error of closing the stream.
-func (s *supervisor) run() error {
-	s.base = s.Status().Latency
+// run supervises the stream until the Output is closed, and returns the error from closing the stream.
+func (s *supervisor) run(stalls <-chan time.Duration) error {
 	for {
 		select {
 		case <-s.stop:
-			return s.release()
+			return s.closeStream()
 		case <-s.wakes:
-			s.wake()
-		case stall := <-s.ticks:
-			s.step(stall)
+			s.resume()
+		case stall := <-stalls:
+			s.reportPanic()
+			s.check(stall)
 		}
+		s.reopenIfDue()
 	}
 }
 
-func (s *supervisor) step(stall time.Duration) {
+func (s *supervisor) reportPanic() {
 	if err := s.feed.panicked.Load(); err != nil && !s.panicReported {
 		s.panicReported = true
-		s.report(s.fault("played silence", *err))
+		s.report(s.wrapError("played silence", *err))
 	}
+}
+
+// check acts on the state of the stream. The device has asked for no sound for the length of stall.
+func (s *supervisor) check(stall time.Duration) {
 	if s.stream == nil {
-		if s.final || time.Now().Before(s.retryAt) {
-			return
-		}
-		if err := s.reopen(); err != nil {
-			s.lose(err)
-		}
 		return
 	}
-
 	switch err := s.stream.Err(); {
 	case err != nil:
 		s.lose(err)
-	case min(stall, time.Since(s.openedAt)) >= lostAfter:
+	case stall >= lostAfter && s.info.Passive:
+		// The stream stays open, so that sound is back with the very next pull.
+		s.passedChecks = 0
+		s.markLost(errors.New("nothing reads its sound"))
+	case stall >= lostAfter && time.Since(s.openedAt) >= lostAfter:
 		s.lose(errors.New("it stopped asking for sound"))
 	case stall > 0:
-		s.passed = 0
+		s.passedChecks = 0
 	case s.lost:
-		if s.passed++; s.passed >= backAfter {
+		s.passedChecks++
+		if s.passedChecks >= backAfter {
 			s.setLost(nil)
 		}
 	default:
-		s.resize()
-		s.restIfIdle()
+		s.updateInfo()
+		s.growIfStarved()
+		s.suspendIfIdle()
 	}
 }
 
-// resize reopens the stream if its underruns call for another size of buffer.
-func (s *supervisor) resize() {
-	canGrow := s.base<<s.sizer.doublings < MaxLatency
-	silent := !s.feed.audible.Swap(false)
-	if !s.sizer.check(time.Now(), int(s.feed.underruns.Load()), canGrow, silent) {
+// growIfStarved reopens the stream with twice the latency after repeated underruns. The buffer never shrinks again,
+// because each smaller size has proved too small.
+func (s *supervisor) growIfStarved() {
+	latency := max(s.latency, s.info.Latency)
+	repeated := s.history.repeated(time.Now(), int(s.feed.underruns.Load()))
+	if !repeated || latency >= MaxLatency {
 		return
 	}
-	// A device that jitters may well die now, and hang the driver before any loss has been reported.
+	s.latency = min(2*latency, MaxLatency)
+
+	// A device that has underruns may be about to die, and may hang the driver. Another goroutine reopens it, so that
+	// this one can report the loss in the meantime.
 	reopened := make(chan error)
 	go func() {
-		_ = s.release() // only the new stream matters
-		reopened <- s.reopen()
+		_ = s.closeStream() // Only the new stream matters.
+		reopened <- s.openStream()
 	}()
 	var err error
 	select {
@@ -113,73 +123,91 @@ func (s *supervisor) resize() {
 	}
 }
 
-func (s *supervisor) reopen() error {
-	if s.feed.ended.Load() {
-		return nil
+func (s *supervisor) reopenIfDue() {
+	if s.stream != nil || s.final || time.Now().Before(s.retryAt) {
+		return
 	}
-	latency := s.config.Latency
-	if s.sizer.doublings > 0 {
-		latency = min(s.base<<s.sizer.doublings, MaxLatency)
+	// A dead device may pull once each time that it is opened, which would keep the timer from ever taking over.
+	s.feed.catchUp()
+	if err := s.openStream(); err != nil {
+		s.lose(err)
 	}
-	return s.open(latency)
 }
 
-func (s *supervisor) open(latency time.Duration) (err error) {
-	// Opening is where a driver parses settings and binds foreign code, and nobody could catch a panic here.
+func (s *supervisor) openStream() (err error) {
+	if s.feed.closed.Load() {
+		return errors.New("the output is closed")
+	}
+	// A driver parses settings and binds foreign code as it opens, and the program could not recover a panic on
+	// this goroutine.
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	stream, err := s.config.Driver.Open(latency, s.feed.pull)
+	stream, err := s.config.Driver.Open(s.latency, s.feed.pull)
 	if err != nil {
 		return err
 	}
-	s.stream, s.openedAt, s.passed = stream, time.Now(), 0
-	info := stream.Info()
-	s.margin = info.Margin
-	s.feed.expect(s.margin)
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.status.Device, s.status.Latency = info.Device, info.Latency
+	s.stream, s.openedAt, s.passedChecks, s.idleChecks = stream, time.Now(), 0, 0
+	s.feed.restart()
+	s.updateInfo()
 	return nil
 }
 
-func (s *supervisor) release() error {
+// updateInfo asks the stream to describe itself, since a server may move it or resize its buffer at any time.
+func (s *supervisor) updateInfo() {
+	s.info = s.stream.Info()
+	s.feed.setInfo(s.info)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.status.Device, s.status.Latency = s.info.Device, s.info.Latency
+}
+
+func (s *supervisor) closeStream() error {
 	stream := s.stream
 	if stream == nil {
 		return nil
 	}
-	s.stream, s.rester = nil, nil
-	s.feed.resting.Store(false)
-	s.feed.expect(0)
+	s.stream, s.suspended = nil, nil
+	s.feed.suspended.Store(false)
+	s.feed.setInfo(driver.Info{})
 	return stream.Close()
 }
 
-// lose reports first, since closing a dead device may take any time.
+// lose gives up the stream. The first attempt to reopen follows at once, because the device may be back already. It
+// reports before it closes, because closing a dead device may take any length of time.
 func (s *supervisor) lose(cause error) {
+	wasLost := s.lost
+	s.markLost(cause)
+	_ = s.closeStream() // The loss has been reported, and this error would add nothing.
+	s.final = errors.Is(cause, driver.ErrFinal)
+	if wasLost {
+		s.retryAt = time.Now().Add(retryPeriod)
+	}
+}
+
+// markLost reports a loss, unless the device is already known to be lost.
+func (s *supervisor) markLost(cause error) {
 	if !s.lost {
 		s.setLost(cause)
 	}
-	_ = s.release() // the loss says it all
-	s.final, s.retryAt = errors.Is(cause, driver.ErrFinal), time.Now().Add(retryPeriod)
 }
 
-// setLost records and reports a loss, or with nil its end.
+// setLost records and reports a loss of the device or, if cause is nil, its return.
 func (s *supervisor) setLost(cause error) {
-	var loss error
-	if s.lost = cause != nil; s.lost {
-		loss = s.fault("lost the sound device", cause)
-	}
+	s.lost = cause != nil
 	s.mu.Lock()
 	s.status.Lost = s.lost
 	s.mu.Unlock()
-	s.report(loss)
+	if s.lost {
+		cause = s.wrapError("lost the sound device", cause)
+	}
+	s.report(cause)
 }
 
 func (s *supervisor) report(err error) {
-	if !s.feed.ended.Load() {
+	if !s.feed.closed.Load() {
 		s.config.Report(err)
 	}
 }

@@ -117,7 +117,13 @@ func TestLossIsReportedOnceAndSoundReturns(t *testing.T) {
 			var reports []string
 			for range 2 {
 				f.set(fault)
-				wantRealTime(t, p, sleep(15*time.Second))
+				f.forget()
+				before := p.Rendered()
+				time.Sleep(time.Minute)
+				// Each reopening of a dead device holds the timer back for up to half a second, which it then makes up.
+				if rendered := p.Rendered() - before; (rendered - time.Minute).Abs() > time.Second {
+					t.Errorf("rendered %v in a minute", rendered)
+				}
 				reports = append(reports, cause)
 				p.WantReports(reports...)
 				if !p.Status().Lost {
@@ -125,7 +131,11 @@ func TestLossIsReportedOnceAndSoundReturns(t *testing.T) {
 				}
 
 				f.set(faults{})
-				wantRealTime(t, p, sleep(3*time.Second))
+				time.Sleep(time.Second)
+				if f.peek().heard != 0.5 {
+					t.Error("sound is not back within a second")
+				}
+				wantRealTime(t, p, sleep(2*time.Second))
 				reports = append(reports, "")
 				p.WantReports(reports...)
 				if s := p.Status(); s.Lost || s.Latency != fakeLatency || f.peek().open != 1 {
@@ -228,7 +238,7 @@ func wantLatency(t *testing.T, p *devicetest.Player, want time.Duration) {
 	}
 }
 
-func TestBufferGrowsAndShrinks(t *testing.T) {
+func TestBufferGrowsAndNeverShrinks(t *testing.T) {
 	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 		f.stutter(4, 20*time.Second)
 		f.stutter(2, 2*time.Second)
@@ -243,13 +253,9 @@ func TestBufferGrowsAndShrinks(t *testing.T) {
 			t.Errorf("counted %d underruns, want 30", got)
 		}
 
-		time.Sleep(2 * time.Minute)
-		wantLatency(t, p, backend.MaxLatency) // shrinking now would be heard
 		p.SetLevel(0)
-		time.Sleep(time.Second)
-		wantLatency(t, p, 160*ms)
-		time.Sleep(4 * time.Minute)
-		wantLatency(t, p, fakeLatency)
+		time.Sleep(10 * time.Minute)
+		wantLatency(t, p, backend.MaxLatency)
 		p.WantReports()
 	})
 }

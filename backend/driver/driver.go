@@ -1,5 +1,5 @@
-// Package driver defines what a sound driver implements. A driver only talks to its device: package backend adds the
-// timeouts, the recovery from loss and jitter, and the guard against a panic, for all drivers alike.
+// Package driver defines what a sound driver implements. A driver only talks to its device. Package backend adds
+// timeouts, recovery from a lost device and from underruns, and a guard against panics, for all drivers alike.
 package driver
 
 import (
@@ -7,13 +7,13 @@ import (
 	"time"
 )
 
-// The one format in which sound is pulled: interleaved float32.
+// All sound is pulled as interleaved float32 samples, at this rate and with this many channels.
 const (
 	Rate     = 44100
 	Channels = 2
 )
 
-// ErrFinal marks, for errors.Is, a failure after which the driver must not be reopened unasked.
+// ErrFinal is wrapped in the error of a stream that must stay closed until the program opens a new output.
 var ErrFinal = errors.New("it will not be reopened")
 
 // Driver opens streams on one kind of sound device. It must allow several at once.
@@ -29,19 +29,23 @@ type Driver interface {
 
 // Info describes a Stream.
 type Info struct {
-	// Device names the device, for people.
+	// Device is a name for the device that can be shown to the user.
 	Device string
 
 	// Latency estimates the delay from pull to the device.
 	Latency time.Duration
 
-	// Margin is how late a pull may be before the device runs dry. With 0, no underruns are counted.
+	// Margin is how late a pull may be before the device runs out of sound. With 0, no underruns are counted.
 	Margin time.Duration
+
+	// Passive is set if the program decides when to pull, and no device does. Such a stream may pull seconds of sound
+	// in advance, and it is not reopened when it stops pulling.
+	Passive bool
 }
 
 // Stream is an open device. Its methods are called one at a time, and none after Close.
 type Stream interface {
-	// Info is asked for once, as the stream opens.
+	// Info describes the stream as it is now. It is polled, and must not block.
 	Info() Info
 
 	// Err is polled, and returns the cause once the device is known to be gone. A stream that cannot tell returns

@@ -1,4 +1,4 @@
-// Package null is the driver without a device. It pulls sound in real time and drops it, so that sounds start and end
+// Package null is the driver without a device. It pulls sound in real time and discards it, so that sounds start and end
 // when they would on a sound card.
 package null
 
@@ -23,7 +23,7 @@ func (Driver) Open(_ time.Duration, pull func(stereo []float32)) (driver.Stream,
 
 type stream struct {
 	pull          func(stereo []float32)
-	stop, stopped chan struct{} // nil at rest
+	stop, stopped chan struct{} // These are nil while the stream is suspended.
 }
 
 func (s *stream) Resume() error {

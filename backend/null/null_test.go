@@ -10,7 +10,7 @@ import (
 	"github.com/goail/goail/backend/null"
 )
 
-func TestPullsInRealTimeButNotAtRest(t *testing.T) {
+func TestPullsInRealTimeButNotWhileSuspended(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var frames atomic.Int64
 		stream, err := null.Driver{}.Open(0, func(stereo []float32) { frames.Add(int64(len(stereo) / driver.Channels)) })

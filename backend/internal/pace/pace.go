@@ -1,4 +1,4 @@
-// Package pace pulls sound at the speed of the clock, where no device sets the speed.
+// Package pace pulls sound in real time when there is no device to set the pace.
 package pace
 
 import (
@@ -11,13 +11,13 @@ const (
 	// Period is how often to call Advance.
 	Period = 20 * time.Millisecond
 
-	// maxBacklog bounds the work after a long halt of the process, such as a breakpoint.
+	// maxBacklog limits how much sound is made up after the process was halted, for example at a breakpoint.
 	maxBacklog = time.Second
 
 	chunkFrames = 1024
 )
 
-// Pacer pulls the sound that falls due, and drops it.
+// Pacer pulls the sound that falls due, and discards it.
 type Pacer struct {
 	// Until is the time up to which sound has been pulled.
 	Until time.Time

@@ -1,0 +1,67 @@
+package backend
+
+import "github.com/goail/goail/backend/driver"
+
+// suspendAfter is how many checks in a row must find nothing to play before the stream is suspended. They take a second.
+const suspendAfter = 5
+
+// Wake resumes an Output that is suspended because it had nothing to play. Call it after anything that makes
+// Config.Idle return false. It never blocks, and the render function may call it.
+func (o *Output) Wake() {
+	o.woken.Store(true)
+	wasSuspended := o.feed.suspended.Swap(false)
+	if wasSuspended {
+		select {
+		case o.wakes <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// suspendIfIdle suspends a stream that has had nothing to play for a while. Most of the CPU time of a silent Output
+// goes into waking up for the device.
+func (s *supervisor) suspendIfIdle() {
+	stream, ok := s.stream.(driver.Suspender)
+	if old, isOld := s.stream.(driver.Rester); isOld {
+		stream, ok = rester{old}, true
+	}
+	if !ok || s.config.Idle == nil || s.suspended != nil {
+		return
+	}
+	woken := s.woken.Swap(false)
+	if woken || !s.config.Idle() {
+		s.idleChecks = 0
+		return
+	}
+	s.idleChecks++
+	if s.idleChecks < suspendAfter {
+		return
+	}
+	// No call of Wake is missed. One that comes before this store has set woken, and one that comes after it finds
+	// the feed suspended.
+	s.feed.suspended.Store(true)
+	if s.woken.Load() {
+		s.feed.suspended.Store(false)
+		return
+	}
+	stream.Suspend()
+	s.suspended = stream
+}
+
+// resume restarts the stream after Wake.
+func (s *supervisor) resume() {
+	stream := s.suspended
+	if stream == nil || s.feed.suspended.Load() {
+		return
+	}
+	s.suspended = nil
+	s.feed.restart()
+	if err := stream.Resume(); err != nil {
+		s.lose(err)
+	}
+}
+
+type rester struct{ driver.Rester }
+
+func (r rester) Suspend()      { r.Rest() }
+func (r rester) Resume() error { return r.Wake() }
