@@ -1,35 +1,38 @@
-// Package ail is the sound system of the Little Big Adventure 2 engine.
+// Package ail is the sound system of the Little Big Adventure 2 engine. AIL is the Audio Interface
+// Library, whose calls the game was written against.
 //
-// A [System] has every call of the engine's AIL headers as a method of the same name,
-// through the four packages that it embeds: sample, stream, cd and videoaudio.
-// [Open] plays on a sound device, and [OpenOffline] renders on demand, for tests.
-// Systems are independent of each other, and safe for concurrent use.
+// A [System] has every one of those calls as a method of the same name. [Open] plays on a sound device,
+// and [OpenOffline] renders on demand, for tests. Systems are independent of each other, and safe for
+// concurrent use.
+//
+// A port of the game will mostly use package hq, the layer that the game's code calls, on top of a System.
+// Package audiotest helps to test either.
 package ail
 
 import (
-	"fmt"
+	"errors"
 	"io/fs"
 	"log/slog"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/goail/goail/ail/cd"
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/internal/core"
-	"github.com/goail/goail/ail/internal/deck"
-	"github.com/goail/goail/ail/sample"
-	"github.com/goail/goail/ail/stream"
-	"github.com/goail/goail/ail/videoaudio"
+	"github.com/goail/goail/ail/internal/musicplayer"
+	"github.com/goail/goail/ail/internal/sampleplayer"
+	"github.com/goail/goail/ail/internal/videoplayer"
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/mixer"
 )
 
-// SampleRate is the output's frames a second.
+// SampleRate is the number of frames in a second of output.
 const SampleRate = mixer.Rate
 
-// ErrNoDriver is the answer of calls that would start a sound while no driver is open.
+// stalledReadTimeout is how long Close waits for a read of a sound file to return.
+const stalledReadTimeout = time.Second
+
+// ErrNoDriver is returned by calls that would start a sound while no driver is open.
 var ErrNoDriver = core.ErrNoDriver
 
 // Config holds the settings of a System. The zero Config is right for a game.
@@ -42,24 +45,36 @@ type Config struct {
 	Resampler mixer.Resampler
 	// FS is where music and discs are looked for. Nil means the operating system's files.
 	FS fs.FS
-	// Logger gets faults at the level Warn, and commands, once enabled, at Info. A fault
-	// that a call returns is logged as well. Nil means lines on standard error.
+	// Logger gets faults at the level Warn and, once logging is enabled, commands at the level Info.
+	// A fault that a call returns is logged as well. Nil means lines on standard error.
 	Logger *slog.Logger
 }
 
-// A System is one mixer with its samples, music and cutscene sound, and the device they play on.
+// A System mixes a game's samples, music and cutscene sound, and plays them on a device.
+// Its methods are the calls of the engine's headers:
+//
+//   - Start-up: [System.InitSampleDriver], [System.DriverPlaysSound] and [System.Close].
+//   - Sound effects and dialogue: [System.PlaySample], and the other methods with Sample in their names.
+//   - Music: [System.PlayStream], and the other methods with Stream in their names.
+//   - A disc's audio tracks: [System.PlayCD], and the other methods that end in CD.
+//   - Cutscenes: [System.StartVideoAudio], and the other methods with VideoAudio in their names.
+//   - Logging: [System.SfxLogEnable] and [System.MusicLogEnable].
+//
+// Volumes and pans run from 0 to 127 and are clamped. Every method may be called at any time, with any argument.
 type System struct {
-	*sample.Samples
-	*stream.Stream
-	*cd.CD
-	*videoaudio.VideoAudio
+	config  Config
+	core    *core.Core
+	samples *sampleplayer.Player
+	music   *musicplayer.Player
+	video   *videoplayer.Player
+	finder  *install.Finder
 
-	config    Config
-	core      *core.Core
-	output    atomic.Pointer[backend.Output] // nil offline, and while closed
-	lifecycle sync.Mutex                     // held while the driver opens or closes
-	rendering sync.Mutex                     // held by Render
-	focus     sync.Mutex                     // guards unfocused
+	sfxLog, musicLog, cdLog logChannel
+
+	output    atomic.Pointer[backend.Output] // It is nil offline, and while the driver is closed.
+	lifecycle sync.Mutex                     // It is held while the driver opens or closes.
+	rendering sync.Mutex                     // It keeps calls of Render from overlapping.
+	focusing  sync.Mutex                     // It guards unfocused, and keeps both players in step with it.
 	unfocused bool
 }
 
@@ -74,7 +89,7 @@ func Open(config Config) (*System, error) {
 // The same calls always give the same output.
 func OpenOffline(config Config) *System {
 	s := NewOffline(config)
-	s.core.Open()
+	s.core.DriverOpen.Store(true)
 	return s
 }
 
@@ -86,64 +101,73 @@ func New(config Config) *System { return newSystem(config, false) }
 func NewOffline(config Config) *System { return newSystem(config, true) }
 
 func newSystem(config Config, offline bool) *System {
-	if config.Logger == nil {
-		config.Logger = NewLineLogger(func(line string) { fmt.Fprintln(os.Stderr, line) })
+	c := core.New(config.Resampler, offline)
+	s := &System{
+		config: config, core: c, finder: install.NewFinder(config.FS),
+		samples: sampleplayer.New(c), music: musicplayer.New(c), video: videoplayer.New(c),
 	}
-	c := core.New(config.Resampler, offline, config.Logger)
-	music := deck.New(c, install.NewFinder(config.FS))
-	return &System{
-		Samples: sample.New(c), Stream: stream.New(music), CD: cd.New(music), VideoAudio: videoaudio.New(c),
-		config: config, core: c,
-	}
+	s.sfxLog, s.musicLog, s.cdLog = newLogChannels(config.Logger)
+	c.Mixer.OnChunk(func(frames int) int {
+		frames = s.samples.Prepare(frames)
+		c.Feeder.Prepare(frames)
+		return frames
+	})
+	return s
 }
 
 // InitSampleDriver opens the device, unless it is open. It may be tried again after a failure or a Close.
 func (s *System) InitSampleDriver() error {
-	err := s.openDriver()
-	if err != nil {
-		s.core.SFX.Fault("InitSampleDriver", err)
-	} else {
-		s.core.SFX.Command("InitSampleDriver")
+	if err := s.openDriver(); err != nil {
+		s.sfxLog.fault("InitSampleDriver", err)
+		return err
 	}
-	return err
+	s.sfxLog.command("InitSampleDriver")
+	return nil
 }
 
 func (s *System) openDriver() error {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
-	if !s.core.Offline && !s.core.IsOpen() {
+	if !s.core.Offline && !s.core.DriverOpen.Load() {
 		config := backend.Config{Driver: s.config.Backend, Latency: s.config.Latency, Report: s.reportDevice, Idle: s.core.Mixer.Idle}
-		output, err := backend.Open(config, s.core.Render)
+		output, err := backend.Open(config, s.core.Mixer.Render)
 		if err != nil {
 			return err
 		}
 		s.output.Store(output)
 		s.core.Mixer.OnWake(output.Wake)
 	}
-	s.core.Open()
+	s.core.DriverOpen.Store(true)
 	return nil
 }
 
+// reportDevice logs the loss of the device or, if err is nil, its return.
 func (s *System) reportDevice(err error) {
 	if err != nil {
-		s.core.SFX.Fault("device", err)
+		s.sfxLog.fault("device", err)
 	} else {
-		s.core.SFX.Notice("device is back")
+		s.sfxLog.notice("device is back")
 	}
 }
 
-// DriverPlaysSound reports whether the driver is open.
-func (s *System) DriverPlaysSound() bool { return s.core.IsOpen() }
+// DriverPlaysSound reports whether the driver is open. In C it is Sample_DriverPlaysSound.
+func (s *System) DriverPlaysSound() bool { return s.core.DriverOpen.Load() }
 
 // Close stops every sound, and releases the device, files and goroutines. Later calls are safe, and play nothing.
+// If a read of a file or the device has stalled, Close gives up on it after a second and returns an error.
 func (s *System) Close() error {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
-	s.core.Close()
+	s.core.DriverOpen.Store(false)
+	s.samples.StopAll()
+	s.music.Reset()
+	s.video.Stop()
+	s.finder.Forget()
+	var deviceErr error
 	if output := s.output.Swap(nil); output != nil {
-		return output.Close()
+		deviceErr = output.Close()
 	}
-	return nil
+	return errors.Join(deviceErr, s.core.Feeder.Wait(stalledReadTimeout))
 }
 
 // Render fills stereo with the next frames of an offline System, left and right interleaved.
@@ -155,22 +179,23 @@ func (s *System) Render(stereo []float32) {
 	}
 	s.rendering.Lock()
 	defer s.rendering.Unlock()
-	s.core.Render(stereo)
+	s.core.Mixer.Render(stereo)
 }
 
-// SetFocus pauses the samples and suspends the music when the window loses focus,
-// and undoes both when it regains it. Repeats of the same edge are ignored.
+// SetFocus holds the samples and the music still while the game's window has no focus, including those
+// that start meanwhile. Only SetFocus(true) ends that hold, and it undoes no pause or suspension that
+// another call made. The loss of focus adds one to [System.GetSamplesPausedCount], as it does in the engine.
+// Calling it twice with the same value does nothing more, so a game may call it every frame.
 func (s *System) SetFocus(focused bool) {
-	s.focus.Lock()
-	defer s.focus.Unlock()
-	if s.unfocused != focused {
-		return
+	s.focusing.Lock()
+	changed := s.unfocused == focused
+	if changed {
+		s.unfocused = !focused
+		s.samples.SetFocus(focused)
+		s.music.SetFocus(focused)
 	}
-	if s.unfocused = !focused; s.unfocused {
-		s.PauseSamples()
-		s.SuspendStreamOutput()
-	} else {
-		s.ResumeSamples()
-		s.ResumeStreamOutput()
+	s.focusing.Unlock()
+	if changed {
+		s.sfxLog.command("SetFocus", slog.Bool("focused", focused))
 	}
 }

@@ -105,8 +105,9 @@ func TestLiveOutputRestsUntilAnythingStarts(t *testing.T) {
 			want(t, "what is rendered at rest", r.Status().Rendered, before.Rendered)
 			want(t, "the peak at rest", before.Levels.Peak[0], 0)
 			start()
-			time.Sleep(130 * time.Millisecond)
+			time.Sleep(60 * time.Millisecond)
 			want(t, "the peak", r.Status().Levels.Peak[0], 0.5)
+			time.Sleep(70 * time.Millisecond)
 			want(t, "still playing", r.IsStreamPlaying() || r.IsSamplePlaying(300), false)
 		}
 	})
@@ -130,7 +131,7 @@ func TestLiveOggSampleIsHeardToItsEnd(t *testing.T) {
 		r.play(readOgg(t), 1000, 1)
 		reference.play(readOgg(t), 1000, 1)
 		length := r.SampleStatus().Voices[0].Length
-		time.Sleep(length)
+		time.Sleep(length - 50*time.Millisecond)
 		reference.render(int(r.Status().Rendered.Seconds() * ail.SampleRate))
 		want(t, "the highest peak", r.Status().Levels.Highest, reference.Status().Levels.Highest)
 		want(t, "that the end is loud", r.Status().Levels.Peak[0] > 0.1, true)

@@ -34,7 +34,7 @@ func (s *System) Status() Status {
 	}
 	if output := s.output.Load(); output != nil {
 		status.Output = output.Status()
-	} else if s.core.Offline && s.core.IsOpen() {
+	} else if s.core.Offline && s.core.DriverOpen.Load() {
 		status.Output.Driver = "offline"
 	}
 	return status

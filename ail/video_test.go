@@ -47,7 +47,9 @@ func TestSoundtrackStartsPausedAndIsDroppedWhole(t *testing.T) {
 	r.hears(0.5, 0.5)
 	r.PauseVideoAudio()
 	r.hears(0, 0)
-	want(t, "the status", r.VideoStatus(), videoaudio.Status{Started: true, Queued: mixer.Duration(4410-settle-1, ail.SampleRate)})
+	want(t, "the status", r.VideoStatus(), videoaudio.Status{
+		Started: true, Position: mixer.Duration(settle+1, ail.SampleRate), Queued: mixer.Duration(4410-settle-1, ail.SampleRate),
+	})
 
 	want(t, "that the rate is refused", errors.Is(r.StartVideoAudio(999, 1, false), sound.ErrUnsupported), true)
 	r.must(r.PushVideoAudio(loud))

@@ -2,12 +2,16 @@ package mixer_test
 
 import (
 	"fmt"
+	"log"
 
 	"github.com/goail/goail/mixer"
 )
 
 func Example() {
-	queue := mixer.NewQueue(mixer.Rate, 1, 0)
+	queue, err := mixer.NewQueue(mixer.Rate, 1)
+	if err != nil {
+		log.Panic(err)
+	}
 	queue.Write([]int16{16384, -8192})
 	queue.Close()
 

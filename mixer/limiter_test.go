@@ -28,7 +28,8 @@ func TestOverloadIsTurnedDownCleanlyAndRecovers(t *testing.T) {
 				v.Pause()
 			}
 			play(m.Music, half(), Forever)
-			if got, levels := left(m, Rate*3/4)[Rate*3/4-1], m.Levels(); got != 0.5 || levels.LimiterGain != 1 || levels.Peak[1] != 0.5 {
+			render(m, Rate*3/4)
+			if got, levels := left(m, 1)[0], m.Levels(); got != 0.5 || levels.LimiterGain != 1 || levels.Peak[1] != 0.5 {
 				t.Errorf("%d tones of period %d: afterwards 0.5 comes out as %v, at %+v", count, period, got, levels)
 			}
 		}

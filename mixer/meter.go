@@ -4,7 +4,8 @@ import "github.com/goail/goail/mixer/internal/kernel"
 
 // Levels tells how loud the mix is before the limiter, where 1 is full scale.
 type Levels struct {
-	// Peak is the highest magnitude of the last half second or so, on the left and the right.
+	// Peak is the highest magnitude, on the left and the right, of the frames that the last
+	// call of Render mixed. Nothing is held over from earlier calls.
 	Peak [2]float32
 	// Highest is the highest magnitude so far.
 	Highest float32
@@ -12,28 +13,20 @@ type Levels struct {
 	LimiterGain float32
 }
 
-// A meter keeps the peaks of two windows, so that a reading covers at least one whole.
+// A meter measures the peaks of the mix.
 type meter struct {
-	current, previous [2]float32
-	frames            int // in current
-	highest           float32
+	running  [2]float32 // The peaks of the Render that is under way.
+	finished [2]float32 // The peaks of the last Render that has ended.
+	highest  float32
 }
 
-const meterWindow = Rate / 3
-
-// measure takes in a chunk and returns its peak.
-func (m *meter) measure(chunk stereo) float32 {
-	if m.frames >= meterWindow {
-		*m = meter{previous: m.current, highest: m.highest}
-	}
+// measure takes in a chunk and returns its peak. The last chunk of a Render publishes the result.
+func (m *meter) measure(chunk stereo, last bool) float32 {
 	left, right := kernel.Peak(chunk.left()), kernel.Peak(chunk.right())
-	m.current = [2]float32{max(m.current[0], left), max(m.current[1], right)}
-	m.frames += chunk.len()
+	m.running = [2]float32{max(m.running[0], left), max(m.running[1], right)}
 	m.highest = max(m.highest, left, right)
+	if last {
+		m.finished, m.running = m.running, [2]float32{}
+	}
 	return max(left, right)
-}
-
-func (m *meter) levels(limiterGain float32) Levels {
-	peak := [2]float32{max(m.current[0], m.previous[0]), max(m.current[1], m.previous[1])}
-	return Levels{Peak: peak, Highest: m.highest, LimiterGain: limiterGain}
 }

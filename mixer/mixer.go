@@ -49,6 +49,7 @@ type Mixer struct {
 	resampler Resampler
 	rendered  atomic.Int64
 	wake      atomic.Pointer[func()]
+	prepare   atomic.Pointer[func(frames int) int]
 
 	// mu guards the rest, and all buses and voices. Render holds it for one chunk at a time.
 	mu      sync.Mutex
@@ -79,12 +80,20 @@ func New(resampler Resampler) *Mixer {
 func (m *Mixer) Render(out []float32) {
 	for len(out) >= 2 {
 		n := min(len(out)/2, ChunkFrames)
-		m.renderChunk(out[:2*n])
+		if prepare := m.prepare.Load(); prepare != nil && *prepare != nil {
+			n = min(max((*prepare)(n), 1), n)
+		}
+		m.renderChunk(out[:2*n], n == len(out)/2)
 		out = out[2*n:]
 	}
 }
 
-func (m *Mixer) renderChunk(out []float32) {
+// OnChunk sets a function that Render calls, with no lock held, before it mixes each chunk. That is
+// the moment to fill a [Buffer] or to start a voice. The function is given the number of frames in the
+// chunk, and returns that number, or a smaller one if it wants to be called again sooner.
+func (m *Mixer) OnChunk(prepare func(frames int) int) { m.prepare.Store(&prepare) }
+
+func (m *Mixer) renderChunk(out []float32, last bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	n := len(out) / 2
@@ -95,7 +104,7 @@ func (m *Mixer) renderChunk(out []float32) {
 	m.Music.addTo(chunk)
 	m.Video.addTo(chunk)
 	m.tails.addTo(chunk)
-	m.limiter.process(out, sum, m.meter.measure(chunk))
+	m.limiter.process(out, sum, m.meter.measure(chunk, last))
 	sum.copy(sum.from(n))
 	m.rendered.Add(int64(n))
 }
@@ -125,5 +134,5 @@ func (m *Mixer) unlockAndWake() {
 func (m *Mixer) Levels() Levels {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.meter.levels(m.limiter.to)
+	return Levels{Peak: m.meter.finished, Highest: m.meter.highest, LimiterGain: m.limiter.to}
 }

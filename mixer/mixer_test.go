@@ -11,21 +11,25 @@ import (
 	"github.com/goail/goail/internal/signal"
 )
 
-// A clip hands out short runs, as a decoder does.
+// A clip is a short sound for a test to play.
 type clip struct {
 	rate, channels int
 	samples        []int16
 }
 
-func (c clip) Rate() int     { return c.rate }
-func (c clip) Channels() int { return c.channels }
-func (c clip) Len() int      { return len(c.samples) / c.channels }
-func (c clip) At(frame int) []int16 {
-	return c.samples[frame*c.channels : min(frame/3000*3000+3000, c.Len())*c.channels]
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
+// play writes all of c to a new Buffer, and starts a voice on it.
 func play(bus *Bus, c clip, plays int) *Voice {
-	v := bus.NewVoice(Repeat(c, plays))
+	frames := len(c.samples) / c.channels
+	buffer := must(NewSampleBuffer(c.rate, c.channels, frames, int64(frames), plays))
+	buffer.Commit(copy(buffer.Space(), c.samples) / c.channels)
+	v := bus.NewVoice(buffer)
 	v.Play()
 	return v
 }

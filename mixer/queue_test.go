@@ -11,7 +11,7 @@ import (
 func TestQueueLosesNothingBesideAWriter(t *testing.T) {
 	samples := signal.Noise(1, 2*60000)
 	samples = slices.DeleteFunc(samples, func(s int16) bool { return s == 0 })[:2*59000]
-	m, q := New(BandLimited), NewQueue(Rate, 2, 0)
+	m, q := New(BandLimited), must(NewQueue(Rate, 2))
 	v := m.Video.NewVoice(q)
 	v.Play()
 	go func() {
@@ -34,7 +34,7 @@ func TestQueueLosesNothingBesideAWriter(t *testing.T) {
 }
 
 func TestFramesThatComeJustInTimeHaveNoSeam(t *testing.T) {
-	m, q := New(BandLimited), NewQueue(11025, 1, 0)
+	m, q := New(BandLimited), must(NewQueue(11025, 1))
 	m.Video.NewVoice(q).Play()
 	var out []float32
 	for piece := range slices.Chunk(signal.Sine(0.1, 0.5, 20000), 100) {
@@ -47,7 +47,7 @@ func TestFramesThatComeJustInTimeHaveNoSeam(t *testing.T) {
 }
 
 func TestQueueEndsWithItsLastFrame(t *testing.T) {
-	m, q := New(BandLimited), NewQueue(22050, 1, 0)
+	m, q := New(BandLimited), must(NewQueue(22050, 1))
 	q.Write(signal.Constant(0.5, 500))
 	q.Close()
 	v := m.Music.NewVoice(q)

@@ -1,24 +1,22 @@
 package sample
 
-import (
-	"fmt"
-	"log/slog"
-)
+import "fmt"
 
-// A Handle names one play of a sample: sequence<<24 | user<<8 | slot. Where a call
-// takes one, a value below 0x1000000 is a user number instead, and means the sample
-// with that number in the lowest slot. Stale and made-up handles reach nothing.
+// A Handle names one play of a sample. Its bits are sequence<<24 | user<<8 | slot.
+// A handle of a sample that has ended, or a made-up one, reaches nothing.
+//
+// Wherever a call takes a Handle it also takes a user number, which is the number that the game
+// gave PlaySample: any value below 0x1000000 means the sample with that number in the lowest slot.
+//
+// That is why the zero Handle cannot mean "no sound". It is the user number 0, and the game has
+// an effect with that number. Use [NoHandle] for a variable that holds no sound yet.
 type Handle uint32
 
-// NoHandle is what PlaySample returns with an error.
+// NoHandle reaches no sample. PlaySample returns it with an error.
 const NoHandle Handle = 0xFFFFFFFF
 
-// WaitingSlot is the slot in the handle of a loop that started out waiting for a voice.
+// WaitingSlot is the slot in the handle of a loop that had to wait for a voice when it started.
 const WaitingSlot = MaxVoices
-
-func newHandle(sequence uint8, user uint32, slot int) Handle {
-	return Handle(sequence)<<24 | Handle(uint16(user))<<8 | Handle(slot)
-}
 
 // Sequence counts successful plays from 1 to 255, and then from 1 again. It is 0 in a user number.
 func (h Handle) Sequence() int { return int(h >> 24) }
@@ -36,5 +34,3 @@ func (h Handle) String() string {
 	}
 	return fmt.Sprintf("0x%08X", uint32(h))
 }
-
-func (h Handle) attr() slog.Attr { return slog.Any("sample", h) }

@@ -1,0 +1,68 @@
+package ail
+
+import (
+	"log/slog"
+
+	"github.com/goail/goail/ail/cd"
+	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/ail/internal/musicplayer"
+)
+
+// OpenCD returns [cd.Drive]. It opens nothing, because a disc is looked for each time that music is.
+func (s *System) OpenCD(volumeName string) string {
+	s.cdLog.command("OpenCD", slog.String("name", volumeName))
+	return cd.Drive
+}
+
+// PlayCD replaces the music with a track of the disc, where track 1 is the data track.
+// [install.Finder.OpenTrack] says where it is looked for. It fails as [System.PlayStream] does.
+func (s *System) PlayCD(track int) error {
+	call := musicCall{&s.cdLog, "PlayCD", slog.Int("track", track)}
+	find := func() (*install.Music, error) { return s.finder.OpenTrack(track) }
+	return s.playMusic(call, musicplayer.Request{Kind: musicplayer.CD}, find)
+}
+
+// ChangeVolumeCD sets the volume of music that PlayCD starts.
+func (s *System) ChangeVolumeCD(volume int) {
+	s.music.SetVolume(musicplayer.CD, volume)
+	s.cdLog.command("ChangeVolumeCD", slog.Int("volume", volume))
+}
+
+// GetVolumeCD returns the volume of music that PlayCD starts.
+func (s *System) GetVolumeCD() int { return s.music.Volume(musicplayer.CD) }
+
+// StopCD does the same as [System.StopStream].
+func (s *System) StopCD() {
+	s.music.Stop()
+	s.cdLog.command("StopCD")
+}
+
+// PauseCD does the same as [System.PauseStream].
+func (s *System) PauseCD() {
+	s.music.Pause()
+	s.cdLog.command("PauseCD")
+}
+
+// ResumeCD does the same as [System.ResumeStream].
+func (s *System) ResumeCD() {
+	s.music.Resume()
+	s.cdLog.command("ResumeCD")
+}
+
+// IsCDPlaying reports whether music that PlayCD started is playing or paused. It is false for music that
+// PlayStream started, even if that was found on a CD track, because the engine would mistake which music is on.
+func (s *System) IsCDPlaying() bool {
+	request, _ := s.music.Current()
+	return request != nil && request.Kind == musicplayer.CD
+}
+
+// SetDiscImage names the image or cue sheet that PlayCD and PlayStream use, so that they do not search
+// for one. An empty path clears it. In C it is AilSetDiscImage.
+func (s *System) SetDiscImage(path string) {
+	s.finder.SetDiscImage(path)
+	s.cdLog.command("SetDiscImage", slog.String("path", path))
+}
+
+// SetDiscImageFunc sets a function that is asked for an image or cue sheet, from inside each call that
+// needs a disc while SetDiscImage has named none. Nil clears it. In C it is AilSetDiscImageFunction.
+func (s *System) SetDiscImageFunc(ask func() (path string, ok bool)) { s.finder.SetDiscImageFunc(ask) }

@@ -1,0 +1,156 @@
+package feed
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/goail/goail/mixer"
+)
+
+// ErrStalled means that a source was still being read when [Feeder.Wait] gave up.
+var ErrStalled = errors.New("a read of a sound file has stalled; the file will be closed when the read returns")
+
+// A Feeder runs the feeds of one mixer.
+type Feeder struct {
+	offline bool
+
+	// feeds is replaced whole, so that the audio thread reads it without a lock.
+	feeds atomic.Pointer[[]*Feed]
+	// adding is held to replace feeds.
+	adding sync.Mutex
+
+	decoding atomic.Int32 // The number of goroutines that are decoding now.
+	spareEnd time.Time    // See addSpareTime. Only Prepare uses it.
+}
+
+// A worker is the goroutine of a slow source.
+type worker struct {
+	wake    chan struct{} // It tells the goroutine to fill the buffer, or to notice Stop.
+	stepped chan struct{} // It tells the audio thread that more frames are buffered.
+	done    chan struct{} // It is closed when the source has been released.
+}
+
+// NewFeeder returns a Feeder with no feeds. An offline one starts no goroutine.
+func NewFeeder(offline bool) *Feeder {
+	fr := &Feeder{offline: offline}
+	fr.feeds.Store(new([]*Feed))
+	return fr
+}
+
+// Start begins to fill buffer, which must hold [Sound.Ahead] frames. It decodes the first frames
+// before it returns, so that a voice on the buffer is heard in the very next chunk.
+func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
+	f := &Feed{buffer: buffer, rate: sound.Rate, ahead: sound.Ahead(), sound: sound}
+	f.fill(max(sound.minimum(), sound.Rate/10), reportNow)
+	if f.stopped.Load() {
+		return f
+	}
+	if sound.Slow && !fr.offline {
+		f.worker = &worker{make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{})}
+		go fr.work(f)
+	}
+
+	fr.adding.Lock()
+	defer fr.adding.Unlock()
+	feeds := slices.DeleteFunc(slices.Clone(*fr.feeds.Load()), func(f *Feed) bool { return f.released.Load() })
+	fr.feeds.Store(new(append(feeds, f)))
+	return f
+}
+
+// work is the goroutine of a slow source.
+func (fr *Feeder) work(f *Feed) {
+	defer close(f.worker.done)
+	processors := int32(runtime.GOMAXPROCS(0))
+	for {
+		fr.decoding.Add(1)
+		for f.wants(f.ahead) {
+			f.step(reportNow)
+			notify(f.worker.stepped)
+			// While decoders occupy every processor, the audio thread can run only if one of them yields.
+			if fr.decoding.Load() >= processors {
+				runtime.Gosched()
+			}
+		}
+		fr.decoding.Add(-1)
+		if f.stopped.Load() {
+			f.releaseIfStopped()
+			return
+		}
+		<-f.worker.wake
+	}
+}
+
+// Prepare tops up every buffer that is half empty. The audio thread calls it before it mixes a chunk of this many frames.
+func (fr *Feeder) Prepare(frames int) {
+	if !fr.offline {
+		fr.addSpareTime(frames)
+	}
+	for _, f := range *fr.feeds.Load() {
+		switch {
+		case !f.wants(f.ahead / 2):
+		case fr.offline:
+			f.fill(f.ahead, reportNow)
+		case f.worker == nil:
+			f.fill(f.ahead, reportLater)
+		default:
+			notify(f.worker.wake)
+			fr.awaitFrames(f)
+		}
+	}
+}
+
+// addSpareTime keeps track of how far rendering has run ahead of real time. A sound card takes frames no
+// faster than it plays them, and so never builds up any spare time. The reader of backend/pull may take
+// seconds of sound at once, faster than a goroutine decodes them, and can then afford to wait for it.
+// A quarter of each chunk's length counts as spare, up to a second.
+func (fr *Feeder) addSpareTime(frames int) {
+	now := time.Now()
+	spare := max(fr.spareEnd.Sub(now), 0) + mixer.Duration(int64(frames), mixer.Rate)/4
+	fr.spareEnd = now.Add(min(spare, time.Second))
+}
+
+// awaitFrames waits for the goroutine of a buffer that is nearly dry, but only within the spare time.
+func (fr *Feeder) awaitFrames(f *Feed) {
+	// This is more than the spare time from the largest block that a sound card asks for at its default latency.
+	const reserve = 20 * time.Millisecond
+	for f.wants(f.rate/20 + mixer.FilterReach) {
+		spare := time.Until(fr.spareEnd) - reserve
+		if spare <= 0 {
+			return
+		}
+		select {
+		case <-f.worker.stepped:
+		case <-f.worker.done:
+		case <-time.After(spare):
+		}
+	}
+}
+
+// Wait waits until the goroutines of all feeds have ended. The feeds must have been stopped.
+// It returns [ErrStalled] if that takes longer than timeout.
+func (fr *Feeder) Wait(timeout time.Duration) error {
+	expired := time.After(timeout)
+	for _, f := range *fr.feeds.Load() {
+		if f.worker == nil || !f.stopped.Load() {
+			continue
+		}
+		select {
+		case <-f.worker.done:
+		case <-expired:
+			return ErrStalled
+		}
+	}
+	return nil
+}
+
+// notify leaves one signal in a channel of capacity 1, and never blocks.
+func notify(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,110 @@
+package sampleplayer
+
+import (
+	"math"
+	"sync"
+	"time"
+
+	"github.com/goail/goail/ail/internal/core"
+	"github.com/goail/goail/mixer"
+)
+
+// spinPolls is how many polls must see the same time before a live Fader concludes that the clock waits for the caller.
+const spinPolls = 1000
+
+// A Fader times the fades of the sample bus. The mixer is told of a fade once and then follows the same
+// line by itself, so most polls do not touch the mixer, and a game that spins on them cannot hold up the audio thread.
+type Fader struct {
+	core *core.Core
+
+	// mu guards the fields below.
+	mu      sync.Mutex
+	out     bool    // The last fade was a fade-out.
+	from    float32 // The level at which it began.
+	began   time.Duration
+	length  time.Duration
+	settled bool // The mixer has been told that it is over.
+
+	lastPoll   time.Duration // The clock at the last poll.
+	stillPolls int           // How many polls in a row have seen the clock at lastPoll.
+	pollTime   time.Duration // The time that offline polls have added to the clock.
+}
+
+// Progress is the answer to a poll.
+type Progress struct {
+	Started         bool // This poll started the fade.
+	Elapsed, Length int  // In milliseconds.
+	// Skipped means that an offline poll moved a running fade on by 1 ms.
+	Skipped bool
+}
+
+// Poll starts a fade out or in that lasts delay milliseconds, unless the last fade went the same way.
+// A delay of 0 also ends a fade that is still running.
+func (f *Fader) Poll(out bool, delay int) Progress {
+	progress, spinning := f.poll(out, delay)
+	if spinning {
+		// Under testing/synctest the clock moves only while every goroutine sleeps, so the engine's
+		// loop would never end. A real clock stands still this long only if it is very coarse.
+		time.Sleep(time.Millisecond)
+	}
+	return progress
+}
+
+func (f *Fader) poll(out bool, delay int) (progress Progress, spinning bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	now := f.core.Now()
+	f.stillPolls++
+	if now != f.lastPoll {
+		f.lastPoll, f.stillPolls = now, 0
+	}
+
+	running := f.elapsed(now) < f.length
+	progress.Started = out != f.out || delay == 0 && running
+	if progress.Started {
+		f.from = f.level(now)
+		f.out, f.began, f.settled = out, now+f.pollTime, false
+		f.length = time.Duration(min(delay, math.MaxInt32)) * time.Millisecond
+	} else if running && f.core.Offline && f.stillPolls > 0 {
+		// Nothing has been rendered since the last poll. Counting 1 ms lets the engine's loop end.
+		f.pollTime += time.Millisecond
+		progress.Skipped = true
+	}
+
+	elapsed := f.elapsed(now)
+	over := elapsed == f.length
+	if !f.settled && (progress.Started || progress.Skipped || over) {
+		f.settled = over
+		framesLeft := (f.length - elapsed).Microseconds() * mixer.Rate / 1e6
+		f.core.Mixer.Samples.Fade(f.level(now), f.target(), framesLeft)
+	}
+	progress.Elapsed, progress.Length = int(elapsed.Milliseconds()), int(f.length.Milliseconds())
+	return progress, !over && !f.core.Offline && f.stillPolls >= spinPolls
+}
+
+// elapsed returns how much of the last fade has passed. The caller holds mu, as for target and level.
+func (f *Fader) elapsed(now time.Duration) time.Duration {
+	return min(now+f.pollTime-f.began, f.length)
+}
+
+func (f *Fader) target() float32 {
+	if f.out {
+		return 0
+	}
+	return 1
+}
+
+func (f *Fader) level(now time.Duration) float32 {
+	elapsed := f.elapsed(now)
+	if elapsed == f.length {
+		return f.target()
+	}
+	// The outer conversion keeps the compiler from fusing the operations, which would round differently on Arm.
+	return f.from + float32((f.target()-f.from)*float32(elapsed.Seconds()/f.length.Seconds()))
+}
+
+func (f *Fader) currentLevel() float32 {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.level(f.core.Now())
+}

@@ -1,0 +1,265 @@
+// Package sampleplayer plays sound effects and dialogue on 12 voices. It decides which samples get a
+// voice, gives them their handles, and runs the fades. The methods of ail.System document its rules.
+package sampleplayer
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/goail/goail/ail/internal/core"
+	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/mixer"
+)
+
+// A Player is safe for concurrent use.
+type Player struct {
+	Fader Fader
+
+	core   *core.Core
+	bus    *mixer.Bus
+	clock  atomic.Pointer[gameClock]
+	memory *fileMemory
+
+	// mu guards the fields below. The audio thread only tries it. The game clock is read before
+	// mu is taken, because reading it calls the host.
+	mu         sync.Mutex
+	voices     voices
+	priorities map[uint16]sample.Priority // The priorities that the game has set, by user number.
+	master     int
+	inverse    bool
+	pauses     int  // The number of Pause calls that have not been undone.
+	unfocused  bool // The window has no focus, which holds the samples whatever pauses says.
+	focusPause int  // It is 1 while the loss of focus shows in the pause count, and otherwise 0.
+}
+
+// New returns a Player with no samples.
+func New(c *core.Core) *Player {
+	p := &Player{
+		Fader: Fader{core: c}, core: c, bus: c.Mixer.Samples, memory: newFileMemory(),
+		priorities: map[uint16]sample.Priority{}, master: sample.MaxVolume,
+	}
+	p.SetGameClock(nil, nil)
+	return p
+}
+
+// A Started says how a sample got its voice.
+type Started struct {
+	Handle sample.Handle
+	Victim sample.Handle // The sample whose voice it took, or 0.
+}
+
+// Play starts a sample. A failure disturbs no voice.
+func (p *Player) Play(request Request) (Started, error) {
+	if !p.core.DriverOpen.Load() {
+		return Started{Handle: sample.NoHandle}, core.ErrNoDriver
+	}
+	s, err := p.load(request)
+	if err != nil {
+		return Started{Handle: sample.NoHandle}, err
+	}
+	if err := p.start(s); err != nil {
+		s.stop()
+		return Started{Handle: sample.NoHandle}, err
+	}
+	return s.Started, nil
+}
+
+func (p *Player) start(s *playback) error {
+	now := p.replayTime()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.voices.update(now)
+	if !p.core.DriverOpen.Load() {
+		return core.ErrNoDriver
+	}
+	priority, isSet := p.priorities[uint16(s.user)]
+	if !isSet {
+		priority = defaultPriority(uint16(s.user), s.repeat == sample.Forever)
+	}
+	s.priority = priority
+	if !p.voices.admit(s) {
+		return sample.ErrNoVoice
+	}
+	return nil
+}
+
+// SetPriority sets the priority of later plays of a user number.
+func (p *Player) SetPriority(user uint32, priority sample.Priority) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.priorities[uint16(user)] = min(max(priority, sample.Flavour), sample.Critical)
+}
+
+func defaultPriority(user uint16, endless bool) sample.Priority {
+	switch user {
+	case sample.Dialogue,
+		110, 111, 112, 113, 114, 115, // the previews of the voices
+		2, 3, 6, 11, 15: // the user interface
+		return sample.Critical
+	case 5, 90, 91, 109: // the player's loops and alarms
+		return sample.Effect
+	case 4: // the escalator
+		return sample.Flavour
+	}
+	if endless {
+		return sample.Ambience
+	}
+	return sample.Effect
+}
+
+// Prepare gives voices that have come free to waiting loops, so that those need no call from the game.
+// The audio thread calls it before each chunk, and it returns how many of the chunk's frames may be mixed.
+// It acts at every 256th frame of the output, which keeps the result independent of the size of the chunks.
+func (p *Player) Prepare(frames int) int {
+	const interval = 256
+	if !p.voices.anyWaiting.Load() {
+		return frames
+	}
+	past := int(p.core.Mixer.Rendered() % interval)
+	if past == 0 && p.core.Offline {
+		now := p.replayTime()
+		p.mu.Lock()
+		p.voices.update(now)
+		p.mu.Unlock()
+	} else if past == 0 && p.mu.TryLock() {
+		// The audio thread may neither wait for the lock nor call the host. If the lock is taken, it tries again soon.
+		p.voices.startWaiting()
+		p.mu.Unlock()
+	}
+	return min(frames, interval-past)
+}
+
+// SetPitchbend changes a sample's speed, unless pitchbend is 0 or less.
+func (p *Player) SetPitchbend(handle sample.Handle, pitchbend int) {
+	now := p.replayTime()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.voices.update(now)
+	if s := p.voices.find(handle); s != nil && pitchbend > 0 {
+		s.setPitchbend(pitchbend)
+	}
+}
+
+// SetVolumePan changes a sample's volume and pan.
+func (p *Player) SetVolumePan(handle sample.Handle, volume, pan int) {
+	now := p.replayTime()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.voices.update(now)
+	if s := p.voices.find(handle); s != nil {
+		s.setVolumePan(volume, pan)
+	}
+}
+
+// Stop stops one sample.
+func (p *Player) Stop(handle sample.Handle) {
+	now := p.replayTime()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.voices.update(now)
+	p.voices.stop(handle)
+}
+
+// StopAll stops every sample and sets the pause count to 0.
+func (p *Player) StopAll() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.bus.SetHeld(true) // Holding the bus first makes all the samples stop at the same frame.
+	p.voices.stopAll()
+	p.pauses, p.focusPause = 0, 0
+	p.applyHold()
+}
+
+// Pause adds one to the pause count.
+func (p *Player) Pause() {
+	now := p.replayTime()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.voices.update(now)
+	p.pauses++
+	p.applyHold()
+}
+
+// Resume takes one from the pause count, unless that is 0.
+func (p *Player) Resume() {
+	now := p.replayTime()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.voices.update(now)
+	if p.pauses > 0 {
+		p.pauses--
+	} else {
+		p.focusPause = 0 // The samples stay held, but a game that resumes until the count is 0 does not hang.
+	}
+	p.applyHold()
+}
+
+// SetFocus holds the samples while the window has no focus. No other call ends that hold.
+func (p *Player) SetFocus(focused bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.unfocused, p.focusPause = !focused, 1
+	if focused {
+		p.focusPause = 0
+	}
+	p.applyHold()
+}
+
+// applyHold tells the mixer whether the samples stand still. The caller holds mu.
+func (p *Player) applyHold() { p.bus.SetHeld(p.pauses > 0 || p.unfocused) }
+
+// PausedCount returns the pause count.
+func (p *Player) PausedCount() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.pauses + p.focusPause
+}
+
+// StartTime returns the game clock at a sample's start, 1 if that was 0, or 0 if the sample is not playing.
+func (p *Player) StartTime(handle sample.Handle) uint32 {
+	now := p.replayTime()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.voices.expire(now)
+	if s := p.voices.find(handle); s != nil {
+		return max(s.startTime, 1)
+	}
+	return 0
+}
+
+// SetMasterVolume scales all samples.
+func (p *Player) SetMasterVolume(volume int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.master = core.ClampVolume(volume)
+	p.bus.SetGain(core.Gain(p.master))
+}
+
+// SetInverseStereo swaps the samples' left and right, or stops doing so.
+func (p *Player) SetInverseStereo(inverse bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.inverse = inverse
+	p.bus.SetSwapped(inverse)
+}
+
+// Status returns a snapshot of the samples.
+func (p *Player) Status() sample.Status {
+	now := p.replayTime()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.voices.expire(now)
+	status := sample.Status{
+		Steals: p.voices.steals, PausedCount: p.pauses + p.focusPause, MasterVolume: p.master,
+		InverseStereo: p.inverse, FadeLevel: p.Fader.currentLevel(),
+	}
+	for slot, s := range p.voices.slots {
+		if p.voices.isPlaying(s) {
+			status.Voices[slot] = new(s.status())
+		}
+	}
+	for _, s := range p.voices.waiting {
+		status.Waiting = append(status.Waiting, s.status())
+	}
+	return status
+}

@@ -1,0 +1,183 @@
+package sampleplayer
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/goail/goail/ail/sample"
+)
+
+// voices decides which samples sound. The Player's lock guards it.
+//
+// A sample has two ends: the frame at which the mixer finishes it, and the time at which the game clock of
+// a replay passes it. Which of them counts depends on whether a replay is running when the game asks.
+// So a sample stays in its slot after either end, until the slot is needed.
+type voices struct {
+	slots [sample.MaxVoices]*playback
+	// waiting has the endless loops that have no voice: the highest priority first, and then the longest waiting.
+	waiting    []*playback
+	anyWaiting atomic.Bool // It lets the audio thread skip the lock while no loop waits.
+
+	replaying bool   // What the host last said.
+	sequence  uint8  // The sequence number of the last handle.
+	plays     uint64 // The number of samples that have started.
+	steals    int
+}
+
+func (v *voices) isPlaying(s *playback) bool {
+	return s != nil && !s.expired && (v.replaying || !s.voice.Ended())
+}
+
+// update brings the slots up to date before a command, so that no new sample takes a voice that a waiting loop is owed.
+func (v *voices) update(now replayTime) {
+	v.expire(now)
+	v.startWaiting()
+}
+
+// expire ends the samples whose time is over in a replay. It ends them in the order in which their times ran
+// out, so that which waiting loop gets which slot does not depend on how often the game asks.
+func (v *voices) expire(now replayTime) {
+	v.replaying = now.replaying
+	for now.replaying {
+		v.startWaiting()
+		var earliest *playback
+		mostOverdue := int64(-1)
+		for _, s := range v.slots {
+			if !v.isPlaying(s) {
+				continue
+			}
+			if overdue := int64(now.millis-s.startTime) - s.replayLength; overdue > mostOverdue {
+				earliest, mostOverdue = s, overdue
+			}
+		}
+		if earliest == nil {
+			return
+		}
+		earliest.expired = true
+	}
+}
+
+// startWaiting gives free slots to waiting loops. It does not allocate, because the audio thread calls it.
+func (v *voices) startWaiting() {
+	for len(v.waiting) > 0 {
+		slot := v.freeSlot()
+		if slot < 0 {
+			return
+		}
+		v.put(slot, v.waiting[0])
+		v.setWaiting(slices.Delete(v.waiting, 0, 1))
+	}
+}
+
+func (v *voices) setWaiting(waiting []*playback) {
+	v.waiting = waiting
+	v.anyWaiting.Store(len(waiting) > 0)
+}
+
+// freeSlot returns the lowest free slot, or -1.
+func (v *voices) freeSlot() int {
+	return slices.IndexFunc(v.slots[:], func(s *playback) bool { return !v.isPlaying(s) })
+}
+
+// put stops what is in a slot, and starts s there.
+func (v *voices) put(slot int, s *playback) {
+	v.slots[slot].stop()
+	v.slots[slot] = s
+	s.voice.Play()
+}
+
+// admit gives s a voice or a place among the waiting loops, and then its handle. It returns false if s gets neither.
+func (v *voices) admit(s *playback) bool {
+	slot := v.freeSlot()
+	if slot < 0 {
+		slot = v.steal(s)
+	}
+	switch {
+	case slot != sample.WaitingSlot:
+		v.put(slot, s)
+	case v.mayWait(s):
+		v.addWaiting(s)
+	default:
+		return false
+	}
+	v.plays++
+	v.sequence = v.sequence%255 + 1
+	s.order = v.plays
+	s.Handle = sample.Handle(v.sequence)<<24 | sample.Handle(uint16(s.user))<<8 | sample.Handle(slot)
+	return true
+}
+
+// steal chooses the oldest sample of the lowest priority, and returns its slot for the new sample.
+// It returns sample.WaitingSlot if even that sample has a higher priority than the new one.
+func (v *voices) steal(newcomer *playback) int {
+	slot := 0
+	for i, s := range v.slots {
+		weakest := v.slots[slot]
+		if s.priority < weakest.priority || s.priority == weakest.priority && s.order < weakest.order {
+			slot = i
+		}
+	}
+	victim := v.slots[slot]
+	if victim.priority > newcomer.priority {
+		return sample.WaitingSlot
+	}
+	if v.mayWait(victim) {
+		victim.voice.Pause()
+		v.slots[slot] = nil
+		v.addWaiting(victim)
+	}
+	newcomer.Victim = victim.Handle
+	v.steals++
+	return slot
+}
+
+func (v *voices) mayWait(s *playback) bool {
+	return s.repeat == sample.Forever && len(v.waiting) < sample.MaxWaiting
+}
+
+// addWaiting puts s behind every waiting loop of its own priority or a higher one.
+func (v *voices) addWaiting(s *playback) {
+	at := len(v.waiting)
+	for at > 0 && v.waiting[at-1].priority < s.priority {
+		at--
+	}
+	v.setWaiting(slices.Insert(v.waiting, at, s))
+}
+
+// find returns the playing or waiting sample that a handle or user number means, or nil.
+func (v *voices) find(handle sample.Handle) *playback {
+	for _, s := range &v.slots {
+		if s != nil && s.matches(handle) && v.isPlaying(s) {
+			return s
+		}
+	}
+	for _, s := range v.waiting {
+		if s.matches(handle) {
+			return s
+		}
+	}
+	return nil
+}
+
+func (v *voices) stop(handle sample.Handle) {
+	found := v.find(handle)
+	found.stop()
+	v.setWaiting(slices.DeleteFunc(v.waiting, func(s *playback) bool { return s == found }))
+	for slot, s := range v.slots {
+		// A matching sample that the mixer has finished is removed too. If it stayed, a replay that
+		// began now would count it as playing until its time on the game clock ran out.
+		finished := !v.replaying && s != nil && s.matches(handle) && s.voice.Ended()
+		if s == found || finished {
+			v.slots[slot] = nil
+		}
+	}
+	v.startWaiting()
+}
+
+func (v *voices) stopAll() {
+	for _, s := range slices.Concat(v.slots[:], v.waiting) {
+		s.stop()
+	}
+	v.slots, v.sequence = [sample.MaxVoices]*playback{}, 0
+	v.setWaiting(nil)
+}

@@ -1,0 +1,119 @@
+package ail
+
+import (
+	"log/slog"
+
+	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/ail/internal/musicplayer"
+	"github.com/goail/goail/ail/stream"
+)
+
+// OpenStream stops the music, discards the parked piece, ends a suspension, and forgets what it has learned about the install.
+func (s *System) OpenStream() {
+	s.finder.Forget()
+	s.music.Reset()
+	s.musicLog.command("OpenStream")
+}
+
+// PlayStream replaces the music with the piece that name means, and plays it once. [install.Finder.Open]
+// says where it is looked for. An empty name is ignored.
+//
+// It fails with [ErrNoDriver], or with an error that is both [install.ErrNotFound] and [io/fs.ErrNotExist] if the
+// music is missing, or with an error of package sound. The old music has then stopped all the same.
+func (s *System) PlayStream(name string) error {
+	call := musicCall{&s.musicLog, "PlayStream", slog.String("name", name)}
+	if name == "" {
+		call.log.command(call.name, call.argument)
+		return nil
+	}
+	find := func() (*install.Music, error) { return s.finder.Open(name) }
+	return s.playMusic(call, musicplayer.Request{Kind: musicplayer.Stream, Name: name}, find)
+}
+
+// A musicCall is what the log lines of PlayStream or PlayCD say about the call.
+type musicCall struct {
+	log      *logChannel
+	name     string
+	argument slog.Attr
+}
+
+func (c musicCall) fault(err error) { c.log.fault(c.name, err, c.argument) }
+
+// playMusic does the work of PlayStream and PlayCD.
+func (s *System) playMusic(call musicCall, request musicplayer.Request, find func() (*install.Music, error)) error {
+	if !s.DriverPlaysSound() {
+		call.log.command(call.name, call.argument, slog.Any("error", ErrNoDriver))
+		return ErrNoDriver
+	}
+	music, err := find()
+	if err != nil {
+		s.music.Stop()
+		call.fault(err)
+		return err
+	}
+	if music.Skipped != nil {
+		call.fault(music.Skipped)
+	}
+	call.log.command(call.name, call.argument, slog.String("source", music.Origin))
+	request.Report = call.fault
+	return s.music.Play(request, music)
+}
+
+// ChangeVolumeStream sets the volume of music that PlayStream starts.
+func (s *System) ChangeVolumeStream(volume int) {
+	s.music.SetVolume(musicplayer.Stream, volume)
+	s.musicLog.command("ChangeVolumeStream", slog.Int("volume", volume))
+}
+
+// GetVolumeStream returns the volume of music that PlayStream starts.
+func (s *System) GetVolumeStream() int { return s.music.Volume(musicplayer.Stream) }
+
+// StopStream stops the music. A parked piece stays parked.
+func (s *System) StopStream() {
+	s.music.Stop()
+	s.musicLog.command("StopStream")
+}
+
+// PauseStream pauses the music, if any is playing, and parks it in place of what was parked.
+// Other music may then play, and [System.ResumeStream] returns to the parked piece.
+func (s *System) PauseStream() {
+	s.music.Pause()
+	s.musicLog.command("PauseStream")
+}
+
+// ResumeStream replaces the music with the parked piece, if there is one, at the exact frame
+// where that was paused. Nothing is parked afterwards.
+func (s *System) ResumeStream() {
+	s.music.Resume()
+	s.musicLog.command("ResumeStream")
+}
+
+// SuspendStreamOutput holds all music still, including music that starts meanwhile. The engine calls it
+// when its window loses focus. Suspensions are not counted, and they neither pause nor park the music.
+func (s *System) SuspendStreamOutput() {
+	s.music.SetSuspended(true)
+	s.musicLog.command("SuspendStreamOutput")
+}
+
+// ResumeStreamOutput undoes SuspendStreamOutput.
+func (s *System) ResumeStreamOutput() {
+	s.music.SetSuspended(false)
+	s.musicLog.command("ResumeStreamOutput")
+}
+
+// IsStreamPlaying reports whether music is playing. It is true for suspended music, and false for paused music.
+func (s *System) IsStreamPlaying() bool {
+	request, paused := s.music.Current()
+	return request != nil && !paused
+}
+
+// StreamName returns the name that PlayStream was given while that music is playing or paused, and otherwise "".
+func (s *System) StreamName() string {
+	if request, _ := s.music.Current(); request != nil {
+		return request.Name
+	}
+	return ""
+}
+
+// StreamStatus returns a snapshot of the music.
+func (s *System) StreamStatus() stream.Status { return s.music.Status() }

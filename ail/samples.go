@@ -1,0 +1,166 @@
+package ail
+
+import (
+	"errors"
+	"log/slog"
+
+	"github.com/goail/goail/ail/internal/sampleplayer"
+	"github.com/goail/goail/ail/sample"
+)
+
+// PlaySample plays a whole sound file that is held in memory, and keeps no reference to data.
+//
+// The user number is the game's own name for the sound; it chooses the sample's priority, and later calls take it
+// in place of a handle. The pitchbend is the speed times 4096, and 0 or less means [sample.PitchbendNormal].
+// The sample plays repeat times: [sample.Forever] makes an endless loop, and a negative count plays it once.
+//
+// It fails, and disturbs no voice, with [sample.ErrNoVoice], [ErrNoDriver] or an error of package sound.
+// An endless loop that gets no voice does not fail: it waits for one, and counts as playing.
+func (s *System) PlaySample(data []byte, user uint32, pitchbend, repeat, volume, pan int) (sample.Handle, error) {
+	return s.PlaySampleParts([][]byte{data}, user, pitchbend, repeat, volume, pan)
+}
+
+// PlaySampleParts is [System.PlaySample] for several sound files, which play in turn as one sample with no
+// hole between them. The game stores long lines of dialogue in such parts. All the parts must have the same
+// rate and number of channels. The engine has no such call.
+func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat, volume, pan int) (sample.Handle, error) {
+	userAttr := slog.Uint64("user", uint64(user))
+	started, err := s.samples.Play(sampleplayer.Request{
+		Files: parts, User: user, Pitchbend: pitchbend, Repeat: repeat, Volume: volume, Pan: pan,
+		Report: func(err error) { s.sfxLog.fault("PlaySample", err, userAttr) },
+	})
+
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
+	args := append(make([]slog.Attr, 0, 9), slog.Int("size", size), userAttr,
+		slog.Int("pitchbend", pitchbend), slog.Int("repeat", repeat), slog.Int("volume", volume), slog.Int("pan", pan))
+	switch {
+	case errors.Is(err, sample.ErrNoVoice) || errors.Is(err, ErrNoDriver):
+		// These are ordinary in a busy scene and in a headless run, so they are not faults.
+		s.sfxLog.command("PlaySample REJECTED", append(args, slog.Any("error", err))...)
+	case err != nil:
+		s.sfxLog.fault("PlaySample REJECTED", err, args...)
+	case started.Victim != 0:
+		s.sfxLog.command("PlaySample STEAL", append(args, slog.Any("handle", started.Handle), slog.Any("from", started.Victim))...)
+	default:
+		waiting := started.Handle.Slot() == sample.WaitingSlot
+		s.sfxLog.command("PlaySample ALLOC", append(args, slog.Any("handle", started.Handle), slog.Bool("waiting", waiting))...)
+	}
+	return started.Handle, err
+}
+
+// ChangePitchbendSample changes a sample's speed. A pitchbend of 0 or less is ignored.
+func (s *System) ChangePitchbendSample(handle sample.Handle, pitchbend int) {
+	s.samples.SetPitchbend(handle, pitchbend)
+	s.sfxLog.command("ChangePitchbendSample", slog.Any("sample", handle), slog.Int("pitchbend", pitchbend))
+}
+
+// ChangeVolumePanSample changes a sample's volume and pan.
+func (s *System) ChangeVolumePanSample(handle sample.Handle, volume, pan int) {
+	s.samples.SetVolumePan(handle, volume, pan)
+	s.sfxLog.command("ChangeVolumePanSample", slog.Any("sample", handle), slog.Int("volume", volume), slog.Int("pan", pan))
+}
+
+// StopOneSample stops a sample.
+func (s *System) StopOneSample(handle sample.Handle) {
+	s.samples.Stop(handle)
+	s.sfxLog.command("StopOneSample", slog.Any("sample", handle))
+}
+
+// StopSamples stops every sample, sets the pause count to 0, and starts the sequence of handles
+// from 1 again. It leaves a fade as it is.
+func (s *System) StopSamples() {
+	s.samples.StopAll()
+	s.sfxLog.command("StopSamples")
+}
+
+// PauseSamples holds all samples still, including those that start meanwhile. Pauses are counted:
+// the samples go on when each has been undone by [System.ResumeSamples].
+func (s *System) PauseSamples() {
+	s.samples.Pause()
+	s.sfxLog.command("PauseSamples")
+}
+
+// ResumeSamples undoes one PauseSamples, if there is one.
+func (s *System) ResumeSamples() {
+	s.samples.Resume()
+	s.sfxLog.command("ResumeSamples")
+}
+
+// GetSamplesPausedCount returns how many pauses have not been undone.
+func (s *System) GetSamplesPausedCount() int { return s.samples.PausedCount() }
+
+// IsSamplePlaying reports whether a sample sounds, is paused, or waits for a voice.
+func (s *System) IsSamplePlaying(handle sample.Handle) bool { return s.SampleStartTime(handle) != 0 }
+
+// SampleStartTime returns the game clock at a sample's start, 1 if that was 0, or 0 if
+// the sample is not playing. It is what IsSamplePlaying returns in C.
+func (s *System) SampleStartTime(handle sample.Handle) uint32 { return s.samples.StartTime(handle) }
+
+// SetMasterVolumeSample scales all samples. It does not affect music or cutscenes.
+func (s *System) SetMasterVolumeSample(volume int) {
+	s.samples.SetMasterVolume(volume)
+	s.sfxLog.command("SetMasterVolumeSample", slog.Int("volume", volume))
+}
+
+// InverseStereoSample swaps the samples' left and right, or stops doing so.
+func (s *System) InverseStereoSample(inverse bool) {
+	s.samples.SetInverseStereo(inverse)
+	s.sfxLog.command("InverseStereoSample", slog.Bool("inverse", inverse))
+}
+
+// FadeOutSamples starts to fade all samples out over delay milliseconds, unless that fade has been
+// started already, and returns the milliseconds left. A delay of 0 or less starts nothing and returns 0.
+// After the fade the samples stay silent, new ones too, until [System.FadeInSamples].
+//
+// A fade runs on the wall clock, and reaches its end whether it is polled or not. Offline its clock
+// is the sound rendered, and a poll with nothing rendered since the last one counts as 1 ms.
+func (s *System) FadeOutSamples(delay int) (left int) {
+	if delay <= 0 {
+		return 0
+	}
+	fade := s.samples.Fader.Poll(true, delay)
+	if fade.Started {
+		s.sfxLog.command("FadeOutSamples", slog.Int("delay", delay))
+	}
+	return fade.Length - fade.Elapsed
+}
+
+// FadeInSamples starts to fade the samples back in over delay milliseconds, unless that fade has been
+// started already, and returns the milliseconds gone, up to delay. If the samples were not faded out, it
+// returns delay at once. A delay of 0 or less restores the samples at once and returns 0.
+func (s *System) FadeInSamples(delay int) (gone int) {
+	delay = max(delay, 0)
+	fade := s.samples.Fader.Poll(false, delay)
+	if fade.Started {
+		s.sfxLog.command("FadeInSamples", slog.Int("delay", delay))
+	}
+	if fade.Elapsed == fade.Length {
+		return delay
+	}
+	return min(fade.Elapsed, delay)
+}
+
+// SetSamplePriority sets the priority, clamped, of later plays of a user number. In C it is AilSetSamplePriority.
+func (s *System) SetSamplePriority(user uint32, priority sample.Priority) {
+	s.samples.SetPriority(user, priority)
+	s.sfxLog.command("SetSamplePriority", slog.Uint64("user", uint64(user)), slog.Int("priority", int(priority)))
+}
+
+// SetGameClock gives the System the game's clock, in milliseconds, and a function that says whether that
+// clock is simulated, as it is in a replay. While it is, handles and the ends of samples depend only on
+// the calls and on that clock, never on the device. In C it is AilSetGameClock.
+//
+// A nil millis means the time since the System was made, and a nil simulated means that it never is.
+// Both are called only from inside a call of the System, with no lock held.
+func (s *System) SetGameClock(millis func() uint32, simulated func() bool) {
+	s.samples.SetGameClock(millis, simulated)
+}
+
+// GameClock returns the time on the clock that [System.SetGameClock] describes.
+func (s *System) GameClock() uint32 { return s.samples.GameClock() }
+
+// SampleStatus returns a snapshot of the samples. Taking one changes nothing that is heard.
+func (s *System) SampleStatus() sample.Status { return s.samples.Status() }

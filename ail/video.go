@@ -1,0 +1,80 @@
+package ail
+
+import (
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/ail/videoaudio"
+)
+
+// StartVideoAudio drops the previous soundtrack and starts a paused, empty one. Its samples are signed 16-bit
+// little-endian or unsigned 8-bit, and it is stereo if channels is 2 or more. It fails with [ErrNoDriver], or with
+// [sound.ErrUnsupported] for a rate outside [sound.MinRate] to [sound.MaxRate].
+func (s *System) StartVideoAudio(rate, channels int, is16Bit bool) error {
+	format := sound.PCM{Rate: rate, Channels: min(max(channels, 1), 2), Bits: 8}
+	if is16Bit {
+		format.Bits = 16
+	}
+	err := s.video.Start(format)
+	args := []slog.Attr{slog.Int("rate", rate), slog.Int("channels", channels), slog.Bool("is16bit", is16Bit)}
+	if err != nil && !errors.Is(err, ErrNoDriver) {
+		s.sfxLog.fault("StartVideoAudio", err, args...)
+	} else {
+		s.sfxLog.command("StartVideoAudio", args...)
+	}
+	return err
+}
+
+// PushVideoAudio copies data to the end of the soundtrack, and never waits for it to play. The data may end in
+// the middle of a frame. With no soundtrack it is ignored. It fails only with [videoaudio.ErrQueueFull].
+func (s *System) PushVideoAudio(data []byte) error {
+	if err := s.video.Push(data); err != nil {
+		s.sfxLog.fault("PushVideoAudio", err, slog.Int("size", len(data)))
+		return err
+	}
+	s.sfxLog.command("PushVideoAudio", slog.Int("size", len(data)))
+	return nil
+}
+
+// ResumeVideoAudio lets the soundtrack play. If it runs dry there is silence until the next push, and nothing is lost.
+func (s *System) ResumeVideoAudio() {
+	s.video.SetPlaying(true)
+	s.sfxLog.command("ResumeVideoAudio")
+}
+
+// PauseVideoAudio holds the soundtrack where it is.
+func (s *System) PauseVideoAudio() {
+	s.video.SetPlaying(false)
+	s.sfxLog.command("PauseVideoAudio")
+}
+
+// StopVideoAudio drops the soundtrack.
+func (s *System) StopVideoAudio() {
+	s.video.Stop()
+	s.sfxLog.command("StopVideoAudio")
+}
+
+// ChangeVolumeVideoAudio sets the volume of this soundtrack and of later ones. The engine has no such call.
+func (s *System) ChangeVolumeVideoAudio(volume int) {
+	s.video.SetVolume(volume)
+	s.sfxLog.command("ChangeVolumeVideoAudio", slog.Int("volume", volume))
+}
+
+// GetVolumeVideoAudio returns the volume of soundtracks.
+func (s *System) GetVolumeVideoAudio() int { return s.video.Volume() }
+
+// VideoAudioPosition returns how much of the soundtrack has been heard, for a video player to time its
+// pictures by. It allows for the device's latency, stands still while the soundtrack is paused or has run dry,
+// and never goes back. It is 0 with no soundtrack. The engine has no such call.
+func (s *System) VideoAudioPosition() time.Duration { return s.VideoStatus().Position }
+
+// VideoStatus returns a snapshot of the soundtrack.
+func (s *System) VideoStatus() videoaudio.Status {
+	var latency time.Duration
+	if output := s.output.Load(); output != nil {
+		latency = output.Status().Latency
+	}
+	return s.video.Status(latency)
+}
