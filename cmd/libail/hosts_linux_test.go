@@ -46,16 +46,33 @@ func TestCHosts(t *testing.T) {
 	folder := t.TempDir()
 	library := filepath.Join(folder, "libail.so")
 	run(t, "go", "build", "-buildmode=c-shared", "-buildvcs=false", "-tags="+buildTags(), "-o", library, ".")
-	build := func(t *testing.T, name string) string {
+	compile := func(t *testing.T, name string, libraries ...string) string {
 		t.Parallel()
-		host := filepath.Join(folder, name)
-		run(t, slices.Concat([]string{"cc", "testdata/" + name + ".c", library, "-pthread", "-lm", "-o", host}, strict)...)
+		host := filepath.Join(folder, filepath.Base(name))
+		run(t, slices.Concat([]string{"cc", "testdata/" + name + ".c", "-o", host}, libraries, []string{"-pthread", "-lm"}, strict)...)
 		return host
 	}
+	build := func(t *testing.T, name string) string { return compile(t, name, library) }
 
 	t.Run("threads", func(t *testing.T) { run(t, build(t, "threads"), filepath.Join(folder, "threads.wav")) })
 	t.Run("exit", func(t *testing.T) { run(t, build(t, "exit"), sweep) })
 	t.Run("leaks", func(t *testing.T) { run(t, build(t, "leaks"), sweep, filepath.Join(folder, "leaks.wav")) })
+	t.Run("pipe", func(t *testing.T) {
+		host := build(t, "pipe")
+		run(t, host)
+		run(t, host, "ignore")
+		run(t, "sh", "-c", `trap "" PIPE; exec "$0"`, host) // the signal is ignored before the library starts
+	})
+	t.Run("signals", func(t *testing.T) {
+		host := compile(t, "signals", "-ldl")
+		for _, when := range []string{"before", "after", "playing"} {
+			run(t, host, sweep, library, when)
+		}
+	})
+	t.Run("address space", func(t *testing.T) {
+		// docs/linking.md says that 4 GB is enough.
+		run(t, "sh", "-c", `ulimit -v 4194304; exec "$0" "$1"`, compile(t, "../../../docs/example/play", library), sweep)
+	})
 	t.Run("rounding", func(t *testing.T) {
 		host := build(t, "rounding")
 		want := run(t, host, sweep, "nearest")
@@ -68,7 +85,7 @@ func TestCHosts(t *testing.T) {
 	})
 }
 
-// A C host sees threads and files, but only Go can count goroutines and what is left on its heap.
+// testdata/leaks.c counts threads and open files. This test counts what only Go can see: goroutines and the Go heap.
 func TestRoundsLeakNoGoroutine(t *testing.T) {
 	t.Setenv("AIL_BACKEND", "null")
 	sound, err := os.ReadFile(sweep)
@@ -90,7 +107,7 @@ func TestRoundsLeakNoGoroutine(t *testing.T) {
 		return runtime.NumGoroutine(), int(stats.HeapAlloc)
 	}
 	goroutines, heap := afterRounds(5)
-	// The slack is for the last round's goroutines, which may be on their way out.
+	// The margin allows for goroutines of the last round that have not ended yet.
 	if g, h := afterRounds(50); g > goroutines+10 || h > heap+2<<20 {
 		t.Errorf("50 rounds added %d goroutines and %d bytes", g-goroutines, h-heap)
 	}

@@ -7,16 +7,17 @@ import (
 	"github.com/goail/goail/ail"
 )
 
-// The exports of STREAM.H and CD.H. include/ail.h documents them, and the System has logged any error.
+// This file exports the functions of the engine's STREAM.H and CD.H, which include/ail.h documents.
+// They drop errors, because the System has already logged them.
 
-var streamName, drive keptText
+var streamName, drive returnedString
 
 //export OpenStream
 func OpenStream() { command((*ail.System).OpenStream) }
 
 //export PlayStream
 func PlayStream(name *C.char) {
-	command(func(s *ail.System) { _ = s.PlayStream(C.GoString(name)) })
+	command(func(s *ail.System) { _ = s.PlayStream(musicName(name)) })
 }
 
 //export ChangeVolumeStream
@@ -55,7 +56,7 @@ func IsStreamPlaying() (yes C.int32_t) {
 func StreamName() *C.char {
 	var name string
 	query(func(s *ail.System) { name = s.StreamName() })
-	return streamName.set(name)
+	return streamName.set(hostSpelling(name))
 }
 
 //export MusicLogEnable

@@ -10,7 +10,8 @@ import (
 	"github.com/goail/goail/ail/sample"
 )
 
-// The exports of SAMPLE.H. include/ail.h documents them, and the System has logged any error.
+// This file exports the functions of the engine's SAMPLE.H, which include/ail.h documents.
+// They drop errors, because the System has already logged them.
 
 //export PlaySample
 func PlaySample(buffer unsafe.Pointer, size C.int32_t, user C.uint32_t, pitchbend, repeat, volume, pan C.int32_t) C.uint32_t {
@@ -75,9 +76,10 @@ func FadeOutSamples(delay C.int32_t) (left C.int32_t) {
 
 //export FadeInSamples
 func FadeInSamples(delay C.int32_t) C.int32_t {
-	gone := delay // so that even a panic ends the engine's loop
-	command(func(s *ail.System) { gone = C.int32_t(s.FadeInSamples(int(delay))) })
-	return gone
+	// The engine calls this in a loop until it returns delay, so that must be the result after a panic.
+	elapsed := delay
+	command(func(s *ail.System) { elapsed = C.int32_t(s.FadeInSamples(int(delay))) })
+	return elapsed
 }
 
 //export SfxLogEnable

@@ -12,7 +12,7 @@ import (
 	"github.com/goail/goail/mixer"
 )
 
-// readSettings reads the environment. A value that means nothing is reported, and the default stands.
+// readSettings reads the environment. A value that is not valid is reported, and the default is used.
 func readSettings(getenv func(string) string, logger *slog.Logger) (config ail.Config, logAll bool) {
 	config.Logger = logger
 	read := func(name, want string, use func(value string) (ok bool)) {

@@ -11,7 +11,7 @@ import (
 	"github.com/goail/goail/mixer"
 )
 
-// settings is what an environment comes to.
+// settings is the result of readSettings, in a form that can be compared.
 type settings struct {
 	null      bool
 	resampler mixer.Resampler
@@ -62,7 +62,7 @@ func TestBadSettingIsReportedAndIgnored(t *testing.T) {
 	}
 }
 
-func TestBadSettingSparesTheOthers(t *testing.T) {
+func TestBadSettingLeavesTheOthersInEffect(t *testing.T) {
 	got, _ := settingsOf(map[string]string{"AIL_BACKEND": "alsa", "AIL_RESAMPLER": "linear", "AIL_LATENCY_MS": "5", "AIL_LOG": "1"})
 	if want := (settings{false, mixer.Linear, 5 * time.Millisecond, true}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -7,8 +7,8 @@ package main
 #include <fenv.h>
 #include <stdint.h>
 
-// The engine leaves the FPU rounding toward zero. New threads would inherit that,
-// and Vorbis tables come out wrong under it.
+// roundToNearest sets the rounding mode that Go expects, and returns the previous one. The engine makes the processor
+// round toward zero. New threads would inherit that mode, and the Vorbis decoder's tables come out wrong under it.
 static int roundToNearest(void) {
 	int mode = fegetround();
 	if (mode != FE_TONEAREST) fesetround(FE_TONEAREST);
@@ -28,30 +28,42 @@ import (
 )
 
 var (
-	// current is the one System of the process: nil at load and after AilClose, until a call needs it.
+	// current is the process's one System. It is nil at load and after AilClose, until a call needs it.
 	current atomic.Pointer[ail.System]
-	// lifecycle is held to replace current, to open its driver, and to change what the host has set.
+	// lifecycle is held to replace current, to open its driver, and to change host.
 	lifecycle sync.Mutex
 )
 
-// query runs a getter. No panic gets out, and the host gets the lines that have been logged.
+// Every exported function does its work inside query, command or lifecycleCall.
+
+// query runs a call that only reads the System's state.
 func query(call func(*ail.System)) {
-	defer leave()
+	defer finishCall()
 	call(ensureSystem())
 }
 
-// command is query for a call that may compute or start threads.
+// command runs a call that may do floating-point work or start threads, and so needs Go's rounding mode.
 func command(call func(*ail.System)) {
-	defer leave()
+	defer finishCall()
 	defer restoreRounding(C.roundToNearest())
 	call(ensureSystem())
 }
 
-// change is command for a call that needs the lifecycle lock.
-func change(call func()) {
-	defer leave()
+// lifecycleCall is like command, but holds lifecycle during the call, and creates no System for it.
+func lifecycleCall(call func()) {
+	defer finishCall()
 	defer restoreRounding(C.roundToNearest())
-	exclusively(call)
+	lifecycle.Lock()
+	defer lifecycle.Unlock()
+	call()
+}
+
+// finishCall keeps a panic from reaching the host, and gives the host the log lines that are waiting.
+func finishCall() {
+	if cause := recover(); cause != nil {
+		logger.Error("[SFX] internal error", "panic", fmt.Sprint(cause))
+	}
+	logLines.deliver()
 }
 
 func restoreRounding(mode C.int) {
@@ -60,44 +72,35 @@ func restoreRounding(mode C.int) {
 	}
 }
 
+// ensureSystem is currentOrNew for a caller that does not hold lifecycle.
 func ensureSystem() *ail.System {
-	s := current.Load()
-	if s == nil {
-		exclusively(func() { s = system() })
+	if s := current.Load(); s != nil {
+		return s
 	}
-	return s
-}
-
-func exclusively(call func()) {
 	lifecycle.Lock()
 	defer lifecycle.Unlock()
-	call()
+	return currentOrNew()
 }
 
-func leave() {
-	if cause := recover(); cause != nil {
-		logger.Error("[SFX] internal error", "panic", fmt.Sprint(cause))
-	}
-	lines.deliver()
-}
-
-// system returns the current System, making one if need be. The caller holds lifecycle, as for the next two.
-func system() *ail.System {
+// currentOrNew returns the current System, and creates it if there is none. The caller holds lifecycle.
+func currentOrNew() *ail.System {
 	if current.Load() == nil {
-		start(ail.New)
+		replaceSystem(ail.New)
 	}
 	return current.Load()
 }
 
-func start(newSystem func(ail.Config) *ail.System) {
+// replaceSystem creates a System with the environment's settings, and closes the previous one. The caller holds lifecycle.
+func replaceSystem(newSystem func(ail.Config) *ail.System) {
 	config, logAll := readSettings(getenv, logger)
 	s := newSystem(config)
 	host.connect(s)
 	s.SfxLogEnable(logAll)
-	stop(current.Swap(s))
+	closeSystem(current.Swap(s))
 }
 
-func stop(s *ail.System) {
+// closeSystem closes a System that is no longer the current one. It may be nil. The caller holds lifecycle.
+func closeSystem(s *ail.System) {
 	C.Sample_Driver_Enabled = 0
 	if s == nil {
 		return
@@ -107,12 +110,7 @@ func stop(s *ail.System) {
 	}
 }
 
-func initDriver() bool {
-	opened := system().InitSampleDriver() == nil
-	C.Sample_Driver_Enabled = truth(opened)
-	return opened
-}
-
+// truth converts a bool to the 1 or 0 that the engine expects.
 func truth(b bool) C.int32_t {
 	if b {
 		return 1

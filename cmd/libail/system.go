@@ -1,6 +1,7 @@
 package main
 
 // #include <stdint.h>
+// extern int32_t Sample_Driver_Enabled;
 import "C"
 
 import (
@@ -10,7 +11,7 @@ import (
 	"github.com/goail/goail/ail/sample"
 )
 
-// The exports for start-up, and goail's additions. include/ail.h documents them.
+// This file exports the functions for start-up, and those that goail adds to the engine's. include/ail.h documents them.
 
 //export InitAIL
 func InitAIL() {
@@ -31,7 +32,10 @@ func logStartUp(s *ail.System, call string) {
 
 //export InitSampleDriver
 func InitSampleDriver(_ *C.char) (ok C.int32_t) {
-	change(func() { ok = truth(initDriver()) })
+	lifecycleCall(func() {
+		ok = truth(currentOrNew().InitSampleDriver() == nil)
+		C.Sample_Driver_Enabled = ok
+	})
 	return ok
 }
 
@@ -43,7 +47,7 @@ func Sample_DriverPlaysSound() (yes C.int32_t) { //nolint:revive // the engine's
 
 //export AilOpenOffline
 func AilOpenOffline() C.int32_t {
-	change(func() { start(ail.NewOffline) })
+	lifecycleCall(func() { replaceSystem(ail.NewOffline) })
 	return 1
 }
 
@@ -56,20 +60,23 @@ func AilRender(stereo *C.float, frames C.int32_t) {
 
 //export AilClose
 func AilClose() {
-	change(func() { stop(current.Swap(nil)) })
+	lifecycleCall(func() {
+		closeSystem(current.Swap(nil))
+		hostSpellings.Clear()
+	})
 }
 
 //export AilSetGameClock
 func AilSetGameClock(millis *C.uint32_t, simulated unsafe.Pointer) {
-	change(func() {
-		host.millis, host.simulated = (*uint32)(millis), function(simulated)
+	lifecycleCall(func() {
+		host.millis, host.simulated = (*uint32)(millis), cFunction(simulated)
 		host.connect(current.Load())
 	})
 }
 
 //export AilSetLogFunction
 func AilSetLogFunction(write unsafe.Pointer) {
-	lines.setFunction(function(write))
+	logLines.setFunction(cFunction(write))
 }
 
 //export AilSetSamplePriority
@@ -79,13 +86,13 @@ func AilSetSamplePriority(user C.uint32_t, priority C.int32_t) {
 
 //export AilSetDiscImage
 func AilSetDiscImage(path *C.char) {
-	command(func(s *ail.System) { s.SetDiscImage(C.GoString(path)) })
+	command(func(s *ail.System) { s.SetDiscImage(goPath(path)) })
 }
 
 //export AilSetDiscImageFunction
 func AilSetDiscImageFunction(ask unsafe.Pointer) {
-	change(func() {
-		host.askDisc = function(ask)
+	lifecycleCall(func() {
+		host.askDisc = cFunction(ask)
 		host.connect(current.Load())
 	})
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/goail/goail/ail"
 )
 
-// The exports of VIDEO_AUDIO.H. include/ail.h documents them, and the System has logged any error.
+// This file exports the functions of the engine's VIDEO_AUDIO.H, which include/ail.h documents.
+// They drop errors, because the System has already logged them.
 
 //export StartVideoAudio
 func StartVideoAudio(rate, channels, is16Bit C.int32_t) (ok C.int32_t) {

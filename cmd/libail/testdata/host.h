@@ -10,7 +10,7 @@
 
 #define CHECK(x) ((x) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #x), _exit(1)))
 
-/* Naps until x holds, for a minute at most. */
+/* Waits until x is true, and fails after a minute. */
 #define AWAIT(x) for (int naps = 0; !(x); usleep(1000)) CHECK(++naps < 60000)
 
 /* Plays the start of a file as a sample, for ever. */
@@ -23,7 +23,7 @@ static inline uint32_t loop_file(const char *name) {
     return PlaySample(data, (int32_t)size, 1, 5000, 0, 100, 40);
 }
 
-/* Writes a WAV of some twenty minutes, which takes no room. */
+/* Writes a silent WAV of about twenty minutes, as a sparse file. */
 static inline void write_music(const char *name) {
     static const char header[] = "RIFF\xff\xff\xff\xffWAVEfmt \x10\0\0\0\1\0\1\0\x44\xac\0\0\x88\x58\1\0\2\0\x10\0data\xff\xff\xff\xff";
     int file = open(name, O_WRONLY | O_CREAT, 0600);
