@@ -1,4 +1,5 @@
-/* Connects what the engine offers to libail. It is compiled as C or as C++, like the sources it replaces. */
+/* Gives libail the engine's clock, log and disc image. This file is compiled as C or as C++, like the sources that it
+ * replaces. */
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -8,7 +9,7 @@
 extern "C" {
 #endif
 
-/* Weak, because the engine's tools link ail too, and have only some of these or none. */
+/* These are weak, because the engine's tools link ail too, and define only some of them or none. */
 extern volatile uint32_t TimerSystemHR __attribute__((weak));
 int32_t Timer_SimAudioClock(void) __attribute__((weak));
 void Log_Info(const char *format, ...) __attribute__((weak));
@@ -18,7 +19,7 @@ bool DiscImage_GetBannerInfo(char *path, size_t size, int32_t *files) __attribut
 static const volatile uint32_t *volatile game_clock = &TimerSystemHR;
 static int32_t (*volatile simulated)(void) = Timer_SimAudioClock;
 
-/* Weak where the format allows, so that a tool which makes no sound does not link the library. */
+/* These are weak where the format allows, so that a tool which makes no sound does not link the library. */
 #ifdef __ELF__
 #pragma weak AilSetGameClock
 #pragma weak AilSetLogFunction
@@ -32,9 +33,9 @@ static int32_t ask_disc(char *path, int32_t size) {
     return DiscImage_GetBannerInfo(path, (size_t)size, &files);
 }
 
-/* Runs after Go's runtime starts (101) and before the engine's constructors, which may make calls.
- * It only hands over addresses: nothing of the engine's is called until the engine makes a call. */
-void goail_connect(void) __attribute__((constructor(102), used));
+/* This runs after Go's runtime starts (priority 102), and before the engine's constructors, which may call goail.
+ * It only hands over addresses: goail calls nothing of the engine's until the engine calls goail. */
+void goail_connect(void) __attribute__((constructor(103), used));
 void goail_connect(void) {
 #ifdef __ELF__
     if (!AilSetGameClock) return;

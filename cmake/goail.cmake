@@ -8,10 +8,13 @@ include_guard(GLOBAL) # every project() includes this file
 if(CMAKE_VERSION VERSION_LESS 3.23)
   message(FATAL_ERROR "goail needs CMake 3.23 or later.")
 endif()
+if(ANDROID OR CMAKE_SYSTEM_NAME STREQUAL "Android")
+  message(FATAL_ERROR "goail does not support Android, so leave out CMAKE_PROJECT_INCLUDE to use the engine's own sound.")
+endif()
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.23)
 
-enable_language(C) # for cgo, even where the project has only C++
+enable_language(C) # cgo needs a C compiler, even where the project has only C++
 include("${CMAKE_CURRENT_LIST_DIR}/library.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/programs.cmake")
 
@@ -45,7 +48,7 @@ function(goail_replace_sources)
   set_target_properties(ail PROPERTIES SOURCES "${glue}" INTERFACE_SOURCES "")
 endfunction()
 
-# Has whatever links the target ail link the glue and the library.
+# Makes every program that links the target ail link the glue and the library too.
 function(goail_link)
   # Nothing calls the glue, so the linker must be told to take it from the archive.
   set(prefix "")
@@ -53,26 +56,26 @@ function(goail_link)
     set(prefix _)
   endif()
   set(items "-Wl,-u,${prefix}goail_connect" goail::library)
-  set(offered TimerSystemHR Timer_SimAudioClock Log_Info DiscImage_GetBannerInfo)
-  if(APPLE) # its linker wants even a weak symbol defined
-    list(TRANSFORM offered PREPEND -Wl,-U,_ OUTPUT_VARIABLE optional)
+  set(engine_symbols TimerSystemHR Timer_SimAudioClock Log_Info DiscImage_GetBannerInfo)
+  if(APPLE) # Apple's linker refuses an undefined weak symbol unless it is named with -U
+    list(TRANSFORM engine_symbols PREPEND -Wl,-U,_ OUTPUT_VARIABLE optional)
     list(APPEND items ${optional})
   endif()
 
-  # Ours go first, to win over a backend in a library of its own. target_link_libraries could only
-  # append, and would have to match the signature that the engine used.
+  # goail goes first, so that the linker prefers it to a backend that the engine keeps in a separate library.
+  # target_link_libraries could only append, and would have to match the signature that the engine used.
   foreach(property LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
     get_property(theirs TARGET ail PROPERTY ${property})
     set_property(TARGET ail PROPERTY ${property} ${items} ${theirs})
   endforeach()
 
-  # A weak reference takes nothing out of an archive. Forcing that on every executable would break
-  # those that link the engine's libraries but stub a part of them, so it is done only on request.
+  # A weak reference does not make the linker take an object out of an archive. Forcing the symbols into every
+  # executable would break those that define stubs for some of them, so it is done only for the one that the user names.
   if(GOAIL_GAME)
     if(NOT TARGET "${GOAIL_GAME}")
       message(FATAL_ERROR "goail: GOAIL_GAME is \"${GOAIL_GAME}\", but this project has no such target.")
     endif()
-    foreach(symbol IN LISTS offered)
+    foreach(symbol IN LISTS engine_symbols)
       target_link_options(${GOAIL_GAME} PRIVATE "LINKER:-u,${prefix}${symbol}")
     endforeach()
   endif()
@@ -92,7 +95,8 @@ function(goail_hand_over_sdl programs)
     list(APPEND users ${GOAIL_GAME})
   endif()
   if(NOT users)
-    message(WARNING "goail: no program links both ail and ${sdl}, so the sdl backend will be silent.")
+    message(WARNING "goail: no program links both ail and ${sdl}, so the sdl backend has no device to play on. "
+                    "Name the game with -DGOAIL_GAME, or choose another GOAIL_BACKEND.")
     return()
   endif()
 
@@ -106,7 +110,7 @@ endfunction()
 function(goail_take_over)
   goail_choice(GOAIL_LINK "How goail is linked" static shared)
   goail_choice(GOAIL_BACKEND "What goail plays through" sdl oto null)
-  set(GOAIL_GAME "" CACHE STRING "A target that must link all that the engine offers goail")
+  set(GOAIL_GAME "" CACHE STRING "An executable that must link the engine's clock, log, disc image and SDL3")
 
   if(NOT TARGET ail)
     message(FATAL_ERROR "goail: this project has no target named ail, so there is no audio backend to replace.")
@@ -126,8 +130,13 @@ function(goail_take_over)
   goail_link()
   if(GOAIL_BACKEND STREQUAL "sdl")
     goail_hand_over_sdl("${programs}")
+  elseif(GOAIL_BACKEND STREQUAL "oto")
+    message(WARNING "goail: GOAIL_BACKEND=oto links code under Apache-2.0, which the engine's licence, GPL-2.0-only, "
+                    "cannot take. You may play this build yourself, but you may not distribute it. "
+                    "The default backend, sdl, has no such limit.")
   endif()
   message(STATUS "goail: replaced the sources of ail (${GOAIL_LINK}, ${GOAIL_BACKEND} backend)")
+  message(STATUS "goail: the build writes the licence notices to ship to ${CMAKE_BINARY_DIR}/goail/NOTICES.txt")
 endfunction()
 
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL goail_take_over)

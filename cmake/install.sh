@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds libail, and installs it with ail.h and ail.pc.
+# Builds libail, and installs it with ail.h, ail.pc and the licence notices of what it includes.
 #
 #   cmake/install.sh [PREFIX]      by default /usr/local
 #
@@ -37,6 +37,10 @@ trap 'rm -rf "$work"' EXIT
 CGO_ENABLED=1 GOWORK=off go build -C "$root" -buildvcs=false -trimpath -buildmode=c-shared \
 	-tags="$tags" -ldflags="$ldflags" -o "$work/$library" ./cmd/libail
 
+platform=$(go env GOOS)/$(go env GOARCH)
+GOOS='' GOARCH='' CGO_ENABLED=0 GOWORK=off go run -C "$root" -buildvcs=false ./cmake/notices \
+	-tags="$tags" -platform="$platform" -o "$work/NOTICES.txt"
+
 cat >"$work/ail.pc" <<END
 prefix=$(printf %s "$prefix" | sed 's/[ #"'\''\\]/\\&/g')
 libdir=\${prefix}/$folder
@@ -49,6 +53,7 @@ Cflags: -I\${includedir}
 Libs: -L\${libdir} -lail
 END
 
+# Installs a file: put MODE FILE FOLDER.
 put() {
 	(umask 022 && mkdir -p "${DESTDIR:-}$prefix/$3")
 	install -m "$1" "$2" "${DESTDIR:-}$prefix/$3/"
@@ -57,3 +62,4 @@ put() {
 put 755 "$work/$library" "$folder"
 put 644 "$root/include/ail.h" include
 put 644 "$work/ail.pc" lib/pkgconfig
+put 644 "$work/NOTICES.txt" share/doc/ail

@@ -1,7 +1,7 @@
 # Builds libail with Go, for the platform and with the C compiler of the current project.
 
-# Sets result to Go's name for the architecture that the C compiler builds for.
-function(goail_architecture result)
+# Sets result to Go's name for the platform that the C compiler builds for, such as linux/amd64.
+function(goail_platform result)
   set(machine "${CMAKE_C_COMPILER_TARGET}")
   if(APPLE AND CMAKE_OSX_ARCHITECTURES)
     set(machine "${CMAKE_OSX_ARCHITECTURES}")
@@ -14,15 +14,35 @@ function(goail_architecture result)
   elseif(machine MATCHES "^(aarch64|arm)[^;]*$")
     set(names arm arm64)
   else()
-    message(FATAL_ERROR "goail: cannot build for \"${machine}\": it takes one x86 or Arm architecture.")
+    message(FATAL_ERROR "goail: cannot build for \"${machine}\": choose a single x86 or Arm architecture.")
   endif()
-  math(EXPR wide "${CMAKE_SIZEOF_VOID_P} / 8")
-  list(GET names ${wide} name)
-  set(${result} ${name} PARENT_SCOPE)
+  math(EXPR is_64_bit "${CMAKE_SIZEOF_VOID_P} / 8")
+  list(GET names ${is_64_bit} architecture)
+  string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)
+  set(${result} ${system}/${architecture} PARENT_SCOPE)
 endfunction()
 
-# Sets result to the NAME=VALUE pairs under which Go builds for the project's platform.
-function(goail_environment result)
+# Sets result to the compiler flags that select the project's SDK and its oldest macOS. CMake's compiler on macOS is
+# the one inside Xcode, which finds no system header unless it is told the SDK.
+function(goail_macos_flags result)
+  set(flags "")
+  if(IS_ABSOLUTE "${CMAKE_OSX_SYSROOT}")
+    string(APPEND flags " -isysroot \"${CMAKE_OSX_SYSROOT}\"")
+  elseif(_CMAKE_OSX_SYSROOT_PATH) # the Xcode generator keeps the SDK's name, and CMake has looked up its path
+    string(APPEND flags " -isysroot \"${_CMAKE_OSX_SYSROOT_PATH}\"")
+  endif()
+  if(CMAKE_OSX_DEPLOYMENT_TARGET)
+    string(APPEND flags " -mmacosx-version-min=${CMAKE_OSX_DEPLOYMENT_TARGET}")
+    if(CMAKE_OSX_DEPLOYMENT_TARGET VERSION_LESS 12)
+      message(WARNING "goail: the game will need macOS 12, as Go does, "
+                      "although CMAKE_OSX_DEPLOYMENT_TARGET is ${CMAKE_OSX_DEPLOYMENT_TARGET}.")
+    endif()
+  endif()
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
+# Sets result to the environment, as NAME=VALUE pairs, in which Go builds for the project's platform.
+function(goail_environment result platform)
   if(MSVC)
     message(FATAL_ERROR "goail: Go needs GCC or Clang to build a C library. On Windows, use MinGW-w64.")
   endif()
@@ -33,27 +53,31 @@ function(goail_environment result)
   if(CMAKE_SYSROOT)
     string(APPEND compiler " \"--sysroot=${CMAKE_SYSROOT}\"")
   endif()
-  string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)
-  goail_architecture(architecture)
-  set(${result} CGO_ENABLED=1 "CC=${compiler}" GOOS=${system} GOARCH=${architecture} GOWORK=off PARENT_SCOPE)
+  if(APPLE)
+    goail_macos_flags(flags)
+    string(APPEND compiler "${flags}")
+  endif()
+  string(REPLACE "/" ";GOARCH=" target "GOOS=${platform}")
+  set(${result} CGO_ENABLED=1 "CC=${compiler}" ${target} GOWORK=off PARENT_SCOPE)
 endfunction()
 
-# Sets result to the files whose change calls for a new build. So does a change of the other arguments.
+# Sets result to the files that the library's build depends on. The remaining arguments are the build's settings.
 function(goail_sources result root)
   set(patterns "")
-  foreach(folder adpcm ail backend cmd/libail include internal mixer)
+  foreach(folder adpcm ail backend cmake/notices cmd/libail include internal mixer)
     list(APPEND patterns "${root}/${folder}/*.go" "${root}/${folder}/*.[chs]")
   endforeach()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "_test\\.go$")
 
-  # No other time stamp shows that a source was removed or a setting changed.
+  # Removing a source or changing a setting touches no source file, but it does change this listing.
   set(listing "${CMAKE_BINARY_DIR}/goail/sources.txt")
   file(CONFIGURE OUTPUT "${listing}" CONTENT "@sources@;@ARGN@" @ONLY)
   set(${result} ${sources} "${listing}" "${root}/go.mod" "${root}/go.sum" PARENT_SCOPE)
 endfunction()
 
-# Declares the imported target goail::library. Each build of it is also copied to the folders in copies.
+# Declares the imported target goail::library. Building it also writes NOTICES.txt beside it, and copies it to the
+# folders in copies.
 function(goail_add_library link backend copies)
   find_program(GOAIL_GO go PATHS /usr/local/go/bin DOC "The Go command that builds goail")
   execute_process(COMMAND "${GOAIL_GO}" version RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
@@ -76,11 +100,13 @@ function(goail_add_library link backend copies)
     set(file "${folder}/libail.so")
     list(APPEND flags -ldflags=-extldflags=-Wl,-soname,libail.so)
   endif()
+  set(tags netgo,osusergo) # these keep the C library's name and user lookups, which need more libraries, out of the link
   if(backend STREQUAL "sdl")
-    list(APPEND flags -tags=ail_sdl_linked)
+    string(APPEND tags ,ail_sdl_linked)
   elseif(backend STREQUAL "null")
-    list(APPEND flags -tags=ail_null)
+    string(APPEND tags ,ail_null)
   endif()
+  list(APPEND flags -tags=${tags})
 
   string(TOUPPER ${link} type)
   add_library(goail::library ${type} IMPORTED GLOBAL)
@@ -102,28 +128,34 @@ function(goail_add_library link backend copies)
                            COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${file}" "${copy}")
   endforeach()
 
-  goail_environment(environment)
+  goail_platform(platform)
+  goail_environment(environment ${platform})
   goail_sources(sources "${root}" ${environment} ${flags} ${copies})
-  add_custom_command(OUTPUT "${file}" DEPENDS ${sources}
-    COMMAND "${CMAKE_COMMAND}" -E rm -f "${file}" # or Go may find it up to date, and it is edited twice
+  add_custom_command(OUTPUT "${file}" "${folder}/NOTICES.txt" DEPENDS ${sources}
+    # Go would keep a file that looks up to date, and the commands below would then edit it a second time.
+    COMMAND "${CMAKE_COMMAND}" -E rm -f "${file}"
+    COMMAND "${CMAKE_COMMAND}" -E env --unset=GOOS --unset=GOARCH CGO_ENABLED=0 GOWORK=off
+            "${GOAIL_GO}" run -mod=readonly -buildvcs=false ./cmake/notices
+            -tags=${tags} -platform=${platform} -o "${folder}/NOTICES.txt"
     COMMAND "${CMAKE_COMMAND}" -E env ${environment}
             "${GOAIL_GO}" build -mod=readonly -buildvcs=false -trimpath ${flags} -o "${file}" ./cmd/libail
     ${afterwards}
     WORKING_DIRECTORY "${root}" COMMENT "Building libail with Go" VERBATIM)
-  add_custom_target(goail_build DEPENDS "${file}")
+  add_custom_target(goail_build DEPENDS "${file}" "${folder}/NOTICES.txt")
   add_dependencies(goail::library goail_build)
 endfunction()
 
 # Makes the archive's constructor, which starts Go's runtime, run before the glue's and the engine's.
-# In link order it would come last, and a call from one of theirs would wait for it for ever.
+# In link order it would run last, and a call to goail from an earlier constructor would wait for it for ever.
 # Sets result to the commands that this takes once the archive is built.
 function(goail_start_early result archive)
-  if(APPLE) # constructors have no priority there, and options come first in the link
+  if(APPLE) # constructors run in link order there, and an archive named in an option is linked first
     target_link_options(goail::library INTERFACE "LINKER:-force_load,${archive}")
     target_link_libraries(goail::library INTERFACE "-framework CoreFoundation")
   else()
     target_link_libraries(goail::library INTERFACE -pthread m ${CMAKE_DL_LIBS})
-    set(${result} COMMAND "${CMAKE_OBJCOPY}" "${archive}" # priority 101, as ELF and PE spell it
-      --rename-section .init_array=.init_array.00101 --rename-section .ctors=.ctors.65434 PARENT_SCOPE)
+    # These are the section names for priority 102 in ELF and in PE. cmd/libail uses 101, to run before Go starts.
+    set(${result} COMMAND "${CMAKE_OBJCOPY}" "${archive}"
+      --rename-section .init_array=.init_array.00102 --rename-section .ctors=.ctors.65433 PARENT_SCOPE)
   endif()
 endfunction()
