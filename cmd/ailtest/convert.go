@@ -1,213 +1,239 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
-	"github.com/goail/goail/adpcm"
 	"github.com/goail/goail/ail/sound"
-	"github.com/goail/goail/cmd/ailtest/internal/output"
+	"github.com/goail/goail/cmd/ailtest/internal/convert"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
+	"github.com/goail/goail/mixer"
 )
 
+type rateFlag struct {
+	Rate sampleRate `placeholder:"HZ" help:"Convert to this sample rate, such as 22050. By default each sound keeps its own."`
+}
+
+type sampleRate int
+
+// Validate is called by the command-line parser.
+func (r sampleRate) Validate() error {
+	if r != 0 && (r < sound.MinRate || r > sound.MaxRate) {
+		return fmt.Errorf("the rate must be from %d to %d Hz", sound.MinRate, sound.MaxRate)
+	}
+	return nil
+}
+
+// rateFor returns the rate that audio is to be converted to.
+func (f rateFlag) rateFor(audio convert.Audio) int { return cmp.Or(int(f.Rate), audio.Rate) }
+
+// A conversion holds the arguments that encode and decode share.
 type conversion struct {
-	In  string `arg:"" help:"A sound file, an archive's entry or a CD track, as in the examples."`
-	Out string `arg:"" help:"The WAV file to write."`
+	Names []string `arg:"" name:"name" help:"The sounds or folders to read, and last the WAV file or the folder to write. - is standard input or output."`
+	rateFlag
+	Mono bool `help:"Mix stereo down to mono."`
 	forceFlag
 	gameFlags
 }
 
-// A converter writes in to out, tells progress of each run of frames, and says what it wrote.
-type converter func(in *source.Sound, out *output.File, progress func(frames int) error) (string, error)
+// Validate is called by the command-line parser.
+func (c conversion) Validate() error {
+	if len(c.Names) == 1 {
+		return errors.New("give a sound to read, and then the file to write")
+	}
+	return nil
+}
 
-func (c conversion) run(a *app, convert converter) error {
-	library, err := c.library(".")
+// A wavWriter writes audio to w as a WAV file, and returns a description of what it wrote.
+type wavWriter func(w io.Writer, audio convert.Audio) (string, error)
+
+// A job is one sound to convert.
+type job struct{ in, out string }
+
+// run converts one sound to a file, or any number of them into a folder.
+func (c conversion) run(a *app, write wavWriter) error {
+	inputs, out := c.Names[:len(c.Names)-1], c.Names[len(c.Names)-1]
+	library, closeLibrary, err := c.openLibrary(a, inputs)
 	if err != nil {
 		return err
 	}
-	in, total, err := measure(library.Open(c.In))
+	defer closeLibrary()
+
+	namesFolder := out != stdoutName && (isFolder(out) || out != "" && os.IsPathSeparator(out[len(out)-1]))
+	if len(inputs) == 1 && !isInputFolder(library, inputs[0]) && !namesFolder {
+		return c.convert(a, library, job{inputs[0], out}, write, func(audio convert.Audio, frames int64) {
+			a.progress(mixer.Duration(frames, audio.Rate), mixer.Duration(audio.Frames, audio.Rate))
+		})
+	}
+	// This catches "decode *.ogg", whose last name would otherwise be taken for the output.
+	if _, err := os.Stat(out); !isFolder(out) && (err == nil || !namesFolder && looksLikeFile(out)) {
+		return fmt.Errorf("with a folder or several sounds to read, the last name must be a folder to write to, and %s is not", out)
+	}
+	jobs, err := listJobs(library, inputs, out)
+	if err != nil {
+		return err
+	}
+	return c.convertAll(a, library, jobs, write)
+}
+
+// looksLikeFile reports whether name, which does not exist, is unlikely to be meant as a new folder.
+func looksLikeFile(name string) bool {
+	archiveOrEntry := source.ArchiveKind(name) != 0 || source.IsEntry(name)
+	return name == stdoutName || hasSoundExtension(name) || archiveOrEntry && strings.ContainsAny(filepath.Base(name), ".:")
+}
+
+// convertAll goes on after a sound that fails, and returns the errors together.
+func (c conversion) convertAll(a *app, library *source.Library, jobs []job, write wavWriter) error {
+	var errs []error
+	for done, job := range jobs {
+		err := os.MkdirAll(filepath.Dir(job.out), 0o777)
+		if err == nil {
+			err = c.convert(a, library, job, write, func(audio convert.Audio, frames int64) {
+				a.countProgress(float64(done)+float64(frames)/float64(audio.Frames), len(jobs))
+			})
+		}
+		if a.ctx.Err() != nil {
+			return a.ctx.Err()
+		}
+		if err != nil {
+			errs = append(errs, err)
+		}
+	}
+	a.printf("converted %d of %s", len(jobs)-len(errs), text.Count(len(jobs), "sound"))
+	return errors.Join(errs...)
+}
+
+// convert does one job, and calls progress with the number of frames that it has read.
+func (c conversion) convert(a *app, library *source.Library, job job, write wavWriter, progress func(audio convert.Audio, frames int64)) error {
+	in, err := library.Open(job.in)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	out, err := c.create(c.Out, library)
-	if err != nil {
-		return err
-	}
-	defer out.Discard()
-	a.printf("%s: %s", in.Origin, describe(in, total))
-	if info := in.Info(); info.FileChannels > info.Channels {
-		a.warn("its %d channels are mixed down to stereo", info.FileChannels)
-	}
-	var done int64
-	what, err := convert(in, out, func(frames int) error {
-		done += int64(frames)
-		a.progress(in.Duration(done), in.Duration(total))
-		return a.ctx.Err()
-	})
-	if err != nil {
-		return err
-	}
-	return a.commit(out, c.Out, what)
-}
 
-type decodeCmd struct {
-	conversion
-}
-
-func (decodeCmd) Help() string {
-	return `The result is 16-bit, at the source's own rate. A line of dialogue comes with all its parts.
-
-Examples:
-
-	ailtest decode theme.ogg theme.wav
-	ailtest decode SAMPLES.HQR:13 rain.wav
-	ailtest decode VOX/EN_000.VOX:5 line.wav
-	ailtest decode LBA2.cue:2 track2.wav
-	ailtest decode --game ~/games/lba2 TADPCM1 theme.wav`
-}
-
-func (c decodeCmd) Run(a *app) error {
-	return c.run(a, func(in *source.Sound, out *output.File, progress func(int) error) (string, error) {
-		return "16-bit PCM", in.WriteWAV(out, progress)
-	})
-}
-
-type encodeCmd struct {
-	conversion
-	Codec     string `placeholder:"ima|ms" help:"The kind of ADPCM. The default is ima, which the game ships."`
-	BlockSize int    `placeholder:"BYTES" help:"The size of a block, for all channels. The default is 256, 512 or 1024 a channel, by the rate."`
-	XAudio2   bool   `name:"xaudio2" help:"Write what XAudio2 plays: ms, in blocks of 32 to 512 frames."`
-	Loop      bool   `help:"Drop the frames that do not fill the last block, so that a loop has no gap."`
-}
-
-func (encodeCmd) Help() string {
-	return `It keeps the source's rate, and prints the signal-to-noise ratio: more is better.
-
-Examples:
-
-	ailtest encode boom.wav boom-ima.wav
-	ailtest encode --codec ms --block-size 512 theme.ogg theme.wav
-	ailtest encode --xaudio2 --loop rain.wav rain-loop.wav`
-}
-
-func (c encodeCmd) format(a *app, info sound.Info) (adpcm.Format, error) {
-	codecs := map[string]adpcm.Codec{"": adpcm.IMA, "ima": adpcm.IMA, "ms": adpcm.MS}
-	f := adpcm.Format{Codec: codecs[strings.ToLower(c.Codec)], Channels: info.Channels, BlockSize: c.BlockSize}
-	if f.Codec == 0 {
-		return f, fmt.Errorf("--codec is ima or ms, and not %s", c.Codec)
-	}
-	if !c.XAudio2 {
-		f.BlockSize = cmp.Or(f.BlockSize, info.Channels*256<<min(info.Rate/22000, 2))
-		return f, f.Validate()
-	}
-	if c.Codec != "" && f.Codec != adpcm.MS {
-		return f, errors.New("XAudio2 plays only MS ADPCM: leave out --codec ima or --xaudio2")
-	}
-	if f = f.ForXAudio2(); c.BlockSize != 0 && c.BlockSize != f.BlockSize {
-		a.warn("XAudio2 does not take blocks of %d bytes: using %d", c.BlockSize, f.BlockSize)
-	}
-	return f, nil
-}
-
-func (c encodeCmd) Run(a *app) error {
-	return c.run(a, func(in *source.Sound, out *output.File, progress func(int) error) (string, error) {
-		format, err := c.format(a, in.Info())
-		if err != nil {
-			return "", err
-		}
-		e := encoder{format: format, out: out}
-		if err := e.start(in.Info().Rate); err != nil {
-			return "", err
-		}
-		block, dropped := format.BlockFrames(), 0
-		err = in.Each(block*max(1<<15/block, 16), func(pcm []int16) error {
-			frames := len(pcm) / format.Channels
-			if c.Loop {
-				dropped = frames % block // only the last run can be short
-			}
-			return cmp.Or(e.write(pcm[:(frames-dropped)*format.Channels]), progress(frames))
+	writeTo := func(w io.Writer) (string, error) {
+		a.printf("%s: %v", in.Origin, describe(in))
+		original := in.Audio()
+		audio := original.Watch(func(frames int64) error {
+			progress(original, frames)
+			return a.ctx.Err()
 		})
+		if c.Mono {
+			audio = audio.Mono()
+		} else if info := in.Info(); info.FileChannels > info.Channels {
+			a.warn("its %d channels are mixed down to stereo", info.FileChannels)
+		}
+		return write(w, audio)
+	}
+
+	if job.out == stdoutName {
+		stdout, err := a.takeStdout()
+		if err != nil {
+			return err
+		}
+		what, err := writeTo(stdout)
+		if err == nil {
+			a.printf("wrote standard output: %s", what)
+		}
+		return err
+	}
+	file, err := c.createWAV(job.out, library)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	what, err := writeTo(file)
+	if err != nil {
+		return err
+	}
+	return a.commit(file, job.out, what)
+}
+
+func isInputFolder(library *source.Library, name string) bool {
+	return name != source.Stdin && !source.IsEntry(name) && !library.IsGameName(name) && isFolder(library.Path(name))
+}
+
+// listJobs gives each input a name in the folder out. It notes every input file before anything
+// is written, so that one job's output cannot replace a later job's input.
+func listJobs(library *source.Library, inputs []string, out string) ([]job, error) {
+	var jobs []job
+	for _, name := range inputs {
+		if !isInputFolder(library, name) {
+			jobs = append(jobs, job{name, filepath.Join(out, wavName(name))})
+			continue
+		}
+		found, err := listFolderJobs(library.Path(name), out)
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, found...)
+	}
+	inputFor := map[string]string{} // by the output's name in lower case, since some file systems ignore case
+	for _, job := range jobs {
+		library.Note(library.Path(job.in))
+		key := strings.ToLower(job.out)
+		if other, taken := inputFor[key]; taken {
+			return nil, fmt.Errorf("%s and %s would both be written to %s: convert them separately", other, job.in, job.out)
+		}
+		inputFor[key] = job.in
+	}
+	return jobs, nil
+}
+
+// listFolderJobs returns a job for each sound file in and below dir. Out gets the same subfolders.
+func listFolderJobs(dir, out string) ([]job, error) {
+	outInfo, _ := os.Stat(out)
+	var jobs []job
+	root := dir + string(filepath.Separator) // With the separator, WalkDir follows dir if it is a link.
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return "", err
-		case e.frames == 0:
-			return "", fmt.Errorf("the sound is shorter than one block of %d frames, so --loop would drop it all: give a smaller --block-size", block)
-		case dropped > 0:
-			a.warn("--loop drops the last %s (%.1f ms), which do not fill a block of %d: to lose none, make the length a multiple of that",
-				text.Count(dropped, "frame"), 1000*in.Duration(int64(dropped)).Seconds(), block)
+			return source.PathError(path, err)
+		case path == root:
+		case entry.IsDir():
+			// The results of an earlier run are not converted again.
+			if info, err := entry.Info(); isHidden(entry.Name()) || err == nil && os.SameFile(info, outInfo) {
+				return fs.SkipDir
+			}
+		case hasSoundExtension(path) && !isHidden(entry.Name()):
+			subfolder, err := filepath.Rel(dir, filepath.Dir(path))
+			jobs = append(jobs, job{path, filepath.Join(out, subfolder, wavName(path))})
+			return err
 		}
-		return e.String(), e.finish()
+		return nil
 	})
+	if err == nil && jobs == nil {
+		err = fmt.Errorf("there are no sound files in %s", dir)
+	}
+	return jobs, err
 }
 
-// An encoder streams ADPCM to a file, and measures the error.
-type encoder struct {
-	format        adpcm.Format
-	out           *output.File
-	header        []byte
-	frames, size  int64
-	signal, noise float64
+// wavName returns the file name for a converted sound: theme.wav for music/theme.ogg, rain.wav
+// for @rain, and SAMPLES-13.wav for SAMPLES.HQR:13.
+func wavName(name string) string {
+	if name == source.Stdin {
+		return "stdin.wav"
+	}
+	base := strings.TrimPrefix(name[strings.LastIndexAny(name, `/\`)+1:], "@")
+	number := ""
+	if colon := strings.LastIndex(base, ":"); colon >= 0 && !hasSoundExtension(base) {
+		base, number = base[:colon], "-"+base[colon+1:]
+	}
+	return strings.TrimSuffix(base, filepath.Ext(base)) + number + ".wav"
 }
 
-// start writes the header of an empty sound, which finish amends.
-func (e *encoder) start(rate int) error {
-	var header bytes.Buffer
-	if err := e.format.WriteWAV(&header, rate, 0, nil); err != nil {
-		return err
+// describeOutput gives what a written file has besides its codec.
+func describeOutput(audio convert.Audio) string {
+	line := fmt.Sprintf("%d Hz, %s, %s", audio.Rate, channelsName(audio.Channels), text.Count(audio.Frames, "frame"))
+	if audio.LoopEnd > 0 {
+		line += fmt.Sprintf(", %v", loopPoints{audio.LoopStart, audio.LoopEnd})
 	}
-	e.header = header.Bytes()
-	_, err := e.out.Write(e.header)
-	return err
-}
-
-func (e *encoder) write(pcm []int16) error {
-	data, err := e.format.Encode(pcm)
-	if err != nil {
-		return err
-	}
-	heard := make([]int16, int(e.format.Frames(int64(len(data))))*e.format.Channels)
-	if _, err := e.format.Decode(heard, data); err != nil {
-		return err
-	}
-	for i, v := range pcm {
-		miss := float64(v) - float64(heard[i])
-		e.signal += float64(v) * float64(v)
-		e.noise += miss * miss
-	}
-	e.frames += int64(len(pcm) / e.format.Channels)
-	if e.size += int64(len(data)); max(e.size, e.frames) > output.MaxWAVData {
-		return output.ErrTooLong
-	}
-	_, err = e.out.Write(data)
-	return err
-}
-
-// finish fills in the sizes. The header ends with the fact chunk's count and the data chunk's name and size.
-func (e *encoder) finish() error {
-	padding := make([]byte, e.size%2)
-	end := len(e.header)
-	binary.LittleEndian.PutUint32(e.header[4:], uint32(int64(end-8+len(padding))+e.size))
-	binary.LittleEndian.PutUint32(e.header[end-12:], uint32(e.frames))
-	binary.LittleEndian.PutUint32(e.header[end-4:], uint32(e.size))
-	if _, err := e.out.Write(padding); err != nil {
-		return err
-	}
-	_, err := e.out.WriteAt(e.header, 0)
-	return err
-}
-
-func (e *encoder) String() string {
-	ratio := "infinite (no loss)"
-	if e.noise > 0 {
-		ratio = fmt.Sprintf("%.1f dB", 10*math.Log10(e.signal/e.noise))
-	}
-	return fmt.Sprintf("%v ADPCM, %s in blocks of %d bytes (%d frames), signal-to-noise ratio %s",
-		e.format.Codec, text.Count(e.frames, "frame"), e.format.BlockSize, e.format.BlockFrames(), ratio)
+	return line
 }

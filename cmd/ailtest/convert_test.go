@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,16 +12,14 @@ import (
 	"github.com/goail/goail/adpcm"
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
 	"github.com/goail/goail/internal/disctest"
+	"github.com/goail/goail/internal/signal"
 )
 
 func TestDecode(t *testing.T) {
 	enter(t, withArchives(disctest.US).Rip().With("loose", archives).With(".", disctest.Files{"12": builtin.Sounds.Read("thunder")}))
-	pcm := func(name string) []int16 {
-		samples, _ := decoded(t, builtin.Sounds.Read(name))
-		return samples
-	}
+	pcm := func(name string) []int16 { return builtinSamples(t, name) }
 	for name, want := range map[string][]int16{
-		"12":                                  pcm("thunder"), // a file comes before a number
+		"12":                                  pcm("thunder"), // Without --game, a file comes before a number.
 		"2":                                   pcm("bird"),
 		"loose/SAMPLES.HQR:0":                 pcm("drum"),
 		"DISC.bin/TWINSEN/SAMPLES.HQR:2":      pcm("bird"),
@@ -31,48 +30,163 @@ func TestDecode(t *testing.T) {
 		"tadpcm6":                             disctest.Tone("TADPCM6"),
 		"DISC.bin/TWINSEN/MUSIC/LOGADPCM.WAV": disctest.Tone("LOGADPCM"),
 	} {
-		if ailtest(t, "decode", "-f", name, "out.wav").gives(0); !slices.Equal(samples(t, "out.wav"), want) {
+		ailtest(t, "decode", "-f", name, "out.wav").gives(0)
+		if !slices.Equal(samples(t, "out.wav"), want) {
 			t.Errorf("%s decodes to something else", name)
 		}
 	}
 }
 
-// What is streamed must be what the adpcm package writes in one go.
+// The file that encode streams must equal the one that package adpcm writes all at once.
 func TestEncode(t *testing.T) {
-	enter(t, nil)
-	ailtestWith(t, typing("playsample @chime pan 20\nwait 100ms"), "render", "-", "-o", "stereo.wav").gives(0)
-	for _, c := range []struct {
+	enter(t, disctest.Files{
+		"stereo.wav": signal.WAV(44100, 2, signal.Noise(1, 2*4410)),
+		"long.wav":   signal.WAV(8000, 1, signal.Sine(0.01, 0.5, 300_000)), // more than one batch of blocks
+	})
+	for _, test := range []struct {
 		args, warning string
 		format        adpcm.Format
 	}{
 		{"@drum", "", adpcm.Format{Codec: adpcm.IMA, Channels: 1, BlockSize: 512}},
+		{"long.wav", "", adpcm.Format{Codec: adpcm.IMA, Channels: 1, BlockSize: 256}},
 		{"stereo.wav", "", adpcm.Format{Codec: adpcm.IMA, Channels: 2, BlockSize: 2048}},
 		{"@drop --codec MS --block-size 101", "", adpcm.Format{Codec: adpcm.MS, Channels: 1, BlockSize: 101}},
 		{"stereo.wav --xaudio2", "", adpcm.Format{Codec: adpcm.MS, Channels: 2, BlockSize: 524}},
 		{"@drop --xaudio2 --block-size 100", "using 70", adpcm.Format{Codec: adpcm.MS, Channels: 1, BlockSize: 70}},
-		{"@wind --loop", "drops the last 207 frames (9.4 ms)", adpcm.Format{Codec: adpcm.IMA, Channels: 1, BlockSize: 512}},
 	} {
-		args := strings.Fields(c.args)
+		args := strings.Fields(test.args)
 		ailtest(t, "decode", "-f", args[0], "in.wav").gives(0)
-		r := ailtest(t, slices.Concat([]string{"encode", "-f", args[0], "out.wav"}, args[1:])...).gives(0, c.warning)
-		if c.warning == "" && r.err.Len() > 0 {
-			t.Errorf("%s warns: %s", c.args, &r.err)
+		r := ailtest(t, slices.Concat([]string{"encode", "-f", args[0], "out.wav"}, args[1:])...).gives(0, test.warning)
+		if test.warning == "" && r.err.Len() > 0 {
+			t.Errorf("%s warns: %s", test.args, &r.err)
 		}
 
 		pcm, info := decoded(t, content(t, "in.wav"))
-		if strings.Contains(c.args, "--loop") {
-			pcm = pcm[:len(pcm)-len(pcm)%c.format.BlockFrames()]
-		}
 		var want bytes.Buffer
-		data, _ := c.format.Encode(pcm)
-		if err := c.format.WriteWAV(&want, info.Rate, len(pcm)/info.Channels, data); err != nil || !bytes.Equal(content(t, "out.wav"), want.Bytes()) {
-			t.Fatalf("%s writes something else (%v)", c.args, err)
+		data, _ := test.format.Encode(pcm)
+		if err := test.format.WriteWAV(&want, info.Rate, len(pcm)/info.Channels, data); err != nil || !bytes.Equal(content(t, "out.wav"), want.Bytes()) {
+			t.Fatalf("%s writes something else (%v)", test.args, err)
 		}
-		var signal, noise float64
-		for i, v := range samples(t, "out.wav")[:len(pcm)] {
-			signal += math.Pow(float64(pcm[i]), 2)
-			noise += math.Pow(float64(pcm[i])-float64(v), 2)
+		r.gives(0, fmt.Sprintf("signal-to-noise ratio %.1f dB", signalToNoise(pcm, samples(t, "out.wav"))))
+	}
+}
+
+// signalToNoise returns, in dB, how closely got follows want. It is -Inf if their lengths differ.
+func signalToNoise(want, got []int16) float64 {
+	if len(got) != len(want) {
+		return math.Inf(-1)
+	}
+	var signal, noise float64
+	for i := range want {
+		difference := float64(want[i]) - float64(got[i])
+		signal += float64(want[i]) * float64(want[i])
+		noise += difference * difference
+	}
+	return 10 * math.Log10(signal/noise)
+}
+
+// Each input holds a whole number of cycles of a tone. So the result must too, in whole blocks,
+// and played twice over it must still be one clean tone.
+func TestEncodeLoop(t *testing.T) {
+	enter(t, nil)
+	for _, test := range []struct {
+		frames, cycles int
+		flags, message string
+		repeats        int
+	}{
+		{22050, 441, "", "22050 frames", 1}, // Some block size fits this exactly.
+		{10007, 200, "", "stretched", 1},
+		{10007, 200, "--codec ms", "MS ADPCM", 1},
+		{10007, 200, "--xaudio2", "stretched", 1},
+		{10007, 200, "--rate 44100", "44100 Hz", 1},
+		{1525, 30, "--block-size 512", "2 times over", 2},
+		{50, 1, "", "8 times over", 8},
+	} {
+		writeFile(t, "in.wav", signal.WAV(22050, 1, signal.Sine(float64(test.cycles)/float64(test.frames), 0.5, test.frames)))
+		ailtest(t, strings.Fields("encode -f --loop in.wav out.wav "+test.flags)...).gives(0, test.message)
+		pcm, info := decoded(t, content(t, "out.wav"))
+		if len(pcm)%info.BlockFrames != 0 {
+			t.Errorf("%+v: %d frames do not fill blocks of %d", test, len(pcm), info.BlockFrames)
 		}
-		r.gives(0, fmt.Sprintf("signal-to-noise ratio %.1f dB", 10*math.Log10(signal/noise)))
+		frequency := float64(test.cycles*test.repeats) / float64(len(pcm))
+		if pitch := frequency * float64(info.Rate) / (22050 * float64(test.cycles) / float64(test.frames)); math.Abs(pitch-1) > 0.003 {
+			t.Errorf("%+v: %d frames change the pitch by a factor of %v", test, len(pcm), pitch)
+		}
+		twice := signal.Floats(slices.Repeat(pcm, 2))
+		if amplitude, rest := signal.Fit(twice, frequency); amplitude < 0.49 || rest > -30 {
+			t.Errorf("%+v: the tone has an amplitude of %.2f, and noise at %.1f dB", test, amplitude, rest)
+		}
+		seam := twice[len(pcm)-8 : len(pcm)+8]
+		if jump, smooth := float64(signal.LargestJump(seam)), 2*math.Pi*frequency*0.5; jump > 1.3*smooth {
+			t.Errorf("%+v: the seam jumps by %.3f, and the tone by %.3f", test, jump, smooth)
+		}
+	}
+}
+
+func TestRateAndMono(t *testing.T) {
+	// The left side is 1 kHz. The right is 15 kHz, which must vanish at 22,050 Hz instead of folding down.
+	const frames = 48000
+	left, right := signal.Sine(1000.0/48000, 0.8, frames), signal.Sine(15000.0/48000, 0.8, frames)
+	var stereo []int16
+	for i := range frames {
+		stereo = append(stereo, left[i], right[i])
+	}
+	enter(t, disctest.Files{"in.wav": signal.WAV(48000, 2, stereo)})
+	for command, noiseLimit := range map[string]float64{"decode": -60, "encode": -25} {
+		ailtest(t, command, "-f", "--mono", "--rate", "22050", "in.wav", "out.wav").gives(0, "22050 Hz, mono, 22050 frames")
+		pcm, info := decoded(t, content(t, "out.wav"))
+		amplitude, rest := signal.Fit(signal.Floats(pcm[500:len(pcm)-500]), 1000.0/22050)
+		if info.Rate != 22050 || info.Channels != 1 || len(pcm) != 22050 || math.Abs(amplitude-0.4) > 0.01 || rest > noiseLimit {
+			t.Errorf("%s: %d samples of %+v, with an amplitude of %.3f and noise at %.1f dB", command, len(pcm), info, amplitude, rest)
+		}
+	}
+}
+
+func TestPipes(t *testing.T) {
+	enter(t, nil)
+	t.Setenv("TMPDIR", ".") // so that holds would see a temporary file that is left behind
+	thunder := string(builtin.Sounds.Read("thunder"))
+	for _, command := range []string{"decode", "encode"} {
+		ailtest(t, command, "-f", "@thunder", "out.wav").gives(0)
+		r := ailtestWith(t, typing(thunder), command, "-", "-").gives(0, "standard input: 0:0", "wrote standard output")
+		if !bytes.Equal(r.out.Bytes(), content(t, "out.wav")) {
+			t.Errorf("%s writes something else to a pipe than to a file", command)
+		}
+	}
+	ailtestWith(t, typing(thunder), "info", "-").gives(0, "Vorbis")
+	ailtestWith(t, typing(thunder), "play", "-f", "-", "-o", "out.wav").gives(0, "wrote out.wav")
+	ailtestWith(t, typing(""), "decode", "-", "empty.wav").gives(exitFailure, "standard input: malformed")
+	holds(t, "out.wav")
+}
+
+func TestConvertMany(t *testing.T) {
+	drum := builtin.Sounds.Read("drum")
+	enter(t, archives.With("in", disctest.Files{
+		"a.WAV": drum, "bad.wav": []byte("junk"), "deep/b.c.ogg": builtin.Sounds.Read("thunder"),
+		"._a.wav": []byte("junk"), "notes.txt": []byte("junk"),
+	}))
+	// The second round must not take the results of the first for inputs.
+	for range 2 {
+		ailtest(t, "decode", "-f", "in", "@bird", "SAMPLES.HQR:0", "EN_000:1.2", "in/out").gives(exitFailure, "bad.wav: malformed", "converted 5 of 6 sounds")
+		folderHolds(t, "in/out", "EN_000-1.2.wav", "SAMPLES-0.wav", "a.wav", "bird.wav", "deep")
+	}
+	if !slices.Equal(samples(t, "in/out/deep/b.c.wav"), builtinSamples(t, "thunder")) {
+		t.Error("a file in a subfolder decodes to something else")
+	}
+	ailtest(t, "encode", "@drum", "new/").gives(0)
+	folderHolds(t, "new", "drum.wav")
+}
+
+func TestConvertManyKeepsEveryInput(t *testing.T) {
+	drum := builtin.Sounds.Read("drum")
+	enter(t, disctest.Files{"in/a.wav": drum, "out/a.wav": drum})
+	ailtest(t, "decode", "-f", "out", "out").gives(exitFailure, "is an input")
+	// The first job would write out/a.wav, which the second is to read under another name.
+	if err := os.Symlink("out/a.wav", "b.wav"); err != nil {
+		t.Skip(err)
+	}
+	ailtest(t, "decode", "-f", "in/a.wav", "b.wav", "out").gives(exitFailure, "is an input", "converted 1 of 2")
+	if !bytes.Equal(content(t, "out/a.wav"), drum) {
+		t.Error("an input has changed")
 	}
 }

@@ -181,13 +181,13 @@ func (e *examination) remedy() string {
 }
 
 func (e *examination) piece(name string) (string, error) {
-	music, frames, err := measure(e.library.OpenMusic(name))
+	music, err := e.library.OpenMusic(name)
 	if err != nil {
 		return "", err
 	}
 	defer music.Close()
 	heard := errors.New("heard")
-	err = music.Each(4096, func(pcm []int16) error {
+	err = music.Audio().Each(func(pcm []int16) error {
 		if slices.ContainsFunc(pcm, func(v int16) bool { return v != 0 }) {
 			return heard
 		}
@@ -198,7 +198,7 @@ func (e *examination) piece(name string) (string, error) {
 	} else if !errors.Is(err, heard) {
 		return "", err
 	}
-	report := fmt.Sprintf("%7s  %s", text.Clock(music.Duration(frames)), music.Origin)
+	report := fmt.Sprintf("%7s  %s", text.Clock(music.Duration()), music.Origin)
 	if music.Skipped != nil {
 		report += fmt.Sprintf(" (in place of %v)", music.Skipped)
 	}

@@ -52,16 +52,3 @@ func TestDoctorLooksAtTheDevice(t *testing.T) {
 	t.Setenv("AIL_BACKEND", "null")
 	ailtest(t, "doctor", disctest.Steam().Write(t)).gives(exitFailure, "no sound card", "All 25", "AIL_BACKEND is null; the sound device does not open")
 }
-
-func TestInfo(t *testing.T) {
-	enter(t, withArchives(disctest.US).Rip().With("loose", archives).With(".", disctest.Files{"bad.hqr": archives["SAMPLES.HQR"][:5000]}))
-	ailtest(t, "info", "@theme", "@wind").gives(0, "@theme: 0:15.90, Ogg, Vorbis, 22050 Hz, stereo, 350595 frames",
-		"@wind: 0:02.50, WAV, MS ADPCM in 512-byte blocks, 22050 Hz, mono, 55125 frames")
-	for _, name := range []string{"DISC.cue", "DISC.bin"} {
-		ailtest(t, "info", name).gives(0, "track 1    data, MODE1/2352", "track 7    0:00.05", `labelled "LBA2"`, "DISC.bin/TWINSEN/VOX/EN_000.VOX")
-	}
-	for _, dir := range []string{"loose/", "DISC.bin/twinsen/"} {
-		ailtest(t, "info", dir+"samples.hqr", dir+"vox/en_000.vox").gives(0, "     2  0:00.60", "2 sounds, 1 absent", "     1  0:00.50", "in 2 parts")
-	}
-	ailtest(t, "info", "bad.hqr", "@drum").gives(exitFailure, "     2  not a valid archive: the data is cut short", "1 of its entries", "@drum: ")
-}

@@ -3,15 +3,17 @@ package main
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/goail/goail/cmd/ailtest/internal/builtin"
 	"github.com/goail/goail/internal/disctest"
 )
 
-// A limit on the size of files stands in for a full disk. It would hit the log that go test keeps
-// too, so it is set in a process of its own.
+// A limit on the size of files stands in for a full disk. The limit would also apply to the log
+// that go test writes, so the test runs itself again in a process of its own.
 func TestAFullDiskLeavesNothing(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it starts a process")
@@ -25,7 +27,10 @@ func TestAFullDiskLeavesNothing(t *testing.T) {
 		}
 		return
 	}
-	enter(t, disctest.Files{"old.wav": []byte("old")})
+	enter(t, disctest.Files{
+		"old.wav": []byte("old"), "old.vox": []byte("old"), "mod/1.wav": builtin.Sounds.Read("drum"),
+		"big.vox": archiveOf([]string{"drum"}, nil, slices.Repeat([]string{"rain"}, 12)),
+	})
 	var limit syscall.Rlimit
 	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit); err != nil {
 		t.Fatal(err)
@@ -37,7 +42,10 @@ func TestAFullDiskLeavesNothing(t *testing.T) {
 	for _, line := range []string{"decode -f @theme old.wav", "render storm -f -o old.wav --plot new.png"} {
 		ailtest(t, strings.Fields(line)...).gives(exitFailure, "cannot write old.wav: file too large")
 	}
-	if holds(t, "old.wav"); string(content(t, "old.wav")) != "old" {
-		t.Error("the old file has changed")
+	ailtest(t, "pack", "-f", "big.vox", "mod", "old.vox").gives(exitFailure, "cannot write old.vox: file too large")
+	ailtest(t, "extract", "big.vox", "new").gives(exitFailure, "cannot write new/0002.wav: file too large")
+	holds(t, "big.vox", "mod", "old.vox", "old.wav")
+	if string(content(t, "old.wav")) != "old" || string(content(t, "old.vox")) != "old" {
+		t.Error("an old file has changed")
 	}
 }

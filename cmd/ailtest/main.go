@@ -16,8 +16,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/goail/goail/backend"
-	"github.com/goail/goail/cmd/ailtest/internal/output"
-	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
 
 type cli struct {
@@ -28,8 +26,10 @@ type cli struct {
 	Run     runCmd     `cmd:"" help:"Play a script of console commands."`
 	Render  renderCmd  `cmd:"" help:"Run a script offline, to a WAV file and a plot."`
 	Info    infoCmd    `cmd:"" help:"Describe sounds, archives, cue sheets and disc images."`
-	Decode  decodeCmd  `cmd:"" help:"Write any sound, archive entry or CD track as a PCM WAV file."`
-	Encode  encodeCmd  `cmd:"" help:"Write a sound as an IMA or MS ADPCM WAV file."`
+	Decode  decodeCmd  `cmd:"" help:"Write sounds, archive entries or CD tracks as PCM WAV files."`
+	Encode  encodeCmd  `cmd:"" help:"Write sounds as IMA or MS ADPCM WAV files."`
+	Extract extractCmd `cmd:"" help:"Write every entry of an archive as a sound file."`
+	Pack    packCmd    `cmd:"" help:"Write a copy of an archive with some of its sounds replaced."`
 }
 
 // The exit codes.
@@ -39,29 +39,32 @@ const (
 	exitInterrupted = 130
 )
 
-// An app is the world outside, which tests replace.
+// An app holds everything through which a command reaches the outside, so that tests can replace it.
 type app struct {
 	*screen
 	in     io.Reader
-	driver backend.Driver  // the default
-	ctx    context.Context // ends at Ctrl-C, or with life
-	life   context.Context // ends when the process is told to
+	driver backend.Driver  // the driver to use when --backend is not given
+	ctx    context.Context // is cancelled by Ctrl-C, and whenever life is
+	life   context.Context // is cancelled by SIGTERM or SIGHUP; the console outlives Ctrl-C, but not those
 }
 
 func main() {
-	signal.Ignore(syscall.SIGPIPE) // a closed pipe must not leave a temporary file behind
+	// A closed pipe must become an error instead of killing the process, so that temporary files are removed.
+	signal.Ignore(syscall.SIGPIPE)
 	life := untilSignal(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	a := &app{newScreen(os.Stdout, os.Stderr), os.Stdin, backend.Default(), untilSignal(life, os.Interrupt), life}
 	os.Exit(a.main(os.Args[1:]))
 }
 
-// untilSignal leaves some time to clean up, after which another signal ends the process.
+// untilSignal returns a context that one of the signals cancels. The command then has two seconds
+// to clean up, after which a second signal kills the process.
 func untilSignal(parent context.Context, signals ...os.Signal) context.Context {
 	ctx, stop := signal.NotifyContext(parent, signals...)
 	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stop) })
 	return ctx
 }
 
+// main runs the command that args give, and returns the exit code.
 func (a *app) main(args []string) int {
 	helped := false
 	parser := kong.Must(&cli{}, kong.Name("ailtest"), kong.Writers(a.out, a.err), kong.Exit(func(int) { helped = true }),
@@ -101,44 +104,18 @@ func (a *app) complain(err error) {
 	}
 }
 
-// errorLines does not just split at line ends, since one may be part of a file's name.
+// errorLines returns the messages of the errors that errors.Join put together. It cannot just split
+// the text at line breaks, because a file's name may hold one.
 func errorLines(err error) (lines []string) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var whole []string
 		for _, part := range joined.Unwrap() {
-			lines, whole = append(lines, errorLines(part)...), append(whole, part.Error())
+			lines = append(lines, errorLines(part)...)
+			whole = append(whole, part.Error())
 		}
 		if strings.Join(whole, "\n") == err.Error() {
 			return lines
 		}
 	}
 	return []string{err.Error()}
-}
-
-// discFlag and gameFlags say where numbered samples and named music are.
-type discFlag struct {
-	Disc string `placeholder:"FILE" help:"The game's disc image or cue sheet, if it is not in the game's folder."`
-}
-
-type gameFlags struct {
-	Game string `placeholder:"DIR" help:"The game's folder, for its samples and music by number or name."`
-	discFlag
-}
-
-func (g gameFlags) library(dir string) (*source.Library, error) {
-	return source.NewLibrary(dir, g.Game, g.Disc)
-}
-
-type forceFlag struct {
-	Force bool `short:"f" help:"Replace an output file that exists."`
-}
-
-// create starts an output file, once the library has seen all the inputs.
-func (f forceFlag) create(path string, inputs *source.Library) (*output.File, error) {
-	if path == "-" {
-		return nil, errors.New("cannot write to standard output: give the name of a file")
-	} else if inputs.IsInput(path) {
-		return nil, fmt.Errorf("%s is an input, and is never replaced: give another name", path)
-	}
-	return output.Create(path, f.Force)
 }

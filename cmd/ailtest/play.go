@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,10 +9,9 @@ import (
 
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
-	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
-// playFlags are those of the commands that render a file where they cannot play.
+// playFlags are the flags of demo and play, which write a file when there is no sound device.
 type playFlags struct {
 	Out string `short:"o" placeholder:"FILE" help:"Render to this WAV file, in place of playing."`
 	forceFlag
@@ -21,7 +19,8 @@ type playFlags struct {
 	mixerFlags
 }
 
-// perform does play on the device, or else into a file.
+// perform calls play with the session on the sound device. With --out, or if the device does not
+// open, it renders to a file instead, whose name by default starts with stem.
 func (f playFlags) perform(a *app, session *script.Session, library *source.Library, stem string, play func() error) error {
 	if f.Out == "" {
 		err := session.Open(f.driver(a))
@@ -31,14 +30,15 @@ func (f playFlags) perform(a *app, session *script.Session, library *source.Libr
 			}
 			return session.Drain()
 		}
-		f.Out, f.Force = vacantName(stem), false
+		f.Out, f.Force = unusedName(stem), false
 		a.warn("%v; rendering to %s instead", err, f.Out)
 	}
 	return recording{forceFlag: f.forceFlag, out: f.Out}.make(a, session, library, play)
 }
 
-// vacantName names a new file in the working directory or, if that takes none, in the temporary one.
-func vacantName(stem string) string {
+// unusedName returns a name for a new WAV file in the working directory or, if that is read-only,
+// in the temporary directory.
+func unusedName(stem string) string {
 	if probe, err := os.CreateTemp(".", ".ailtest-"); err != nil {
 		stem = filepath.Join(os.TempDir(), stem)
 	} else {
@@ -77,13 +77,13 @@ func (c demoCmd) Run(a *app) error {
 }
 
 type playCmd struct {
-	Sounds []string `arg:"" name:"sound" help:"A file, an archive's entry or a CD track, as in the examples."`
+	Sounds []string `arg:"" name:"sound" help:"A file, an archive's entry or a CD track, as in the examples, or - for standard input."`
 	playFlags
 	gameFlags
 }
 
 func (playCmd) Help() string {
-	return `It plays each in turn, as the game would its music. With no sound card it writes play.wav, or play-2.wav if that is taken.
+	return `It plays the sounds in turn, the way that the game plays its music. With no sound card it writes play.wav, or play-2.wav if that is taken.
 
 Examples:
 
@@ -94,24 +94,29 @@ Examples:
 }
 
 func (c playCmd) Run(a *app) error {
-	library, err := c.library(".")
+	library, closeLibrary, err := c.openLibrary(a, c.Sounds)
 	if err != nil {
 		return err
 	}
+	defer closeLibrary()
+
+	// Every sound is checked before the first one plays.
 	lengths, titles := make([]time.Duration, len(c.Sounds)), make([]string, len(c.Sounds))
 	var errs []error
 	for i, name := range c.Sounds {
-		sound, frames, err := measure(library.Open(name))
-		if errs = append(errs, err); err == nil {
-			lengths[i], titles[i] = sound.Duration(frames), sound.Origin+": "+describe(sound, frames)
-			sound.Close()
+		sound, err := library.Open(name)
+		if err != nil {
+			errs = append(errs, err)
+			continue
 		}
+		lengths[i], titles[i] = sound.Duration(), fmt.Sprintf("%s: %v", sound.Origin, describe(sound))
+		sound.Close()
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
 
-	var start, length time.Duration // of the sound that plays
+	var start, length time.Duration // These belong to the sound that is playing.
 	options := c.options(a, c.Latency)
 	options.Progress = func(now time.Duration) { a.progress(now-start, length) }
 	session := script.NewSession(library, options)
@@ -126,33 +131,4 @@ func (c playCmd) Run(a *app) error {
 		}
 		return nil
 	})
-}
-
-// measure adds the length to a sound that has just been opened.
-func measure(sound *source.Sound, err error) (*source.Sound, int64, error) {
-	if err != nil {
-		return nil, 0, err
-	}
-	frames, err := sound.Frames()
-	if err != nil {
-		sound.Close()
-	}
-	return sound, frames, err
-}
-
-// describe gives a sound's length and format in one line.
-func describe(sound *source.Sound, frames int64) string {
-	info := sound.Info()
-	codec := info.Codec
-	if info.BlockSize > 0 {
-		codec += fmt.Sprintf(" in %d-byte blocks", info.BlockSize)
-	} else if info.Bits > 0 {
-		codec = fmt.Sprintf("%d-bit %s", info.Bits, codec)
-	}
-	channels := cmp.Or(map[int]string{1: "mono", 2: "stereo"}[info.FileChannels], fmt.Sprint(info.FileChannels, " channels"))
-	line := fmt.Sprintf("%s, %s, %s, %d Hz, %s, %s", text.Clock(sound.Duration(frames)), info.Container, codec, info.Rate, channels, text.Count(frames, "frame"))
-	if sound.Parts() > 1 {
-		line += fmt.Sprintf(" in %d parts", sound.Parts())
-	}
-	return line
 }

@@ -13,13 +13,14 @@ import (
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
-// A screen prints lines as plain text, whatever they hold, above a progress bar.
+// A screen prints lines above a progress bar. It escapes control characters, so that a file's
+// name cannot send commands to the terminal.
 type screen struct {
-	mu       sync.Mutex
+	mu       sync.Mutex // guards every field, and keeps lines from different goroutines apart
 	out, err io.Writer
-	columns  func() int // of err, or 0 if it is no terminal
-	barWidth int        // of the bar that is showing
-	barDue   time.Time
+	columns  func() int // returns the width of err, or 0 if it is not a terminal
+	barWidth int        // the length of the bar that is showing
+	barDue   time.Time  // when the bar may next be drawn
 }
 
 const barInterval = 100 * time.Millisecond
@@ -33,7 +34,7 @@ func newScreen(out, err io.Writer) *screen {
 	}}
 }
 
-// terminal returns the descriptor of a stream that is one.
+// terminal returns the file descriptor of stream, and whether stream is a terminal.
 func terminal(stream any) (fd int, ok bool) {
 	file, ok := stream.(*os.File)
 	if !ok {
@@ -71,23 +72,40 @@ func (s *screen) write(to *io.Writer, line string) {
 	fmt.Fprintln(*to, text.Printable(line))
 }
 
-// progress shows how much of a sound is done. A total of 0 is unknown.
+// progress shows how much of a sound is done. A total of 0 means that the length is unknown.
 func (s *screen) progress(done, total time.Duration) {
+	if total == 0 || done > total {
+		s.drawProgress(noBar, func() string { return text.Clock(done) })
+		return
+	}
+	s.drawProgress(float64(done)/float64(total), func() string { return text.Clock(done) + " / " + text.Clock(total) })
+}
+
+// countProgress shows how many files or entries are done. The one in hand counts as a fraction.
+func (s *screen) countProgress(done float64, total int) {
+	s.drawProgress(done/float64(total), func() string { return fmt.Sprint(int(done), " / ", total) })
+}
+
+// noBar is the fraction for progress that has a label but no bar.
+const noBar = -1
+
+// drawProgress redraws the bar if it is due, and if standard error is a terminal that is wide enough.
+func (s *screen) drawProgress(fraction float64, label func() string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if time.Now().Before(s.barDue) {
 		return
 	}
 	s.barDue = time.Now().Add(barInterval)
-	bar := text.Clock(done)
-	room := min(s.columns()-26, 50)
-	if room <= 0 {
-		return
-	} else if done <= total && total > 0 {
-		filled := int(float64(room) * float64(done) / float64(total))
-		bar = fmt.Sprintf("[%-*s] %s / %s", room, strings.Repeat("=", filled), bar, text.Clock(total))
+	const labelWidth, maxBarWidth = 26, 50
+	width := min(s.columns()-labelWidth, maxBarWidth)
+	switch {
+	case width <= 0:
+	case fraction == noBar:
+		s.showBar(label())
+	default:
+		s.showBar(fmt.Sprintf("[%-*s] %s", width, strings.Repeat("=", int(float64(width)*fraction)), label()))
 	}
-	s.showBar(bar)
 }
 
 func (s *screen) endProgress() {
@@ -96,7 +114,8 @@ func (s *screen) endProgress() {
 	s.showBar("")
 }
 
-// showBar needs no escape codes, which not every Windows console obeys.
+// showBar overwrites the bar with spaces instead of using escape codes, which some Windows consoles
+// do not obey. The caller holds s.mu.
 func (s *screen) showBar(bar string) {
 	if s.barWidth > 0 || bar != "" {
 		fmt.Fprintf(s.err, "\r%-*s\r", s.barWidth, bar)

@@ -10,63 +10,43 @@ import (
 	"path/filepath"
 )
 
-// A File is written under a temporary name, and takes its own at Commit.
+// ErrExists means that an output would replace a file, and the user has not allowed that.
+var ErrExists = errors.New("exists already: give another name, or --force to replace it")
+
+// A File is written under a temporary name, and gets its real name from Commit.
 type File struct {
 	*os.File
 	path      string
 	overwrite bool
 }
 
-// Create starts a file. Unless overwrite is set, it refuses a path that is taken.
-// The caller must call Discard, which after Commit does no harm.
+// Create starts a file. Unless overwrite is set, it refuses a path that already exists.
+// The caller must call Discard, which is harmless after Commit.
 func Create(path string, overwrite bool) (*File, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("cannot write %s: it is not a regular file", path)
-	}
-	f := &File{path: path, overwrite: overwrite}
-	if err := f.vacant(); err != nil {
+	path, err := destination(path, overwrite)
+	if err != nil {
 		return nil, err
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		f.path = target
+	file, err := os.OpenFile(temporaryName(filepath.Dir(path)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, writeError(path, err)
 	}
-	temporary := filepath.Join(filepath.Dir(f.path), ".ailtest-"+rand.Text())
-	var err error
-	if f.File, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
-		return nil, f.explain(err)
-	}
-	return f, nil
+	return &File{file, path, overwrite}, nil
 }
 
-// ErrExists means that a file is in the way.
-var ErrExists = errors.New("exists already: give another name, or --force to replace it")
-
-func (f *File) vacant() error {
-	if _, err := os.Lstat(f.path); err == nil && !f.overwrite {
-		return fmt.Errorf("%s %w", f.path, ErrExists)
-	}
-	return nil
-}
-
-// Write is [os.File.Write], with errors that name the file as the user knows it.
+// Write is [os.File.Write], but its errors give the real name instead of the temporary one.
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.File.Write(p)
-	return n, f.explain(err)
+	return n, writeError(f.path, err)
 }
 
-// Commit gives the file its name.
+// Commit closes the file and gives it its real name. It does not wait for the data to reach the
+// disk, which would take longer than most conversions. A caller that needs that calls Sync first.
 func (f *File) Commit() error {
-	if err := errors.Join(f.Sync(), f.Close()); err != nil {
-		return f.explain(err)
+	if err := f.Close(); err != nil {
+		return writeError(f.path, err)
 	}
-	// Unlike a rename, a link cannot replace a file that has appeared meanwhile. FAT has no links.
-	if os.Link(f.Name(), f.path) == nil {
-		return nil
-	}
-	if err := f.vacant(); err != nil {
-		return err
-	}
-	return f.explain(os.Rename(f.Name(), f.path))
+	return publish(f.Name(), f.path, f.overwrite)
 }
 
 // Discard removes the temporary file.
@@ -75,12 +55,45 @@ func (f *File) Discard() {
 	os.Remove(f.Name())
 }
 
-func (f *File) explain(err error) error {
+func temporaryName(dir string) string { return filepath.Join(dir, ".ailtest-"+rand.Text()) }
+
+// destination checks that path may be written. If path is a symbolic link, it returns the link's target.
+func destination(path string, overwrite bool) (string, error) {
+	if _, err := os.Lstat(path); err != nil {
+		return path, nil // Nothing is in the way. Any other trouble shows when the file is written.
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("cannot write %s: it is not a regular file", path)
+	}
+	if !overwrite {
+		return "", fmt.Errorf("%s %w", path, ErrExists)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target, nil
+	}
+	return path, nil
+}
+
+// publish gives a finished file its real name. The temporary name may remain.
+func publish(temporary, path string, overwrite bool) error {
+	// A hard link is tried first because, unlike a rename, it cannot replace a file that another
+	// program has created in the meantime. Some file systems, such as FAT, have no hard links.
+	if os.Link(temporary, path) == nil {
+		return nil
+	}
+	if _, err := destination(path, overwrite); err != nil {
+		return err
+	}
+	return writeError(path, os.Rename(temporary, path))
+}
+
+// writeError replaces the temporary name in err with path. It returns nil if err is nil.
+func writeError(path string, err error) error {
 	if err == nil {
 		return nil
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot write %s: %w", f.path, err)
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }

@@ -41,11 +41,3 @@ func TestOverwritingFollowsALink(t *testing.T) {
 		t.Errorf("the target holds %q: %v", data, err)
 	}
 }
-
-func TestWAVRefusesToOutgrowItsHeader(t *testing.T) {
-	wav := NewWAV(nil, 8000, 1)
-	wav.size = MaxWAVData - 1
-	if err := wav.Write([]int16{0}); !errors.Is(err, ErrTooLong) {
-		t.Errorf("Write: %v", err)
-	}
-}

@@ -1,28 +1,24 @@
 package source
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/ail/install"
-	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
-	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
+// Stdin is the name of the sound that comes from standard input.
+const Stdin = "-"
+
 var (
-	sampleNumber = regexp.MustCompile(`^\d{1,9}$`)
-	numbered     = regexp.MustCompile(`^(.+):(\d{1,9})(?:\.(\d{1,9}))?$`)
-	bankName     = regexp.MustCompile(`(?i)^(?:vox[/\\])?([a-z]+_[a-z0-9]{3})(\.vox)?$`)
+	effectNumber = regexp.MustCompile(`^\d{1,9}$`)
+	// numberedName matches ARCHIVE:ENTRY, ARCHIVE:ENTRY.PART and DISC:TRACK.
+	numberedName = regexp.MustCompile(`^(.+):(\d{1,9})(?:\.(\d{1,9}))?$`)
 )
 
 // Builtins returns the names of the built-in sounds.
@@ -34,214 +30,167 @@ func Builtins() []string {
 	return names
 }
 
+// IsEntry reports whether name has the form of an archive's entry, such as 13 or EN_000.VOX:5.
+func IsEntry(name string) bool {
+	match := numberedName.FindStringSubmatch(name)
+	return effectNumber.MatchString(name) || match != nil && ArchiveKind(match[1]) != 0
+}
+
+// isMusicName reports whether name is one of the game's pieces of music, such as TADPCM1.
+func isMusicName(name string) bool { return slices.Contains(install.Names(), strings.ToUpper(name)) }
+
+// IsGameName reports whether name means one of the game's effects or pieces of music, whatever
+// the working directory holds. That is so only if the user has named the game's folder.
+func (l *Library) IsGameName(name string) bool {
+	return l.gameNamed && (effectNumber.MatchString(name) || isMusicName(name))
+}
+
+// isFileName reports whether name means a file of that very name.
+func (l *Library) isFileName(name string) bool {
+	return name != Stdin && !l.IsGameName(name) && isFile(l.Path(name))
+}
+
 // Open opens the sound that name means.
 func (l *Library) Open(name string) (*Sound, error) {
 	s, err := l.find(name)
 	if err == nil {
-		if err = s.start(); err == nil {
-			return s, nil
-		}
+		s, err = s.open()
 	}
-	return nil, l.suggestNumber(name, err)
+	if err != nil {
+		return nil, l.suggestNumber(name, err)
+	}
+	return s, nil
 }
 
-// suggestNumber mends the error for a name that holds many sounds.
+// suggestNumber replaces err with advice if name is an archive or a disc, which hold many sounds.
 func (l *Library) suggestNumber(name string, err error) error {
-	if ArchiveKind(name) != 0 {
-		if a, err := l.OpenArchive(name); err == nil {
-			a.Close()
-			return fmt.Errorf("%s is an archive: name one of its entries, as in %[1]s:0", name)
-		}
-	} else if _, err := l.OpenDisc(l.Path(name)); err == nil {
+	if archive, archiveErr := l.OpenArchive(name); archiveErr == nil {
+		archive.Close()
+		return fmt.Errorf("%s is an archive: name one of its entries, as in %[1]s:0, or use ailtest extract", name)
+	}
+	if _, discErr := l.OpenDisc(l.Path(name)); discErr == nil {
 		return fmt.Errorf("%s is a disc: name one of its audio tracks, as in %[1]s:2", name)
 	}
 	return err
 }
 
-// find does not yet ask whether the bytes are a sound.
+// find returns the sound that name means, without checking yet that its files are sounds.
 func (l *Library) find(name string) (*Sound, error) {
-	if !isFile(l.Path(name)) {
-		if sampleNumber.MatchString(name) {
-			name = "SAMPLES.HQR:" + name
+	numbered := numberedName.FindStringSubmatch(name)
+	switch {
+	case l.isFileName(name):
+		return l.findFile(name)
+	case name == Stdin && l.stdin != nil:
+		content := io.NewSectionReader(l.stdin, 0, l.stdin.Size())
+		return &Sound{Origin: "standard input", User: NoUser, Closer: io.NopCloser(nil), files: []*io.SectionReader{content}}, nil
+	case effectNumber.MatchString(name):
+		return findEntry(l.OpenGameArchive, samplesName, name, "")
+	case IsEntry(name):
+		return findEntry(l.OpenArchive, numbered[1], numbered[2], numbered[3])
+	case numbered != nil && numbered[3] == "":
+		return l.findTrack(numbered[1], number(numbered[2]))
+	case isMusicName(name):
+		return l.findMusic(name)
+	case strings.HasPrefix(name, "@"):
+		if data := builtin.Sounds.Read(name[1:]); data != nil {
+			return inMemory(name, data), nil
 		}
-		if m := numbered.FindStringSubmatch(name); m != nil {
-			number, _ := strconv.Atoi(m[2])
-			if ArchiveKind(m[1]) != 0 {
-				return l.entry(m[1], number, m[3])
-			}
-			if m[3] == "" {
-				return l.track(m[1], number)
-			}
-		}
-		if short, ok := strings.CutPrefix(name, "@"); ok {
-			if data := builtin.Sounds.Read(short); data != nil {
-				return inMemory(name, data), nil
-			}
-			return nil, fmt.Errorf("%s is no built-in sound: there are %s", name, strings.Join(Builtins(), " "))
-		}
-		if isPiece(name) {
-			return l.OpenMusic(name)
-		}
+		return nil, fmt.Errorf("%s is no built-in sound: there are %s", name, strings.Join(Builtins(), " "))
 	}
+	return l.findFile(name) // It may be inside a disc image.
+}
+
+// number converts digits that one of the patterns above has matched, and which therefore fit an int.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+func (l *Library) findFile(name string) (*Sound, error) {
 	file, err := l.openFile(l.Path(name))
 	if err != nil {
 		return nil, err
 	}
-	return &Sound{Origin: file.Origin, User: NoUser, Closer: file, parts: []*io.SectionReader{file.SectionReader}}, nil
+	return &Sound{Origin: file.Origin, User: NoUser, Closer: file, files: []*io.SectionReader{file.SectionReader}}, nil
 }
 
-// ArchiveKind tells an archive by its name, since nothing in its content does. It is 0 for any other name.
-func ArchiveKind(name string) hqr.Kind {
-	switch extension := strings.ToLower(filepath.Ext(name)); {
-	case extension == ".hqr":
-		return hqr.HQR
-	case extension == ".vox" || bankName.MatchString(name):
-		return hqr.VOX
-	}
-	return 0
-}
-
-// An Archive is an open archive.
-type Archive struct {
-	*hqr.Reader
-	io.Closer
-	Origin string
-	kind   hqr.Kind
-}
-
-// OpenArchive opens the archive at a path or, failing that, the game's archive of that name.
-func (l *Library) OpenArchive(name string) (*Archive, error) {
-	file, err := l.openFile(l.Path(name))
-	if errors.Is(err, fs.ErrNotExist) && (bankName.MatchString(name) || !strings.ContainsAny(name, `/\`)) {
-		file, err = l.openInGame(bankName.ReplaceAllString(name, "VOX/$1.VOX"))
-	}
+func findEntry(open func(name string) (*Archive, error), name, index, part string) (*Sound, error) {
+	archive, err := open(name)
 	if err != nil {
 		return nil, err
 	}
-	table, err := hqr.NewReader(file, file.Size(), ArchiveKind(name))
-	if err != nil {
-		file.Close()
-		return nil, plain(file.Origin, err)
+	defer archive.Close()
+	if part == "" {
+		return archive.find(number(index), allParts)
 	}
-	return &Archive{table, file, file.Origin, ArchiveKind(name)}, nil
+	return archive.find(number(index), number(part))
 }
 
-func (l *Library) openInGame(name string) (*install.File, error) {
-	game, err := l.Game()
+func (l *Library) findTrack(discName string, track int) (*Sound, error) {
+	d, err := l.OpenDisc(l.Path(discName))
 	if err != nil {
 		return nil, err
 	}
-	file, err := game.OpenFile(name)
-	if err != nil {
-		return nil, l.suggestGame(err)
-	}
-	l.Note(file.Origin)
-	return file, nil
-}
-
-func (l *Library) suggestGame(err error) error {
-	if l.game != nil && l.game.Release == install.Unknown && l.game.Disc == nil {
-		return fmt.Errorf("%w (name the game's folder with --game)", err)
-	}
-	return err
-}
-
-// Open opens an entry, with all its parts in turn.
-func (a *Archive) Open(index int) (*Sound, error) {
-	s, err := a.find(index)
+	audio, err := d.OpenTrack(track)
 	if err != nil {
 		return nil, err
 	}
-	return s, s.start()
+	origin := fmt.Sprintf("track %d of %s", track, discName)
+	return &Sound{Origin: origin, User: NoUser, Closer: audio, parts: []decoder{audio}}, nil
 }
 
-func (a *Archive) find(index int) (*Sound, error) {
-	origin := fmt.Sprintf("entry %d of %s", index, a.Origin)
-	parts, err := a.Entry(index)
-	if err != nil {
-		return nil, plain(origin, errors.Unwrap(err))
-	}
-	s := inMemory(origin, parts...)
-	if s.User = index; a.kind == hqr.VOX {
-		s.User = sample.Dialogue
-	}
-	return s, nil
-}
-
-func (l *Library) entry(name string, index int, part string) (*Sound, error) {
-	a, err := l.OpenArchive(name)
-	if err != nil {
-		return nil, err
-	}
-	defer a.Close()
-	s, err := a.find(index)
-	if err != nil || part == "" {
-		return s, err
-	}
-	n, _ := strconv.Atoi(part)
-	if n < 1 || n > s.Parts() {
-		return nil, fmt.Errorf("%s has %s, counted from 1", s.Origin, text.Count(s.Parts(), "part"))
-	}
-	s.parts = s.parts[n-1 : n]
-	return s, nil
-}
-
-func (l *Library) track(name string, number int) (*Sound, error) {
-	d, err := l.OpenDisc(l.Path(name))
-	if err != nil {
-		return nil, err
-	}
-	audio, err := d.OpenTrack(number)
-	if err != nil {
-		return nil, err
-	}
-	return &Sound{Source: audio, Closer: audio, Origin: fmt.Sprintf("track %d of %s", number, name), User: NoUser, length: audio.Length}, nil
-}
-
-func isPiece(name string) bool { return slices.Contains(install.Names(), strings.ToUpper(name)) }
-
-// MusicPath returns what the engine would give PlayStream for one of the game's pieces or for a
-// file. It is "" for a sound that is no file of its own, and so has no such name.
+// MusicPath returns the path to give PlayStream for a file, or for one of the game's pieces of
+// music. It returns "" for a sound that is not a file of its own, which must be exported first.
 func (l *Library) MusicPath(name string) (string, error) {
 	path := l.Path(name)
 	switch {
-	case isFile(path):
-	case isPiece(name):
+	case l.isFileName(name):
+		return path, nil
+	case isMusicName(name):
 		game, err := l.Game()
 		if err != nil {
 			return "", err
 		}
 		return game.MusicPath(strings.ToUpper(name)), nil
-	case strings.HasPrefix(name, "@") || numbered.MatchString(name):
+	case name == Stdin, strings.HasPrefix(name, "@"), effectNumber.MatchString(name), numberedName.MatchString(name):
 		return "", nil
-	default:
-		if file, err := l.openFile(path); err == nil { // inside an image
-			return "", file.Close()
-		}
 	}
+	if insideImage, err := l.openFile(path); err == nil {
+		return "", insideImage.Close()
+	}
+	// No such file exists, but PlayStream also tries other extensions and the game's disc.
 	return path, nil
 }
 
-// OpenMusic opens what PlayStream would play for name, with all the places that it looks in.
+// OpenMusic opens what PlayStream would play for name.
 func (l *Library) OpenMusic(name string) (*Sound, error) {
+	s, err := l.findMusic(name)
+	if err != nil {
+		return nil, err
+	}
+	return s.open()
+}
+
+func (l *Library) findMusic(name string) (*Sound, error) {
 	path, err := l.MusicPath(name)
 	if err != nil {
 		return nil, err
-	} else if path == "" {
-		return l.Open(name)
+	}
+	if path == "" {
+		return l.find(name)
 	}
 	music, err := l.finder.Open(path)
 	if err != nil {
 		return nil, l.suggestGame(err)
 	}
 	l.Note(music.Origin)
-	return &Sound{Source: music, Closer: music, Origin: music.Origin, User: NoUser, Skipped: music.Skipped, length: music.Length}, nil
+	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, Closer: music, parts: []decoder{music}}, nil
 }
 
-func inMemory(origin string, parts ...[]byte) *Sound {
-	s := &Sound{Origin: origin, User: NoUser, Closer: io.NopCloser(nil)}
-	for _, part := range parts {
-		s.parts = append(s.parts, io.NewSectionReader(bytes.NewReader(part), 0, int64(len(part))))
+// suggestGame adds advice to an error if the reason may be that the game is elsewhere.
+func (l *Library) suggestGame(err error) error {
+	if l.game != nil && !l.game.Found {
+		return fmt.Errorf("%w (name the game's folder with --game)", err)
 	}
-	return s
+	return err
 }

@@ -1,186 +1,184 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"slices"
 	"time"
 
 	"github.com/goail/goail/ail/sound"
-	"github.com/goail/goail/cmd/ailtest/internal/output"
+	"github.com/goail/goail/cmd/ailtest/internal/convert"
 	"github.com/goail/goail/mixer"
 )
 
 // NoUser is the User of a sound that the game has no number for.
 const NoUser = -1
 
-// A Sound is an open sound.
+// ErrMixedParts means that the parts of a line of dialogue cannot be read as one sound.
+var ErrMixedParts = errors.New("its parts differ in rate or channels: name one part, with .1 or .2 after the entry's number")
+
+// A Sound is an open sound, which may be a line of dialogue in several parts.
 type Sound struct {
-	sound.Source
 	io.Closer
-	// Origin says, for people, where it was found.
+	// Origin says, for people, where the sound was found.
 	Origin string
 	// User is the user number that the engine would play it with, or NoUser.
 	User int
-	// Skipped names the sources of music that were passed over as unreadable.
+	// Frames is the exact length of all the parts together.
+	Frames int64
+	// Skipped names the sources of music that were passed over because they could not be read.
 	Skipped error
 
-	// A sound is either whole sound files in turn, or a Source that was found open.
-	parts  []*io.SectionReader
-	length func() (int64, error)
+	files   []*io.SectionReader // each part as it is stored; nil for music that was found already open
+	parts   []decoder
+	current int // the index of the part that Read has reached
 }
 
-// start reads the headers, and closes s if they are no good.
-func (s *Sound) start() error {
-	if s.Source != nil {
-		return nil
+type decoder interface {
+	sound.Source
+	Length() (frames int64, err error)
+}
+
+// OpenParts opens the sound files in parts as one sound. Origin names it in errors.
+func OpenParts(origin string, parts ...[]byte) (*Sound, error) {
+	return inMemory(origin, parts...).open()
+}
+
+func inMemory(origin string, parts ...[]byte) *Sound {
+	s := &Sound{Origin: origin, User: NoUser, Closer: io.NopCloser(nil)}
+	for _, part := range parts {
+		s.files = append(s.files, io.NewSectionReader(bytes.NewReader(part), 0, int64(len(part))))
 	}
-	var sources chain
-	for _, part := range s.parts {
-		next, err := sound.Open(part, part.Size())
-		if err == nil && len(sources) > 0 && (next.Info().Rate != sources.Info().Rate || next.Info().Channels != sources.Info().Channels) {
-			err = errors.New("its parts differ in rate or channels: name one part, with .1 or .2 after the entry's number")
-		}
+	return s
+}
+
+// open reads the headers and measures the length. It closes s if that fails.
+func (s *Sound) open() (*Sound, error) {
+	if err := s.readHeaders(); err != nil {
+		s.Close()
+		return nil, PathError(s.Origin, err)
+	}
+	return s, nil
+}
+
+func (s *Sound) readHeaders() error {
+	for _, file := range s.files {
+		part, err := sound.Open(file, file.Size())
 		if err != nil {
-			s.Close()
-			return plain(s.Origin, err)
+			return err
 		}
-		sources = append(sources, next)
+		s.parts = append(s.parts, part)
 	}
-	s.Source = &sources
+	first := s.Info()
+	for _, part := range s.parts {
+		if info := part.Info(); info.Rate != first.Rate || info.Channels != first.Channels {
+			return ErrMixedParts
+		}
+		frames, err := part.Length()
+		if err != nil {
+			return err
+		}
+		s.Frames += frames
+	}
 	return nil
 }
 
-// A chain reads one source after another.
-type chain []sound.Source
+// Info describes the first part.
+func (s *Sound) Info() sound.Info { return s.parts[0].Info() }
 
-func (c *chain) Info() sound.Info { return (*c)[0].Info() }
+// Parts returns how many sound files the sound is made of.
+func (s *Sound) Parts() int { return len(s.parts) }
 
-func (c *chain) Read(dst []int16) (frames int, err error) {
-	for channels := c.Info().Channels; (frames+1)*channels <= len(dst); {
-		n, err := (*c)[0].Read(dst[frames*channels:])
-		switch frames += n; {
-		case errors.Is(err, io.EOF) && len(*c) > 1:
-			*c = (*c)[1:]
+// Duration returns how long the whole sound lasts.
+func (s *Sound) Duration() time.Duration { return mixer.Duration(s.Frames, s.Info().Rate) }
+
+// Read is like the Read of [sound.Source], and goes on from one part into the next.
+func (s *Sound) Read(dst []int16) (frames int, err error) {
+	channels := s.Info().Channels
+	for (frames+1)*channels <= len(dst) {
+		n, err := s.parts[s.current].Read(dst[frames*channels:])
+		frames += n
+		switch {
+		case errors.Is(err, io.EOF) && s.current < len(s.parts)-1:
+			s.current++
 		case err != nil && frames == 0:
 			return 0, err
 		case err != nil:
-			return frames, nil // the next Read meets it again
+			return frames, nil // The next Read meets the error again, and returns it.
 		}
 	}
 	return frames, nil
 }
 
-// Parts returns how many sound files a line of dialogue is made of.
-func (s *Sound) Parts() int { return len(s.parts) }
-
-// Frames returns the true length, for which it may scan the file.
-func (s *Sound) Frames() (total int64, err error) {
-	if s.length != nil {
-		return s.length()
-	}
-	for _, part := range s.parts {
-		frames, err := sound.Length(part, part.Size())
-		if err != nil {
-			return 0, plain(s.Origin, err)
-		}
-		total += frames
-	}
-	return total, nil
+// Audio returns the sound as a stream that package convert can work on. Read must not have been called.
+func (s *Sound) Audio() convert.Audio {
+	info := s.Info()
+	audio := convert.Audio{Rate: info.Rate, Channels: info.Channels, Frames: s.Frames, Each: s.each}
+	return audio
 }
 
-// Duration returns how long so many frames last.
-func (s *Sound) Duration(frames int64) time.Duration { return mixer.Duration(frames, s.Info().Rate) }
-
-// Each hands use the rest of the sound, so many interleaved frames at a time.
-func (s *Sound) Each(frames int, use func(pcm []int16) error) error {
+func (s *Sound) each(use func(pcm []int16) error) error {
+	const runFrames = 1 << 16
 	channels := s.Info().Channels
-	pcm := make([]int16, frames*channels)
-	for {
-		n, err := s.Read(pcm)
+	pcm := make([]int16, int(min(runFrames, s.Frames))*channels)
+	for left := s.Frames; left > 0; {
+		n, err := s.Read(pcm[:int(min(runFrames, left))*channels])
 		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return plain(s.Origin, err)
+			// A WAV header that promises the full length may have been written already.
+			err = fmt.Errorf("it ends %d frames before its stated length", left)
+		}
+		if err != nil {
+			return PathError(s.Origin, err)
 		}
 		if err := use(pcm[:n*channels]); err != nil {
 			return err
 		}
+		left -= int64(n)
 	}
+	return nil
 }
 
-// WriteWAV writes the rest of the sound as 16-bit PCM, and tells wrote of each run of frames.
-func (s *Sound) WriteWAV(w io.WriteSeeker, wrote func(frames int) error) error {
-	wav := output.NewWAV(w, s.Info().Rate, s.Info().Channels)
-	err := s.Each(1<<14, func(pcm []int16) error {
-		if err := wav.Write(pcm); err != nil {
-			return err
+// Export writes the sound that name means as one file, and returns its user number. A sound that
+// is already one file is copied without being checked, so that the library under test judges it.
+// Any other sound is written as a PCM WAV file.
+func (l *Library) Export(ctx context.Context, name string, w io.Writer) (user int, err error) {
+	return l.export(ctx, name, w, func(int64) error { return nil })
+}
+
+// Load is like Export, but returns the file. It refuses one that is too large for a sample.
+func (l *Library) Load(ctx context.Context, name string) (data []byte, user int, err error) {
+	var file bytes.Buffer
+	user, err = l.export(ctx, name, &file, func(size int64) error {
+		if size > sound.MaxSampleSize {
+			return fmt.Errorf("%s: %w: the limit for a sample is %d MiB", name, sound.ErrTooLarge, sound.MaxSampleSize>>20)
 		}
-		return wrote(len(pcm) / s.Info().Channels)
+		file.Grow(int(size) + bytes.MinRead)
+		return nil
 	})
-	if err != nil {
-		return err
-	}
-	return wav.Close()
+	return file.Bytes(), user, err
 }
 
-// Export writes a sound as one file, and returns its user number. A sound that is one file
-// already is copied as it is, good or bad, so that whatever plays it is the judge of it.
-func (l *Library) Export(ctx context.Context, name string, w io.WriteSeeker) (user int, err error) {
+// export first calls reserve with the size of the data, and stops if that returns an error.
+func (l *Library) export(ctx context.Context, name string, w io.Writer, reserve func(size int64) error) (user int, err error) {
 	s, err := l.find(name)
 	if err != nil {
 		return 0, err
 	}
 	defer s.Close()
-	if len(s.parts) == 1 {
-		_, err = io.Copy(w, s.parts[0])
-	} else if err = s.start(); err == nil {
-		err = s.WriteWAV(w, func(int) error { return ctx.Err() })
-	}
-	return s.User, err
-}
-
-// Load is Export into memory.
-func (l *Library) Load(ctx context.Context, name string) (data []byte, user int, err error) {
-	var file memory
-	if info, err := os.Stat(l.Path(name)); err == nil {
-		if err := file.reserve(info.Size()); err != nil {
-			return nil, 0, plain(name, err)
+	if len(s.files) == 1 {
+		if err := reserve(s.files[0].Size()); err != nil {
+			return 0, err
 		}
+		_, err = io.Copy(w, s.files[0])
+		return s.User, err
 	}
-	user, err = l.Export(ctx, name, &file)
-	return file.data, user, err
-}
-
-// A memory is as much of a file as the WAV encoder needs: it seeks only from the start and the end.
-type memory struct {
-	data []byte
-	at   int
-}
-
-func (m *memory) reserve(size int64) error {
-	if int64(m.at)+size > sound.MaxSampleSize {
-		return fmt.Errorf("%w: the limit for a sample is %d MiB", sound.ErrTooLarge, sound.MaxSampleSize>>20)
+	if err := s.readHeaders(); err != nil {
+		return 0, PathError(s.Origin, err)
 	}
-	m.data = slices.Grow(m.data, int(size))
-	return nil
-}
-
-func (m *memory) Write(p []byte) (int, error) {
-	if err := m.reserve(int64(len(p))); err != nil {
+	if err := reserve(s.Frames * int64(2*s.Info().Channels)); err != nil {
 		return 0, err
 	}
-	m.data = append(m.data, p[copy(m.data[m.at:], p):]...)
-	m.at += len(p)
-	return len(p), nil
-}
-
-func (m *memory) Seek(offset int64, whence int) (int64, error) {
-	if m.at = int(offset); whence == io.SeekEnd {
-		m.at += len(m.data)
-	}
-	return int64(m.at), nil
+	return s.User, s.Audio().Watch(func(int64) error { return ctx.Err() }).WritePCM(w)
 }

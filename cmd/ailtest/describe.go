@@ -1,0 +1,95 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/goail/goail/cmd/ailtest/internal/source"
+	"github.com/goail/goail/cmd/ailtest/internal/text"
+)
+
+type jsonFlag struct {
+	JSON bool `name:"json" help:"Print the report as JSON."`
+}
+
+// printJSON writes value to standard output. JSON escapes control characters itself.
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// A soundFormat describes a sound's length and format, as one line of text or as JSON.
+type soundFormat struct {
+	Seconds   float64     `json:"seconds"`
+	Container string      `json:"container"`
+	Codec     string      `json:"codec"`
+	Bits      int         `json:"bits,omitempty"`
+	BlockSize int         `json:"block_size,omitempty"`
+	Rate      int         `json:"rate"`
+	Channels  int         `json:"channels"`
+	Frames    int64       `json:"frames"`
+	Parts     int         `json:"parts"`
+	Loop      *loopPoints `json:"loop,omitempty"`
+}
+
+// loopPoints are the first frame of a loop, and the first frame after it.
+type loopPoints struct {
+	Start int64 `json:"start"`
+	End   int64 `json:"end"`
+}
+
+func (l loopPoints) String() string { return fmt.Sprintf("loop points %d to %d", l.Start, l.End) }
+
+func describe(sound *source.Sound) *soundFormat {
+	info := sound.Info()
+	format := &soundFormat{
+		Seconds: sound.Duration().Seconds(), Container: info.Container, Codec: info.Codec, Bits: info.Bits,
+		BlockSize: info.BlockSize, Rate: info.Rate, Channels: info.FileChannels, Frames: sound.Frames, Parts: sound.Parts(),
+	}
+	if audio := sound.Audio(); audio.LoopEnd > 0 {
+		format.Loop = &loopPoints{audio.LoopStart, audio.LoopEnd}
+	}
+	return format
+}
+
+func (f *soundFormat) clock() string {
+	return text.Clock(time.Duration(f.Seconds * float64(time.Second)))
+}
+
+func (f *soundFormat) String() string {
+	codec := f.Codec
+	if f.BlockSize > 0 {
+		codec += fmt.Sprintf(" in %d-byte blocks", f.BlockSize)
+	} else if f.Bits > 0 {
+		codec = fmt.Sprintf("%d-bit %s", f.Bits, codec)
+	}
+	line := fmt.Sprintf("%s, %s, %s, %d Hz, %s, %s", f.clock(), f.Container, codec, f.Rate, channelsName(f.Channels), text.Count(f.Frames, "frame"))
+	if f.Parts > 1 {
+		line += fmt.Sprintf(" in %d parts", f.Parts)
+	}
+	if f.Loop != nil {
+		line += fmt.Sprintf(", %v", f.Loop)
+	}
+	return line
+}
+
+func channelsName(channels int) string {
+	switch channels {
+	case 1:
+		return "mono"
+	case 2:
+		return "stereo"
+	}
+	return fmt.Sprint(channels, " channels")
+}
+
+// errorText returns the message of err for a report, or "" if err is nil.
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}

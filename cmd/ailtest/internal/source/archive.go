@@ -1,0 +1,130 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/goail/goail/ail/hqr"
+	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/cmd/ailtest/internal/text"
+)
+
+// samplesName is the archive that holds the game's sound effects.
+const samplesName = "SAMPLES.HQR"
+
+// dialogueName matches the name of an archive of dialogue, such as EN_000 or VOX/EN_000.VOX.
+var dialogueName = regexp.MustCompile(`(?i)^(?:vox[/\\])?([a-z]+_[a-z0-9]{3})(\.vox)?$`)
+
+// ArchiveKind returns the kind of archive that a name means, or 0 if it is not an archive's name.
+// It has to go by the name, because an archive has no signature.
+func ArchiveKind(name string) hqr.Kind {
+	switch extension := strings.ToLower(filepath.Ext(name)); {
+	case extension == ".hqr":
+		return hqr.HQR
+	case extension == ".vox" || dialogueName.MatchString(name):
+		return hqr.VOX
+	}
+	return 0
+}
+
+// An Archive is an open archive.
+type Archive struct {
+	*hqr.Reader
+	io.Closer
+	// Origin says, for people, where the archive was found.
+	Origin string
+}
+
+// OpenArchive opens the archive at a path. If there is no such file, and name has no folder other
+// than VOX, it opens the game's archive of that name.
+func (l *Library) OpenArchive(name string) (*Archive, error) {
+	kind := ArchiveKind(name)
+	if kind == 0 {
+		return nil, fmt.Errorf("%s is not the name of an archive, which ends in .HQR or .VOX", name)
+	}
+	file, err := l.openFile(l.Path(name))
+	// A bare EN_000 means the game's archive even if there is a folder of that name, with its extracted files.
+	inGame := filepath.Ext(name) == "" || errors.Is(err, fs.ErrNotExist)
+	if err != nil && inGame && (dialogueName.MatchString(name) || !strings.ContainsAny(name, `/\`)) {
+		return l.OpenGameArchive(dialogueName.ReplaceAllString(name, "VOX/$1.VOX"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newArchive(file, kind)
+}
+
+// OpenGameArchive opens one of the game's archives, loose or on its disc, by its path in the game's folder.
+func (l *Library) OpenGameArchive(name string) (*Archive, error) {
+	game, err := l.Game()
+	if err != nil {
+		return nil, err
+	}
+	file, err := game.OpenFile(name)
+	if err != nil {
+		return nil, l.suggestGame(err)
+	}
+	l.Note(file.Origin)
+	return newArchive(file, ArchiveKind(name))
+}
+
+func newArchive(file *install.File, kind hqr.Kind) (*Archive, error) {
+	reader, err := hqr.NewReader(file, file.Size(), kind)
+	if err != nil {
+		file.Close()
+		return nil, PathError(file.Origin, err)
+	}
+	return &Archive{reader, file, file.Origin}, nil
+}
+
+// EntryOrigin says, for people, where an entry is.
+func (a *Archive) EntryOrigin(index int) string {
+	return fmt.Sprintf("entry %d of %s", index, a.Origin)
+}
+
+// Parts returns an entry's sound files as they are stored. Its errors name the archive.
+func (a *Archive) Parts(index int) ([][]byte, error) {
+	parts, err := a.Entry(index)
+	if entryErr, ok := errors.AsType[*hqr.EntryError](err); ok {
+		return nil, PathError(a.EntryOrigin(index), entryErr.Err)
+	}
+	return parts, err
+}
+
+// Open opens an entry, with all its parts in turn.
+func (a *Archive) Open(index int) (*Sound, error) {
+	s, err := a.find(index, allParts)
+	if err != nil {
+		return nil, err
+	}
+	return s.open()
+}
+
+// allParts stands for the number of a part in a name that has none.
+const allParts = -1
+
+// find reads an entry, or one part of it, counted from 1, without checking that it is a sound.
+func (a *Archive) find(index, part int) (*Sound, error) {
+	parts, err := a.Parts(index)
+	if err != nil {
+		return nil, err
+	}
+	if part != allParts {
+		if part < 1 || part > len(parts) {
+			return nil, fmt.Errorf("%s has %s, counted from 1", a.EntryOrigin(index), text.Count(len(parts), "part"))
+		}
+		parts = parts[part-1 : part]
+	}
+	s := inMemory(a.EntryOrigin(index), parts...)
+	s.User = index
+	if a.Kind() == hqr.VOX {
+		s.User = sample.Dialogue
+	}
+	return s, nil
+}

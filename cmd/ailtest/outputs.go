@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/goail/goail/cmd/ailtest/internal/output"
+	"github.com/goail/goail/cmd/ailtest/internal/source"
+)
+
+// stdoutName is the name of an output that goes to standard output.
+const stdoutName = "-"
+
+type forceFlag struct {
+	Force bool `short:"f" help:"Replace an output file that exists."`
+}
+
+// create starts an output file. The library must have opened or noted all the inputs by then.
+func (f forceFlag) create(path string, inputs *source.Library) (*output.File, error) {
+	if path == stdoutName {
+		return nil, errors.New("this command cannot write to standard output: give the name of a file")
+	}
+	if err := checkNotInput(path, inputs); err != nil {
+		return nil, err
+	}
+	return output.Create(path, f.Force)
+}
+
+// createWAV is like create, and also refuses a name that does not say that the file is a WAV file.
+func (f forceFlag) createWAV(path string, inputs *source.Library) (*output.File, error) {
+	if err := checkNotInput(path, inputs); err != nil {
+		return nil, err
+	}
+	if err := checkWAVName(path); err != nil {
+		return nil, err
+	}
+	return f.create(path, inputs)
+}
+
+func checkNotInput(path string, inputs *source.Library) error {
+	if inputs.IsInput(path) {
+		return fmt.Errorf("%s is an input, and is never replaced: give another name", path)
+	}
+	return nil
+}
+
+// checkWAVName refuses a name that promises something else, such as out.ogg or SAMPLES.HQR:13.
+func checkWAVName(path string) error {
+	switch {
+	case path == stdoutName || strings.EqualFold(filepath.Ext(path), ".wav"):
+		return nil
+	case source.IsEntry(path) || source.ArchiveKind(path) != 0:
+		return fmt.Errorf("cannot write %s: to put a sound into an archive, use ailtest pack", path)
+	}
+	return fmt.Errorf("cannot write %s: the output is always a WAV file, so its name must end in .wav", path)
+}
+
+// takeStdout returns standard output for binary data, and sends messages to standard error from now on.
+func (a *app) takeStdout() (io.Writer, error) {
+	if _, isTerminal := terminal(a.out); isTerminal {
+		return nil, errors.New("- means standard output, which is a terminal: pipe it into a program, or give the name of a file")
+	}
+	return a.redirect(a.err), nil
+}

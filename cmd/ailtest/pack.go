@@ -1,0 +1,262 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goail/goail/ail/hqr"
+	"github.com/goail/goail/cmd/ailtest/internal/convert"
+	"github.com/goail/goail/cmd/ailtest/internal/source"
+	"github.com/goail/goail/cmd/ailtest/internal/text"
+)
+
+type packCmd struct {
+	Archive string `arg:"" help:"SAMPLES.HQR or a VOX archive. It is not changed."`
+	Folder  string `arg:"" help:"The new sounds, each named by the number of its entry, as in 13.wav, 0013.flac or \"13 rain.ogg\"."`
+	Out     string `arg:"" help:"The archive to write."`
+	rateFlag
+	forceFlag
+	gameFlags
+}
+
+func (packCmd) Help() string {
+	return `New sounds are converted to mono IMA ADPCM, which the engine's own backend plays too. Long dialogue is split into parts, and an effect that is too large for the engine is refused. Every other entry is copied unchanged, and so is one whose file is still as ailtest extract wrote it.
+
+Examples:
+
+	ailtest pack SAMPLES.HQR my-effects new/SAMPLES.HQR
+	ailtest pack --game ~/games/lba2 --rate 22050 EN_000 my-lines EN_000.VOX`
+}
+
+func (c packCmd) Run(a *app) error {
+	library, err := c.library(".")
+	if err != nil {
+		return err
+	}
+	archive, err := library.OpenArchive(c.Archive)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	p := packer{app: a, library: library, archive: archive, rateFlag: c.rateFlag}
+	files, err := p.listFiles(library.Path(c.Folder))
+	if err != nil {
+		return err
+	}
+	if kind := source.ArchiveKind(c.Out); source.IsEntry(c.Out) || hasSoundExtension(c.Out) || kind != 0 && kind != archive.Kind() {
+		return fmt.Errorf("cannot write %s: the output is an archive of the same kind as %s, and should be named like it", c.Out, c.Archive)
+	}
+	out, err := c.create(c.Out, library)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
+
+	changes, err := p.convertAll(files)
+	if err != nil {
+		return err
+	}
+	if err := archive.Rewrite(out, changes); err != nil {
+		return fmt.Errorf("cannot copy %s: %w", archive.Origin, err)
+	}
+	// The file may be about to replace one that the game needs, so it must survive a power cut.
+	if err := out.Sync(); err != nil {
+		return err
+	}
+	return a.commit(out, c.Out, fmt.Sprintf("%s with %s replaced", archive.Origin, text.Count(len(changes), "sound")))
+}
+
+// A packer turns the files of a folder into the new entries of an archive.
+type packer struct {
+	*app
+	library *source.Library
+	archive *source.Archive
+	rateFlag
+}
+
+// An entryFile is a file that is named after an entry.
+type entryFile struct {
+	path string
+	part int // the part of a line of dialogue, counted from 1, or 0 for the whole entry
+}
+
+// entryFileName matches a file's name without its extension. It starts with the entry's number,
+// then perhaps a dot and a part's number, and then perhaps a label that is set off from those.
+var entryFileName = regexp.MustCompile(`^(\d{1,9})(?:\.([1-9]\d{0,2}))?(?:[^\pL\pN].*)?$`)
+
+// listFiles returns the files in dir by the number of their entry, and warns of any others.
+func (p packer) listFiles(dir string) (map[int][]entryFile, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, source.PathError(dir, err)
+	}
+	files := map[int][]entryFile{}
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+		extension := filepath.Ext(name)
+		match := entryFileName.FindStringSubmatch(strings.TrimSuffix(name, extension))
+		switch {
+		case isHidden(name):
+		case entry.IsDir() || !hasSoundExtension(name) && extension != rawExtension:
+			p.warn("%s is skipped: it is not a sound file", path)
+		case match == nil:
+			p.warn("%s is skipped: its name does not start with the number of an entry, as in \"13 rain.ogg\"", path)
+		default:
+			index, _ := strconv.Atoi(match[1])
+			part, _ := strconv.Atoi(match[2])
+			files[index] = append(files[index], entryFile{path, part})
+			p.library.Note(path)
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s has no sound file that is named by the number of an entry, such as 13.wav", dir)
+	}
+	return files, nil
+}
+
+// convertAll returns the parts of each entry that changes. It tries every file, so that the user
+// learns of all the faults at once.
+func (p packer) convertAll(files map[int][]entryFile) (map[int][][]byte, error) {
+	changes := map[int][][]byte{}
+	var errs []error
+	for done, index := range slices.Sorted(maps.Keys(files)) {
+		p.countProgress(float64(done), len(files))
+		parts, err := p.convertEntry(index, files[index])
+		if p.ctx.Err() != nil {
+			return nil, p.ctx.Err()
+		}
+		if err != nil {
+			errs = append(errs, err)
+		} else if parts != nil {
+			changes[index] = parts
+		}
+	}
+	return changes, errors.Join(errs...)
+}
+
+// convertEntry returns an entry's new parts, or nil if its files are as extract wrote them.
+func (p packer) convertEntry(index int, files []entryFile) (parts [][]byte, err error) {
+	if index >= p.archive.Len() {
+		return nil, fmt.Errorf("%s: there is no entry %d: those of %s are 0 to %d", files[0].path, index, p.archive.Origin, p.archive.Len()-1)
+	}
+	old, _ := p.archive.Parts(index) // An absent or damaged entry has no parts, and may be replaced.
+	files, err = changedFiles(index, old, files)
+	if err != nil {
+		return nil, err
+	}
+	for i, file := range files {
+		if file.part > 0 && p.archive.Kind() != hqr.VOX {
+			return nil, fmt.Errorf("%s is named as a part of entry %d, but only dialogue has parts", file.path, index)
+		}
+		if file.part > 0 && i < len(old) && fileHolds(file.path, extractPart("", old[i]).data) {
+			parts = append(parts, old[i])
+			continue
+		}
+		converted, err := p.convertFile(index, file.path)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, converted...)
+	}
+	return parts, nil
+}
+
+// changedFiles picks the files that replace an entry whose parts are old: either one file, or
+// one for each part, in order. Files that are as extract wrote them are left out, so a new sound
+// may simply be put beside the extracted one.
+func changedFiles(index int, old [][]byte, files []entryFile) ([]entryFile, error) {
+	var versions [][]entryFile
+	var parts []entryFile
+	for _, file := range files {
+		if file.part == 0 {
+			versions = append(versions, []entryFile{file})
+		} else {
+			parts = append(parts, file)
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b entryFile) int { return cmp.Compare(a.part, b.part) })
+	for i, file := range parts {
+		if file.part != i+1 {
+			return nil, fmt.Errorf("%s: the parts of entry %d need one file each, numbered from 1 with none missing", file.path, index)
+		}
+	}
+	if parts != nil {
+		versions = append(versions, parts)
+	}
+
+	versions = slices.DeleteFunc(versions, func(version []entryFile) bool {
+		return old != nil && slices.EqualFunc(version, extractEntry(index, old, version[0].part > 0),
+			func(file entryFile, extracted extractedFile) bool { return fileHolds(file.path, extracted.data) })
+	})
+	switch len(versions) {
+	case 0:
+		return nil, nil
+	case 1:
+		return versions[0], nil
+	}
+	return nil, fmt.Errorf("%s and %s are both for entry %d: remove one of them", versions[0][0].path, versions[1][0].path, index)
+}
+
+// fileHolds reports whether the file at path holds exactly data.
+func fileHolds(path string, data []byte) bool {
+	content, ok := readSmallFile(path, len(data))
+	return ok && bytes.Equal(content, data)
+}
+
+// readSmallFile returns the content of a regular file, if it can be read and is at most limit bytes.
+func readSmallFile(path string, limit int) (content []byte, ok bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > int64(limit) {
+		return nil, false
+	}
+	content, err := os.ReadFile(path)
+	return content, err == nil
+}
+
+// convertFile returns the parts to store for one sound file, and reports on them.
+func (p packer) convertFile(index int, path string) (parts [][]byte, err error) {
+	in, err := p.library.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	audio := in.Audio().Watch(func(int64) error { return p.ctx.Err() })
+	kind, rate := p.archive.Kind(), p.rateFor(audio)
+
+	// Encoding a file that is already in the right format would only add noise.
+	how := "stored as it is"
+	if file, ok := readSmallFile(path, convert.EngineLimit(kind)); ok && rate == audio.Rate && convert.IsEngineFormat(file) {
+		parts = [][]byte{file}
+	} else {
+		how = "converted"
+		parts, err = audio.ForArchive(kind, rate)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
+	if len(parts) > 1 {
+		how += fmt.Sprintf(" and split into %d parts", len(parts))
+	}
+	p.printf("%6d  %s: %s, %s, %d Hz, %d bytes", index, path, how, text.Clock(in.Duration()), rate, size)
+	if audio.LoopEnd > 0 {
+		p.warn("%s has loop points, which the game ignores: it loops only whole sounds", path)
+	}
+	if kind == hqr.HQR && size > hqr.EngineEffectsSize/2 {
+		p.warn("%s takes %d%% of the memory that the engine has for all the effects in use, so others may not play beside it",
+			path, 100*size/hqr.EngineEffectsSize)
+	}
+	return parts, nil
+}
