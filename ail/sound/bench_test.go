@@ -1,55 +1,46 @@
-package sound
+package sound_test
 
 import (
-	"bytes"
+	"maps"
+	"slices"
 	"testing"
 
-	"github.com/goail/goail/adpcm"
+	"github.com/goail/goail/ail/sound"
+	st "github.com/goail/goail/ail/sound/internal/soundtest"
 )
 
-// benchmarkFiles runs f on 30 seconds of each common kind of sound, at 22,050 Hz.
-func benchmarkFiles(b *testing.B, f func(b *testing.B, data []byte)) {
-	samples := noise(30 * 22050)
-	ima := adpcm.Format{Codec: adpcm.IMA, Channels: 1, BlockSize: 512}
-	for _, file := range []struct {
-		name string
-		data []byte
-	}{
-		{"16-bit", riff(monoFmt(tagPCM, 16), chunk("data", samples))},
-		{"8-bit", riff(monoFmt(tagPCM, 8), chunk("data", asUnsigned8(samples)))},
-		{"IMA", adpcmWAV(ima, must(ima.Encode(samples)))},
-		{"VOC", voc(oldSound(256-45, samples))},
-		{"Ogg", bytes.Repeat(testdata("sweep.ogg"), 20)},
-	} {
-		b.Run(file.name, func(b *testing.B) {
+func benchmarkEachFormat(b *testing.B, f func(b *testing.B, data []byte)) {
+	files := oneOfEach()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
-			f(b, file.data)
+			f(b, files[name])
 		})
 	}
 }
 
-// BenchmarkCopy is the yardstick for BenchmarkLoad.
-func BenchmarkCopy(b *testing.B) {
-	benchmarkFiles(b, func(b *testing.B, data []byte) {
+// BenchmarkStart does what playing a sample does before it returns.
+func BenchmarkStart(b *testing.B) {
+	benchmarkEachFormat(b, func(b *testing.B, data []byte) {
+		buf := make([]int16, 2*4800)
 		for b.Loop() {
-			_ = bytes.Clone(data)
+			src := st.Must(sound.OpenBytes(data))
+			st.Must(src.Length())
+			st.Must(src.Read(buf[:src.Info().Rate/10*src.Info().Channels]))
 		}
 	})
 }
 
-func BenchmarkLoad(b *testing.B) {
-	benchmarkFiles(b, func(b *testing.B, data []byte) {
+// BenchmarkLoop plays a sound once through, as each turn of a loop does.
+func BenchmarkLoop(b *testing.B) {
+	benchmarkEachFormat(b, func(b *testing.B, data []byte) {
+		src := st.Must(sound.OpenBytes(data))
+		buf := make([]int16, 4096)
 		for b.Loop() {
-			must(Load(data))
+			for err := src.SeekFrame(0); err == nil; {
+				_, err = src.Read(buf)
+			}
 		}
-	})
-}
-
-func BenchmarkOpenAndFirstRead(b *testing.B) {
-	benchmarkFiles(b, func(b *testing.B, data []byte) {
-		buf := make([]int16, 2*4096)
-		for b.Loop() {
-			must(must(openBytes(data)).Read(buf))
-		}
+		b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(st.Must(src.Length())), "ns/frame")
 	})
 }

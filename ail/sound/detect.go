@@ -1,75 +1,108 @@
 package sound
 
-import "errors"
+import (
+	"bytes"
+	"errors"
 
-// signatureSize is enough bytes to know any format or tag by.
-const signatureSize = 32
+	"github.com/goail/goail/ail/sound/internal/flac"
+	"github.com/goail/goail/ail/sound/internal/format"
+	"github.com/goail/goail/ail/sound/internal/ogg"
+	"github.com/goail/goail/ail/sound/internal/opus"
+	"github.com/goail/goail/ail/sound/internal/voc"
+	"github.com/goail/goail/ail/sound/internal/vorbis"
+	"github.com/goail/goail/ail/sound/internal/wav"
+)
 
-// foreign lists what people most often bring that is not read here.
-var foreign = []struct {
+// formats lists the formats that are recognised by their first bytes. None of
+// them looks at the very first byte, because the game keeps a flag there.
+var formats = []struct {
+	matches func(head []byte) bool
+	open    func(in *format.Input, start int64) (format.Decoder, error)
+}{
+	{wav.Matches, wav.Open},
+	{voc.Matches, voc.Open},
+	{flac.Matches, flac.Open},
+}
+
+// oggCodecs lists what an Ogg file may hold.
+var oggCodecs = []ogg.Codec{vorbis.Codec, opus.Codec}
+
+const whatIsSupported = "only WAV, VOC, FLAC, Ogg Vorbis and Ogg Opus are read"
+
+// headSize is how many bytes are looked at to recognise a format. It allows for
+// the padding that some programs put between a tag and MP3 data.
+const headSize = 4096
+
+// newDecoder recognises the format of a file and reads its headers.
+func newDecoder(in *format.Input) (format.Decoder, error) {
+	if in.Size() == 0 {
+		return nil, format.Malformed("it is empty")
+	}
+	start := in.SkipTags(0)
+	head := in.At(start, headSize)
+	for _, f := range formats {
+		if f.matches(head) {
+			return f.open(in, start)
+		}
+	}
+	if name := unsupportedFormat(head); name == "MP3" {
+		return nil, ErrMP3
+	} else if name != "" {
+		return nil, format.Unsupported("it is %s; %s", name, whatIsSupported)
+	}
+	// Ogg comes last because junk may precede its first page, so that every
+	// remaining file has to be searched for one.
+	startsAsOgg := format.HasText(head, 1, "ggS")
+	decoder, err := ogg.Open(in, start, oggCodecs)
+	if errors.Is(err, ogg.ErrNoPage) && !startsAsOgg {
+		return nil, format.Malformed("it has no header of a sound; %s", whatIsSupported)
+	}
+	return decoder, err
+}
+
+// unsupportedSignatures lets an error name the formats that people most often
+// try. The first byte of a file is left out of them.
+var unsupportedSignatures = []struct {
 	offset          int
 	signature, name string
 }{
-	{0, "fLaC", "FLAC"},
 	{1, "IFX", "big-endian WAV (RIFX)"},
 	{8, "AIF", "AIFF"},
 	{8, "8SVX", "Amiga 8SVX"},
 	{8, "AVI ", "AVI"},
 	{8, "XWMA", "xWMA"},
 	{4, "ftyp", "MP4 or M4A"},
-	{0, "\x1a\x45\xdf\xa3", "Matroska or WebM"},
-	{0, "\x30\x26\xb2\x75", "WMA"},
-	{0, "riff\x2e\x91", "Wave64"},
-	{0, "caff", "CAF"},
-	{0, ".snd", "Sun AU"},
-	{0, "wvpk", "WavPack"},
-	{0, "MAC ", "Monkey's Audio"},
-	{0, "MThd", "MIDI"},
-	{0, "PK\x03\x04", "a ZIP archive"},
+	{1, "\x45\xdf\xa3", "Matroska or WebM"},
+	{1, "\x26\xb2\x75", "WMA"},
+	{1, "iff\x2e\x91", "Wave64"},
+	{1, "aff\x00", "CAF"},
+	{1, "snd\x00", "Sun AU"},
+	{1, "vpk", "WavPack"},
+	{1, "AC ", "Monkey's Audio"},
+	{1, "Thd", "MIDI"},
+	{1, "K\x03\x04", "a ZIP archive"},
 }
 
-const supported = "only WAV, VOC and Ogg Vorbis are read"
-
-// newDecoder tells the format by its content and reads its headers.
-func newDecoder(in *input) (decoder, error) {
-	if in.size <= 0 {
-		return nil, refuse(ErrMalformed, "it is empty")
-	}
-	start := skipTags(in, 0)
-	head := in.at(start, signatureSize)
-	// The game keeps a flag in the first byte of WAV and VOC files.
-	switch {
-	case holds(head, 8, "WAVE") && holds(head, 1, "IFF"):
-		return newWAV(in, start, "WAV")
-	case holds(head, 8, "WAVE") && (holds(head, 1, "F64") || holds(head, 1, "W64")):
-		return newWAV(in, start, "RF64")
-	case holds(head, 1, "reative Voice File"):
-		return newVOC(in, start)
-	}
-	if name := foreignName(head); name != "" {
-		return nil, refuse(ErrUnsupported, "it is %s; %s", name, supported)
-	}
-	// Junk may stand before an Ogg stream, so anything else is searched for one.
-	isOgg := holds(head, 0, "OggS")
-	dec, err := newOgg(in, start)
-	if errors.Is(err, errNoPage) && !isOgg {
-		return nil, refuse(ErrMalformed, "it has no header of a sound; %s", supported)
-	}
-	return dec, err
-}
-
-func foreignName(head []byte) string {
-	for _, f := range foreign {
-		if holds(head, f.offset, f.signature) {
+// unsupportedFormat names the format of a file that starts with head, or returns "".
+func unsupportedFormat(head []byte) string {
+	for _, f := range unsupportedSignatures {
+		if format.HasText(head, f.offset, f.signature) {
 			return f.name
 		}
 	}
-	// MPEG audio has no signature but the sync bits of its first frame, whose
-	// third byte is never all ones as it is in padding.
+	// Most MP3 encoders write one of these words after the first frame header.
+	// They identify a file whose first byte the game has overwritten.
+	firstFrame := head[:min(len(head), 40)]
+	if (bytes.Contains(firstFrame, []byte("Xing")) || bytes.Contains(firstFrame, []byte("Info"))) && head[1]&0xE6 == 0xE2 {
+		return "MP3"
+	}
+	// Otherwise MPEG audio is known only by the 11 sync bits of its first frame.
+	// Its third byte is never 0xFF, which tells it from padding.
+	head = bytes.TrimLeft(head, "\x00")
 	if len(head) < 3 || head[0] != 0xFF || head[2] == 0xFF {
 		return ""
 	}
-	switch head[1] & 0xE6 {
+	switch head[1] & 0xE6 { // the last three sync bits and the layer
 	case 0xE0:
 		return "AAC"
 	case 0xE2:
@@ -78,37 +111,4 @@ func foreignName(head []byte) string {
 		return "MP2"
 	}
 	return ""
-}
-
-// skipTags returns the offset after any ID3v2 and APE tags at offset. A tag
-// that claims more than the file holds is not believed.
-func skipTags(in *input, offset int64) int64 {
-	for {
-		size := tagSize(in.at(offset, signatureSize))
-		if size == 0 || size > in.size-offset {
-			return offset
-		}
-		offset += size
-	}
-}
-
-func tagSize(head []byte) int64 {
-	const (
-		id3Header, id3HasFooter = 10, 0x10
-		apeHeader, apeIsHeader  = 32, 0x20
-	)
-	switch {
-	case holds(head, 0, "ID3") && len(head) >= id3Header:
-		var size int64
-		for _, b := range head[6:id3Header] {
-			size = size<<7 | int64(b&0x7F)
-		}
-		if head[5]&id3HasFooter != 0 {
-			size += id3Header
-		}
-		return id3Header + size
-	case holds(head, 0, "APETAGEX") && len(head) >= apeHeader && head[23]&apeIsHeader != 0:
-		return apeHeader + int64(le.Uint32(head[12:]))
-	}
-	return 0
 }

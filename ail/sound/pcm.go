@@ -1,51 +1,55 @@
 package sound
 
-import "io"
+import (
+	"io"
+
+	"github.com/goail/goail/ail/sound/internal/format"
+	"github.com/goail/goail/ail/sound/internal/pcm"
+)
 
 // PCM describes interleaved samples that have no header, such as CD audio.
 type PCM struct {
 	Rate, Channels int
-	Bits           int // 8, unsigned, or 16, signed
+	Bits           int // 8 for unsigned samples, or 16 for signed samples
 	BigEndian      bool
 }
 
-func (p PCM) encoding() *encoding {
+// encoding returns nil if p.Bits is not supported.
+func (p PCM) encoding() *pcm.Encoding {
 	switch {
 	case p.Bits == 8:
-		return unsigned8
+		return pcm.Unsigned8
 	case p.Bits != 16:
 		return nil
 	case p.BigEndian:
-		return bigEndian16
+		return pcm.BigEndian16
 	}
-	return signed16
+	return pcm.Signed16
 }
 
-// Open streams the first size bytes of r as [Open] does a file.
+// Open streams the samples in the first size bytes of r, as [Open] streams a file.
 func (p PCM) Open(r io.ReaderAt, size int64) (Seeker, error) {
-	info, err := newInfo("raw", int64(p.Rate), p.Channels)
+	info, err := format.NewInfo("raw", int64(p.Rate), p.Channels)
 	if err != nil {
 		return nil, err
 	}
-	e := p.encoding()
-	if e == nil {
-		return nil, refuse(ErrUnsupported, "raw samples of %d bits, not 8 or 16", p.Bits)
+	encoding := p.encoding()
+	if encoding == nil {
+		return nil, format.Unsupported("raw samples of %d bits, not 8 or 16", p.Bits)
 	}
-	in := &input{r: r, size: size}
-	return newStream(in, func(in *input) (decoder, error) {
-		return newBlockDecoder(in, info, pcmCodec(e, p.Channels, 0), 0, max(size, 0), 0), nil
-	})
+	in := format.NewInput(r, size)
+	return newSource(in, pcm.NewDecoder(in, info, pcm.NewCodec(encoding, p.Channels, 0), 0, in.Size(), 0))
 }
 
 // Decode converts as many whole frames as src holds and dst has room for, and
-// returns how many: none unless p has 8 or 16 bits and 1 or 2 channels. It does
-// not allocate.
+// returns their number. It returns 0 unless p has 8 or 16 bits and 1 or 2
+// channels. It does not allocate.
 func (p PCM) Decode(dst []int16, src []byte) (frames int) {
-	e := p.encoding()
-	if e == nil || p.Channels < 1 || p.Channels > 2 {
+	encoding := p.encoding()
+	if encoding == nil || p.Channels < 1 || p.Channels > 2 {
 		return 0
 	}
-	frames = min(len(dst), len(src)/e.width) / p.Channels
-	e.convert(dst[:frames*p.Channels], src)
+	frames = min(len(dst), len(src)/encoding.Width) / p.Channels
+	encoding.Convert(dst[:frames*p.Channels], src)
 	return frames
 }

@@ -1,4 +1,4 @@
-package sound
+package sound_test
 
 import (
 	"bytes"
@@ -6,26 +6,42 @@ import (
 	"io"
 	"math/bits"
 	"testing"
+
+	"github.com/goail/goail/ail/sound"
+	st "github.com/goail/goail/ail/sound/internal/soundtest"
 )
 
 func TestOtherFormatsAreNamed(t *testing.T) {
-	named := func(name string, head ...any) refusal {
-		return refusal{pack(pack(head...), randomBytes(99)), ErrUnsupported, name}
+	named := func(name string, head ...any) st.Refusal {
+		return st.Unsupported(st.Pack(st.Pack(head...), st.RandomBytes(99)), name)
 	}
-	wantRefusals(t, map[string]refusal{
-		"empty":      {nil, ErrMalformed, "empty"},
-		"text":       {pack("no sound"), ErrMalformed, "no header"},
-		"false tag":  {id3Tag(100)[:50], ErrMalformed, "no header"},
-		"MP3":        named("MP3", "\xff\xfb\x90"),
-		"tagged MP3": named("MP3", id3Tag(999), "\xff\xf3\x90"),
-		"AAC":        named("AAC", "\xff\xf1\x50"),
-		"FLAC":       named("FLAC", "fLaC"),
-		"RIFX":       named("RIFX", "RIFX....WAVE"),
-		"AIFF":       named("AIFF", "FORM....AIFC"),
+	st.WantRefusals(t, map[string]st.Refusal{
+		"empty":     st.Malformed(nil, "empty"),
+		"text":      st.Malformed(st.Pack("no sound"), "no header"),
+		"false tag": st.Malformed(st.ID3Tag(100)[:50], "no header"),
+		"AAC":       named("AAC", "\xff\xf1\x50"),
+		"RIFX":      named("RIFX", "RIFX....WAVE"),
+		"AIFF":      named("AIFF", "FORM....AIFC"),
 	})
 }
 
-// A faultyFile holds less than it did, and gives err past that.
+func TestMP3IsRefusedWithTheCommandThatConvertsIt(t *testing.T) {
+	frames := st.RandomBytes(999)
+	for _, data := range [][]byte{
+		st.Pack("\xff\xfb\x90", frames),
+		st.Pack(st.ID3Tag(999), "\xff\xf3\x90", frames),
+		st.Pack(st.ID3Tag(999), make([]byte, 500), "\xff\xfb\x90", frames),
+		st.Pack("W", st.ID3Tag(999)[1:], "\xff\xfb\x90", frames),
+		st.Pack("W\xfb\x90", make([]byte, 33), "Xing", frames),
+		st.RIFF(st.FmtChunk(0x55, 2, 44100, 1, 0), st.Chunk("data", frames)),
+	} {
+		_, err := sound.OpenBytes(data)
+		st.WantError(t, err, sound.ErrMP3, "ffmpeg -i")
+		st.WantError(t, err, sound.ErrUnsupported, "MP3")
+	}
+}
+
+// A faultyFile returns err when a read goes past the end of data.
 type faultyFile struct {
 	data []byte
 	err  error
@@ -41,88 +57,51 @@ func (f *faultyFile) ReadAt(p []byte, offset int64) (int, error) {
 
 func TestFileThatShrinksOrFails(t *testing.T) {
 	errDisk := errors.New("disk on fire")
-	for _, data := range append(oneOfEach(), bytes.Repeat(testdata("sweep.ogg"), 8)) {
-		info, whole := decoded(t, data)
+	for _, data := range oneOfEach() {
+		info, whole := st.Decode(t, data)
 		for readErr, want := range map[error]error{io.EOF: nil, errDisk: errDisk} {
 			file := &faultyFile{data, readErr}
-			src := must(Open(file, int64(len(data))))
+			src := st.Must(sound.Open(file, int64(len(data))))
 			file.data = data[:len(data)-20_001]
-			got, err := drain(src)
+			got, err := st.ReadAll(src)
 			if !errors.Is(err, want) || len(got) >= len(whole) {
 				t.Fatalf("%+v: got %d of %d samples and %v, want %v", info, len(got), len(whole), err, want)
 			}
-			wantClose(t, got, whole[:len(got)], 0)
+			st.WantClose(t, got, whole[:len(got)], 0)
 		}
-		if _, err := Open(&faultyFile{data[:30], errDisk}, int64(len(data))); !errors.Is(err, errDisk) {
+		if _, err := sound.Open(&faultyFile{data[:30], errDisk}, int64(len(data))); !errors.Is(err, errDisk) {
 			t.Errorf("%+v: Open gives %v", info, err)
 		}
 	}
 }
 
-func TestReadDoesNotAllocate(t *testing.T) {
-	for _, data := range oneOfEach() {
-		_, whole := decoded(t, data)
-		buf := make([]int16, len(whole)/2) // one half warms up
-		src := must(openBytes(data))
-		if allocs := testing.AllocsPerRun(1, func() { must(src.Read(buf)) }); allocs != 0 {
-			t.Errorf("%+v: %v allocations", src.Info(), allocs)
-		}
-	}
-}
-
 func TestReadNeedsRoomForAFrame(t *testing.T) {
-	src := must(openBytes(testdata("sweep.ogg")))
+	src := st.Must(sound.OpenBytes(st.Testdata("sweep.ogg")))
 	if _, err := src.Read(make([]int16, 1)); !errors.Is(err, io.ErrShortBuffer) {
 		t.Errorf("got %v", err)
 	}
 }
 
-// An endlessFile is zeros after its head, and counts the bytes read.
-type endlessFile struct {
-	head []byte
-	read int
-}
-
-func (f *endlessFile) ReadAt(p []byte, offset int64) (int, error) {
-	clear(p)
-	copy(p, f.head[min(offset, int64(len(f.head))):])
-	f.read += len(p)
-	return len(p), nil
-}
-
-func TestOpenCostsTheSameForAnyLength(t *testing.T) {
-	for _, head := range [][]byte{
-		pack("RIFF....WAVE", fmtChunk(tagIMA, 2, 44100, 2048, 4), "data", uint32(unknownSize)),
-		voc(bytes.Repeat(oldSound(at10kHz, noise(1000)), 1000)),
-		bytes.Repeat(testdata("sweep.ogg"), 100),
-	} {
-		file := &endlessFile{head: head}
-		if used := allocated(func() { must(Open(file, 1<<40)) }); used > 2<<20 || file.read > 4*pieceSize {
-			t.Errorf("%q: Open read %d bytes and allocated %d", head[:4], file.read, used)
-		}
-	}
-}
-
 func TestPCM(t *testing.T) {
-	samples := noise(40_002)
-	swapped := mapped(samples, func(v int16) uint16 { return bits.ReverseBytes16(uint16(v)) })
-	for p, data := range map[PCM][]byte{
-		{8000, 1, 8, false}:   asUnsigned8(samples),
-		{44100, 2, 16, false}: pack(samples, "odd"),
-		{44100, 2, 16, true}:  pack(swapped),
+	samples := st.Noise(40_002)
+	swapped := st.Map(samples, func(v int16) uint16 { return bits.ReverseBytes16(uint16(v)) })
+	for p, data := range map[sound.PCM][]byte{
+		{Rate: 8000, Channels: 1, Bits: 8}:                    st.AsUnsigned8(samples),
+		{Rate: 44100, Channels: 2, Bits: 16}:                  st.Pack(samples, "odd"),
+		{Rate: 44100, Channels: 2, Bits: 16, BigEndian: true}: st.Pack(swapped),
 	} {
-		wantClose(t, must(drain(must(p.Open(bytes.NewReader(data), int64(len(data)))))), samples, 0)
+		st.WantClose(t, st.Must(st.ReadAll(st.Must(p.Open(bytes.NewReader(data), int64(len(data)))))), samples, 0)
 		for _, room := range []int{0, 21, 50_000} {
 			dst := make([]int16, room)
 			n := min(room, len(samples)) / p.Channels * p.Channels
-			wantClose(t, dst[:p.Decode(dst, data)*p.Channels], samples[:n], 0)
+			st.WantClose(t, dst[:p.Decode(dst, data)*p.Channels], samples[:n], 0)
 			if testing.AllocsPerRun(1, func() { p.Decode(dst, data) }) != 0 {
 				t.Errorf("%+v: Decode allocates", p)
 			}
 		}
 	}
-	for _, p := range []PCM{{8000, 1, 12, false}, {8000, 0, 16, false}, {8000, 9, 16, false}} {
-		if _, err := p.Open(bytes.NewReader(pack(samples)), 100); err == nil || p.Decode(make([]int16, 99), pack(samples)) != 0 {
+	for _, p := range []sound.PCM{{Rate: 8000, Channels: 1, Bits: 12}, {Rate: 8000, Bits: 16}, {Rate: 8000, Channels: 9, Bits: 16}} {
+		if _, err := p.Open(bytes.NewReader(st.Pack(samples)), 100); err == nil || p.Decode(make([]int16, 99), st.Pack(samples)) != 0 {
 			t.Errorf("%+v is accepted", p)
 		}
 	}

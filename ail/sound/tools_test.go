@@ -1,4 +1,4 @@
-package sound
+package sound_test
 
 import (
 	"fmt"
@@ -10,6 +10,9 @@ import (
 	"testing"
 
 	"github.com/goail/goail/internal/need"
+
+	"github.com/goail/goail/ail/sound"
+	st "github.com/goail/goail/ail/sound/internal/soundtest"
 )
 
 // run runs a command line in dir, and returns the file that is its last word.
@@ -22,7 +25,7 @@ func run(t *testing.T, dir, line string) []byte {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", line, err, output)
 	}
-	return must(os.ReadFile(filepath.Join(dir, words[len(words)-1])))
+	return st.Must(os.ReadFile(filepath.Join(dir, words[len(words)-1])))
 }
 
 const inputFrames = 6001
@@ -30,30 +33,32 @@ const inputFrames = 6001
 // withInput returns a folder with an in.wav of tones and bursts of noise, which
 // make a Vorbis encoder use both sizes of block.
 func withInput(t *testing.T, rate, channels int) string {
-	samples := noise(inputFrames * channels)
+	samples := st.Noise(inputFrames * channels)
 	for i, v := range samples {
 		frame, channel := i/channels, i%channels
 		samples[i] = int16(8000*math.Sin(float64(frame*(channel+1))/100)) + v>>min(2+frame%2500/100, 15)
 	}
 	dir := t.TempDir()
-	data := riff(fmtChunk(tagPCM, uint16(channels), uint32(rate), uint16(2*channels), 16), chunk("data", samples))
+	data := st.RIFF(st.FmtChunk(1, uint16(channels), uint32(rate), uint16(2*channels), 16), st.Chunk("data", samples))
 	if err := os.WriteFile(filepath.Join(dir, "in.wav"), data, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return dir
 }
 
-// TestFilesFromTools holds our reading of what each tool writes equal to an
-// oracle's, which turns it into plain 16-bit WAV.
+// TestFilesFromTools has other programs write files, and compares the decoded
+// sound with that of a reference decoder, which writes it as 16-bit WAV.
 func TestFilesFromTools(t *testing.T) {
 	const (
-		sox    = "sox -D FILE -e signed -b 16 want.wav"
-		oggdec = "oggdec -Q FILE -o want.wav"
-		ffmpeg = "ffmpeg -i FILE want.wav"
+		sox     = "sox -D FILE -e signed -b 16 want.wav"
+		oggdec  = "oggdec -Q FILE -o want.wav"
+		ffmpeg  = "ffmpeg -i FILE want.wav"
+		flac    = "flac -d FILE -o want.wav"
+		opusdec = "opusdec --no-dither --rate 48000 FILE want.wav"
 	)
 	type trial struct {
-		rate, channels int
-		write, oracle  string
+		rate, channels   int
+		write, reference string
 	}
 	trials := []trial{
 		{8000, 1, "sox in.wav -b 8 f.wav", sox},
@@ -77,31 +82,50 @@ func TestFilesFromTools(t *testing.T) {
 		{22050, 2, "sndfile-convert -pcm16 in.wav f.voc", ffmpeg},
 		{44100, 1, "sndfile-convert in.wav f.ogg", oggdec},
 		{44100, 2, "oggenc --managed -b 64 in.wav -o f.ogg", oggdec},
+		{44100, 2, "flac -0 in.wav -o f.flac", flac},
+		{44100, 2, "flac -8 in.wav -o f.flac", flac},
+		{11025, 1, "flac --lax -l 32 -b 777 in.wav -o f.flac", flac},
+		{44100, 2, "sox in.wav f.flac", flac},
+		{8000, 1, "sox in.wav -b 8 f.flac", flac},
+		{37800, 2, "ffmpeg -i in.wav f.flac", flac},
+		{192000, 2, "ffmpeg -i in.wav -af volume=0.9 -sample_fmt s32 f.flac", flac},
+		{48000, 3, "ffmpeg -i in.wav -af channelmap=0|1|2:2.1 f.flac", ffmpeg},
+		{48000, 2, "opusenc in.wav f.opus", opusdec},
+		{44100, 1, "opusenc --framesize 2.5 in.wav f.opus", opusdec},
+		{44100, 2, "opusenc --framesize 60 --hard-cbr in.wav f.opus", opusdec},
+		{16000, 1, "opusenc --speech --bitrate 10 in.wav f.opus", opusdec},
+		{48000, 2, "opusenc --speech --bitrate 28 in.wav f.opus", opusdec},
+		{48000, 2, "ffmpeg -i in.wav f.opus", opusdec},
+		{48000, 2, "ffmpeg -i in.wav -frame_duration 120 f.opus", opusdec},
+		{48000, 2, "ffmpeg -i in.wav -af volume=4 f.opus", opusdec},
+		{48000, 2, "ffmpeg -i in.wav -c:a opus -strict -2 f.opus", opusdec},
 	}
 	for quality, rate := range []int{8000, 11025, 16000, 22050, 32000, 44100, 44100, 48000, 48000, 96000, 192000, 44100} {
 		trials = append(trials, trial{rate, 2 - quality%2, fmt.Sprintf("oggenc -q %d in.wav -o f.ogg", quality-1), oggdec})
 	}
-	for channels := 3; channels <= MaxChannels; channels++ {
+	for channels := 3; channels <= sound.MaxChannels; channels++ {
 		// oggdec puts surround channels in the wrong order.
 		trials = append(trials, trial{48000, channels, "oggenc in.wav -o f.ogg", ffmpeg})
+		opusenc := []string{"opusenc", "opusenc --framesize 40", "opusenc --framesize 60", "opusenc --framesize 60 --hard-cbr"}[channels%4]
+		trials = append(trials, trial{48000, channels, opusenc + " in.wav f.opus", opusdec}, trial{48000, channels, "flac --channel-map=none in.wav -o f.flac", flac})
 	}
 	for _, c := range trials {
 		t.Run(fmt.Sprint(c.rate, " ", c.channels, " ", c.write), func(t *testing.T) {
 			t.Parallel()
 			dir, name := withInput(t, c.rate, c.channels), c.write[strings.LastIndex(c.write, " ")+1:]
-			info, got := decoded(t, run(t, dir, c.write))
-			_, want := decoded(t, run(t, dir, strings.Replace(c.oracle, "FILE", name, 1)))
+			info, got := st.Decode(t, run(t, dir, c.write))
+			_, want := st.Decode(t, run(t, dir, strings.Replace(c.reference, "FILE", name, 1)))
 			tolerance := 0
-			if info.Codec == "Vorbis" {
+			if info.Container == "Ogg" {
 				tolerance = 1
 			}
-			// Where the length is the input's, the oracle's may be a little off: sox
-			// ignores a fact chunk, and ffmpeg trims too much of Vorbis.
-			if len(got) == inputFrames*info.Channels {
+			// If the length is that of the input, it is right even where the reference
+			// differs: sox ignores a fact chunk, and ffmpeg trims too much of Vorbis.
+			if len(got) == inputFrames*info.Channels && (c.reference == sox || c.reference == ffmpeg) {
 				n := max(min(len(got), len(want)), len(got)*9/10)
 				got, want = got[:n], want[:n]
 			}
-			wantClose(t, got, want, tolerance)
+			st.WantClose(t, got, want, tolerance)
 		})
 	}
 }

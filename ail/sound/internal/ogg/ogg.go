@@ -1,0 +1,124 @@
+// Package ogg reads the Ogg container (RFC 3533) and hands its packets to a
+// codec. It works out how many frames each packet holds without decoding it.
+// That makes measuring and seeking fast, and means that a packet which fails to
+// decode does not change the length.
+package ogg
+
+import (
+	"errors"
+	"io"
+
+	"github.com/goail/goail/ail/sound/internal/format"
+)
+
+// A Codec is a kind of audio that an Ogg file can hold.
+type Codec struct {
+	// Magic is how the first packet of a stream starts, and CommentMagic is how
+	// the packet with its tags starts.
+	Magic, CommentMagic string
+	// NewStream parses the first packet of a stream.
+	NewStream func(firstPacket []byte) (Stream, Properties, error)
+}
+
+// Properties are what the first packet says about a stream.
+type Properties struct {
+	Info format.Info
+	// PreSkip is the number of frames to drop at the start.
+	PreSkip int64
+	// PreRoll is how many frames before the target of a seek decoding must
+	// start, plus the frames of the longest packet.
+	PreRoll int64
+	// TrimsWholePage says that the final granule position may cut into any
+	// packet of the last page, and not only into the last packet.
+	TrimsWholePage bool
+}
+
+// A Stream decodes the packets of one stream.
+type Stream interface {
+	// BlockSize returns the size of the block that an audio packet codes, or 0
+	// for any other packet.
+	BlockSize(packet []byte) int
+	// Frames returns the frames that a block gives after the previous one. For
+	// the first block, previous is 0.
+	Frames(previous, block int) int
+	// ReadHeader is called for every packet whose BlockSize is 0.
+	ReadHeader(packet []byte) error
+	// Reset prepares for a packet that does not follow the last one decoded. The
+	// first call does the expensive set-up. If that fails, Decode gives silence.
+	Reset() error
+	// Decode returns exactly that many frames, mixed down, with silence for what
+	// cannot be decoded. They are valid until the next call.
+	Decode(packet []byte, frames int) []int16
+}
+
+// A decoder plays the links of an Ogg file in turn.
+type decoder struct {
+	cursor        // the current position
+	start  cursor // the position before the first page of audio
+	primed Stream // the stream that decoded the previous packet; nil after a seek
+}
+
+// Open reads the headers of the first stream at or after offset start that one
+// of the codecs can decode.
+func Open(in *format.Input, start int64, codecs []Codec) (format.Decoder, error) {
+	pages := pageReader{in: in, offset: start, scratch: new([4096]byte)}
+	c := cursor{packets: packetReader{pages: pages, codecs: codecs, joined: new([]byte)}}
+	if _, err := c.next(); errors.Is(err, io.EOF) {
+		return nil, format.Malformed("Ogg %s with no frames: it is empty, or cut short or damaged in its headers", c.info.Codec)
+	} else if err != nil {
+		return nil, err
+	}
+	// Step back to before the packet that was just read.
+	c.packets.moveTo(c.packets.packetPage)
+	c.link, c.frames = newLink(c.link.stream, c.link.Properties), 0
+	return &decoder{cursor: c, start: c, primed: c.link.stream}, c.link.stream.Reset()
+}
+
+func (d *decoder) Info() format.Info { return d.start.info }
+
+func (d *decoder) Decode([]int16) ([]int16, error) {
+	p, err := d.next()
+	if err != nil || p.pastEnd {
+		return nil, err
+	}
+	if d.primed != d.link.stream {
+		d.primed = d.link.stream
+		// Only a later link can fail here. It plays as silence, so that the
+		// result of Length stays true.
+		_ = d.primed.Reset()
+	}
+	return d.primed.Decode(p.data, p.frames)[p.from*d.info.Channels : p.to*d.info.Channels], nil
+}
+
+func (d *decoder) Length() (int64, error) {
+	c := d.start
+	c.packets.pages.in = c.packets.pages.in.Fork()
+	for {
+		if _, err := c.next(); errors.Is(err, io.EOF) {
+			return c.frames, c.packets.pages.in.Explain(nil)
+		} else if err != nil {
+			return 0, c.packets.pages.in.Explain(err)
+		}
+	}
+}
+
+// SeekBefore counts packets from the start of the file. In a large file it
+// skips most of them by bisection.
+func (d *decoder) SeekBefore(frame int64) (int64, error) {
+	d.cursor, d.primed = d.start, nil
+	pages := &d.packets.pages
+	var nextBisection int64
+	for d.frames+d.link.PreRoll < frame {
+		if _, err := d.next(); err != nil {
+			return 0, err
+		}
+		// A bisection stays within one link, so a chain may need several.
+		if d.link.atGranule && d.link.toSkip == 0 && pages.offset >= nextBisection && pages.in.WorthBisecting(pages.offset, frame-d.frames) {
+			if err := d.bisect(frame - d.link.PreRoll); err != nil {
+				return 0, err
+			}
+			nextBisection = pages.offset + format.BisectDistance
+		}
+	}
+	return d.frames, nil
+}

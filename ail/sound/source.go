@@ -1,0 +1,103 @@
+package sound
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/goail/goail/ail/sound/internal/format"
+)
+
+// A source makes a Source of a format's decoder, which gives frames in pieces of
+// its own choosing and seeks only approximately.
+type source struct {
+	decoder format.Decoder
+	in      *format.Input
+	info    Info
+
+	pending  []int16 // frames that are decoded and not yet read
+	position int64   // the frame that the next Read starts at
+	err      error   // what Read returns once pending is used up
+	length   int64   // 0 until Length has succeeded
+}
+
+func newSource(in *format.Input, decoder format.Decoder) (Seeker, error) {
+	s := &source{decoder: decoder, in: in, info: Info(decoder.Info())}
+	// If the headers give no length, only decoding shows that there are frames.
+	switch {
+	case s.info.Frames > 0 || s.decodeMore(nil):
+		return s, nil
+	case errors.Is(s.err, io.EOF):
+		return nil, format.ErrNoFrames
+	}
+	return nil, s.err
+}
+
+func (s *source) Info() Info { return s.info }
+
+// decodeMore decodes until frames are pending, and reports false if there are no
+// more. The decoder may put the frames at the start of dst.
+func (s *source) decodeMore(dst []int16) bool {
+	for len(s.pending) == 0 && s.err == nil {
+		s.pending, s.err = s.decoder.Decode(dst)
+		if s.err != nil {
+			s.err = s.in.Explain(s.err)
+		}
+	}
+	return len(s.pending) > 0
+}
+
+func (s *source) Read(dst []int16) (int, error) {
+	dst = dst[:len(dst)-len(dst)%s.info.Channels]
+	if len(dst) == 0 {
+		return 0, io.ErrShortBuffer
+	}
+	filled := 0
+	for filled < len(dst) && s.decodeMore(dst[filled:]) {
+		n := copy(dst[filled:], s.pending) // This costs nothing if the frames are already there.
+		s.pending = s.pending[n:]
+		filled += n
+	}
+	if filled == 0 {
+		return 0, s.err
+	}
+	frames := filled / s.info.Channels
+	s.position += int64(frames)
+	return frames, nil
+}
+
+func (s *source) SeekFrame(frame int64) error {
+	if frame < 0 {
+		return fmt.Errorf("sound: seek to the negative frame %d", frame)
+	}
+	// No file is this long, and the limit lets decoders add to frame safely.
+	frame = min(frame, 1<<60)
+	pendingEnd := s.position + int64(len(s.pending)/s.info.Channels)
+	if frame < s.position || frame > pendingEnd || s.err != nil {
+		s.pending = nil
+		s.position, s.err = s.decoder.SeekBefore(frame)
+		if s.err != nil {
+			s.err = s.in.Explain(s.err)
+		}
+	}
+	for s.position < frame && s.decodeMore(nil) {
+		discarded := min(frame-s.position, int64(len(s.pending)/s.info.Channels))
+		s.pending = s.pending[int(discarded)*s.info.Channels:]
+		s.position += discarded
+	}
+	if errors.Is(s.err, io.EOF) {
+		return nil
+	}
+	return s.err
+}
+
+func (s *source) Length() (int64, error) {
+	if s.length == 0 {
+		length, err := s.decoder.Length()
+		if err != nil {
+			return 0, err
+		}
+		s.length = length
+	}
+	return s.length, nil
+}

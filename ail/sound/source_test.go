@@ -1,0 +1,118 @@
+package sound_test
+
+import (
+	"bytes"
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/goail/goail/ail/sound"
+	st "github.com/goail/goail/ail/sound/internal/soundtest"
+	_ "github.com/goail/goail/internal/seeded"
+)
+
+func wav(tag, channels, blockSize, bits uint16, size int) []byte {
+	return st.RIFF(st.FmtChunk(tag, channels, 22050, blockSize, bits), st.Chunk("data", st.RandomBytes(size)))
+}
+
+// voc returns a file of 8-bit blocks of 1,000 frames.
+func voc(blocks int) []byte {
+	block := st.Pack(uint32(1002<<8|1), "\xd3\x00", st.RandomBytes(1000))
+	return st.Pack("Creative Voice File\x1a", []uint16{26, 0x010A, 0x1129}, bytes.Repeat(block, blocks))
+}
+
+// oneOfEach returns a file for each way of decoding. Each is longer than the
+// first read that Open makes.
+func oneOfEach() map[string][]byte {
+	return map[string][]byte{
+		"16-bit":    wav(1, 2, 4, 16, 200_000),
+		"surround":  wav(1, 6, 18, 24, 200_000),
+		"IMA ADPCM": wav(17, 1, 512, 4, 100_100),
+		"MS ADPCM":  wav(2, 2, 1024, 4, 100_100),
+		"VOC":       voc(100),
+		"FLAC":      bytes.Repeat(st.Testdata("sweep.flac"), 8),
+		"Vorbis":    bytes.Repeat(st.Testdata("sweep.ogg"), 8),
+		"Opus":      st.Pack(st.Testdata("sweep.opus"), make([]byte, 100_000), bytes.Repeat(st.Testdata("sweep.opus"), 2)),
+	}
+}
+
+func TestReadingAfterASeekEqualsReadingFromTheStart(t *testing.T) {
+	for name, data := range oneOfEach() {
+		t.Run(name, func(t *testing.T) {
+			info, whole := st.Decode(t, data)
+			frames := int64(len(whole) / info.Channels)
+			// One source serves all the cases, so each starts where the last ended.
+			src := st.Must((&st.File{Data: data}).Open())
+			rapid.Check(t, func(t *rapid.T) {
+				frame := rapid.OneOf(rapid.Int64Range(0, frames), rapid.Int64Range(frames-2, math.MaxInt64)).Draw(t, "frame")
+				if frame < frames && rapid.Bool().Draw(t, "counted from the end") {
+					frame = frames - 1 - frame
+				}
+				st.WantSeek(t, src, whole, frame, rapid.IntRange(1, 20_000).Draw(t, "count"))
+			})
+		})
+	}
+}
+
+func TestLengthAndAFailedSeekLeaveThePositionAlone(t *testing.T) {
+	for name, data := range oneOfEach() {
+		t.Run(name, func(t *testing.T) {
+			info, whole := st.Decode(t, data)
+			file := &st.File{Data: data}
+			src := st.Must(file.Open())
+			st.Must(src.Read(make([]int16, 5000*info.Channels)))
+			st.Must(src.Length())
+			reads := file.Reads
+			if st.Must(src.Length()) != int64(len(whole)/info.Channels) || file.Reads != reads {
+				t.Error("Length does not remember its answer")
+			}
+			if src.SeekFrame(-1) == nil {
+				t.Error("a seek to frame -1 succeeds")
+			}
+			st.WantClose(t, st.Must(st.ReadAll(src)), whole[5000*info.Channels:], 0)
+		})
+	}
+}
+
+// Vorbis and FLAC are left out because their libraries allocate for each packet.
+func TestReadDoesNotAllocate(t *testing.T) {
+	files := oneOfEach()
+	for _, name := range []string{"16-bit", "surround", "IMA ADPCM", "MS ADPCM", "VOC", "Opus"} {
+		src := st.Must(sound.OpenBytes(files[name]))
+		buf := make([]int16, 4000)
+		st.Must(src.Read(buf))
+		if allocs := testing.AllocsPerRun(1, func() { st.Must(src.Read(buf)) }); allocs != 0 {
+			t.Errorf("%s: %v allocations", name, allocs)
+		}
+	}
+}
+
+func TestStartingAWAVSampleAllocatesLittle(t *testing.T) {
+	buf := make([]int16, 2205)
+	for _, data := range [][]byte{wav(1, 1, 2, 16, 1<<20), wav(17, 1, 512, 4, 1<<20)} {
+		if used := st.Allocated(func() { st.Must(st.Must(sound.OpenBytes(data)).Read(buf)) }); used > 8<<10 {
+			t.Errorf("it took %d bytes", used)
+		}
+	}
+}
+
+// On slow storage, the number of reads decides how long opening takes and
+// whether music breaks up.
+func TestFilesAreReadInFewLargePieces(t *testing.T) {
+	files := oneOfEach()
+	files["long"] = wav(1, 2, 4, 16, 4<<20)
+	files["chunk after the samples"] = st.Pack(files["long"], st.Chunk("LIST", "INFO"))
+	for name, data := range files {
+		file := &st.File{Data: data}
+		src := st.Must(file.Open())
+		st.Must(src.Read(make([]int16, 2000)))
+		if file.Reads > 2 || file.Bytes > 128<<10 {
+			t.Errorf("%s: starting took %d reads of %d bytes", name, file.Reads, file.Bytes)
+		}
+		st.Must(st.ReadAll(src))
+		if file.Reads > 3+len(data)/200_000 || file.Bytes > len(data)+100 {
+			t.Errorf("%s: %d bytes took %d reads of %d bytes", name, len(data), file.Reads, file.Bytes)
+		}
+	}
+}
