@@ -78,7 +78,7 @@ func TestLengthAndAFailedSeekLeaveThePositionAlone(t *testing.T) {
 // Vorbis and FLAC are left out because their libraries allocate for each packet.
 func TestReadDoesNotAllocate(t *testing.T) {
 	files := oneOfEach()
-	for _, name := range []string{"16-bit", "surround", "IMA ADPCM", "MS ADPCM", "VOC", "Opus"} {
+	for _, name := range []string{"VOC", "Opus"} {
 		src := st.Must(sound.OpenBytes(files[name]))
 		buf := make([]int16, 4000)
 		st.Must(src.Read(buf))
@@ -88,11 +88,30 @@ func TestReadDoesNotAllocate(t *testing.T) {
 	}
 }
 
-func TestStartingAWAVSampleAllocatesLittle(t *testing.T) {
-	buf := make([]int16, 2205)
-	for _, data := range [][]byte{wav(1, 1, 2, 16, 1<<20), wav(17, 1, 512, 4, 1<<20)} {
-		if used := st.Allocated(func() { st.Must(st.Must(sound.OpenBytes(data)).Read(buf)) }); used > 8<<10 {
-			t.Errorf("it took %d bytes", used)
+// WAV samples are decoded on the audio thread, which must not allocate.
+func TestWAVInMemoryAllocatesLittleAndOnlyWhenOpened(t *testing.T) {
+	buf := make([]int16, 50_000)
+	for _, c := range []struct {
+		data  []byte
+		limit uint64
+	}{
+		{wav(1, 1, 2, 16, 1<<20), 2 << 10}, {wav(1, 6, 18, 24, 1<<20), 6 << 10},
+		{wav(17, 1, 512, 4, 1100), 8 << 10}, {wav(17, 1, 512, 4, 1<<20), 36 << 10},
+	} {
+		if used := st.Allocated(func() { st.Must(sound.OpenBytes(c.data)) }); used > c.limit {
+			t.Errorf("opening took %d bytes, want at most %d", used, c.limit)
+		}
+		// AllocsPerRun does not count its first call, so each call has a new source.
+		sources := []sound.Seeker{st.Must(sound.OpenBytes(c.data)), st.Must(sound.OpenBytes(c.data))}
+		allocs := testing.AllocsPerRun(1, func() {
+			for _, size := range []int{len(buf), 2, 4096} {
+				st.Must(sources[0].Read(buf[:size]))
+				_ = sources[0].SeekFrame(int64(size % 777))
+			}
+			sources = sources[1:]
+		})
+		if allocs != 0 {
+			t.Errorf("reading and seeking made %v allocations", allocs)
 		}
 	}
 }

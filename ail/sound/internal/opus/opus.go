@@ -124,7 +124,7 @@ func (d *opusDecoder) Reset() error {
 func (d *opusDecoder) resetSubstream(i int) {
 	_, channels := d.channelsOf(i)
 	// This cannot fail, because the rate and the channel count are valid.
-	d.substreams[i], _ = opus.NewDecoderWithOutput(rate, channels)
+	_ = d.substreams[i].Init(rate, channels)
 }
 
 func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {

@@ -12,9 +12,9 @@ const (
 	maxStepSize = 32 << 10
 	// minBatchSize is enough bytes to make the cost of a call insignificant.
 	minBatchSize = 4 << 10
-	// vectorBlocks is how many ADPCM blocks package adpcm decodes side by side.
-	// Decoding fewer takes just as long.
-	vectorBlocks = 16
+	// vectorLanes is how many mono blocks package adpcm decodes side by side.
+	// A stereo block takes two lanes. Decoding fewer takes just as long.
+	vectorLanes = 16
 )
 
 // A blockDecoder decodes one unbroken run of blocks.
@@ -22,9 +22,10 @@ type blockDecoder struct {
 	codec      Codec
 	in         *format.Input
 	info       format.Info
-	start, end int64 // the offsets of the run in the file
-	block      int64 // the index of the next block
-	buffer     []int16
+	start, end int64   // the offsets of the run in the file
+	block      int64   // the index of the next block
+	batch      int     // the fewest blocks that are worth decoding at once
+	buffer     []int16 // holds one batch
 }
 
 // NewDecoder returns a decoder for the size bytes at offset: the data chunk of
@@ -41,7 +42,13 @@ func NewDecoder(in *format.Input, info format.Info, c Codec, offset, size, claim
 	if claimedFrames > beforeLastBlock && claimedFrames < info.Frames {
 		info.Frames = claimedFrames
 	}
-	return &blockDecoder{codec: c, in: in, info: info, start: offset, end: offset + size}
+	d := &blockDecoder{codec: c, in: in, info: info, start: offset, end: offset + size, batch: 1}
+	if c.encoding == nil || c.channels > 2 {
+		d.batch = max(min(vectorLanes/c.channels, maxStepSize/c.BlockSize), minBatchSize/c.BlockSize, 1)
+	}
+	// The buffer is allocated now because Decode may run on the audio thread.
+	d.buffer = make([]int16, int(c.frames(min(int64(d.batch*c.BlockSize), size)))*c.channels)
+	return d
 }
 
 func (d *blockDecoder) Info() format.Info { return d.info }
@@ -65,29 +72,19 @@ func (d *blockDecoder) Decode(dst []int16) ([]int16, error) {
 		return nil, io.EOF
 	}
 	d.block += int64(blocks)
-	if intoDst {
-		return d.codec.Decode(dst, src)[:int(frames)*d.info.Channels], nil
+	if !intoDst {
+		dst = d.buffer
 	}
-	d.buffer = d.codec.Decode(d.buffer, src)
-	return d.buffer[:int(frames)*d.info.Channels], nil
+	return d.codec.Decode(dst, src)[:int(frames)*d.info.Channels], nil
 }
 
 // nextStep chooses how many blocks to decode for a caller that has room for so
 // many samples, and whether they go straight into the caller's slice.
 func (d *blockDecoder) nextStep(room int) (blocks int, intoDst bool) {
 	c := &d.codec
-	fit := room / (c.blockFrames * c.channels)
-	most := max(maxStepSize/c.BlockSize, 1)
-	batch := max(min(vectorBlocks, most), minBatchSize/c.BlockSize)
-	switch {
-	case c.encoding != nil && c.channels <= 2 && fit > 0:
-		return min(fit, most), true
-	case c.channels <= 2 && fit >= batch:
-		return min(fit, most) / batch * batch, true
-	case d.buffer == nil:
-		// The game waits for the first frames of a sample, so the first step
-		// allocates and decodes no more than was asked for.
-		return min(fit+1, batch), false
+	fit := min(room/(c.blockFrames*c.channels), max(maxStepSize/c.BlockSize, d.batch))
+	if c.channels <= 2 && fit >= d.batch {
+		return fit / d.batch * d.batch, true
 	}
-	return batch, false
+	return d.batch, false
 }
