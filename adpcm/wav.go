@@ -16,23 +16,11 @@ var wavTags = [...]uint16{IMA: 17, MS: 2}
 // For the widest reach keep to mono or stereo and the standard coefficients: SoX reads
 // more than that, but FFmpeg refuses or misreads it.
 func (f Format) WriteWAV(w io.Writer, rate, frames int, data []byte) error {
-	format, err := f.wavFormat(rate)
+	header, err := f.wavHeader(rate, int64(frames), int64(len(data)))
 	if err != nil {
 		return err
 	}
-	if held := f.Frames(int64(len(data))); frames < 0 || int64(frames) > held {
-		return fmt.Errorf("a length of %d frames does not fit ADPCM data that holds %d", frames, held)
-	}
-	chunks := append(chunkHeader(nil, "fmt ", len(format)), format...)
-	chunks = binary.LittleEndian.AppendUint32(chunkHeader(chunks, "fact", 4), uint32(frames))
-	chunks = chunkHeader(chunks, "data", len(data))
-	padding := make([]byte, len(data)%2)
-	size := int64(len("WAVE")+len(chunks)+len(padding)) + int64(len(data))
-	if max(size, int64(frames)) > math.MaxUint32 {
-		return fmt.Errorf("%d frames in %d bytes are too many for a WAV file", frames, len(data))
-	}
-	header := append(append(chunkHeader(nil, "RIFF", int(size)), "WAVE"...), chunks...)
-	for _, part := range [][]byte{header, data, padding} {
+	for _, part := range [][]byte{header, data, make([]byte, len(data)%2)} {
 		if _, err := w.Write(part); err != nil {
 			return err
 		}
@@ -40,7 +28,40 @@ func (f Format) WriteWAV(w io.Writer, rate, frames int, data []byte) error {
 	return nil
 }
 
-func chunkHeader(b []byte, id string, size int) []byte {
+// WAVHeader returns the start of a WAV file, for a writer that knows the length of the sound but
+// does not hold it all. The blocks that [Format.Encode] makes of that many frames must follow,
+// and then one zero byte if their total size is odd.
+func (f Format) WAVHeader(rate int, frames int64) ([]byte, error) {
+	if err := f.Validate(); err != nil {
+		return nil, err
+	}
+	if frames > math.MaxUint32 {
+		return nil, fmt.Errorf("%d frames are too many for a WAV file", frames)
+	}
+	blocks := (frames + int64(f.BlockFrames()) - 1) / int64(f.BlockFrames())
+	return f.wavHeader(rate, frames, blocks*int64(f.BlockSize))
+}
+
+// wavHeader returns everything that comes before dataSize bytes of blocks.
+func (f Format) wavHeader(rate int, frames, dataSize int64) ([]byte, error) {
+	format, err := f.wavFormat(rate)
+	if err != nil {
+		return nil, err
+	}
+	if held := f.Frames(dataSize); frames < 0 || frames > held {
+		return nil, fmt.Errorf("a length of %d frames does not fit ADPCM data that holds %d", frames, held)
+	}
+	chunks := append(appendChunkHeader(nil, "fmt ", int64(len(format))), format...)
+	chunks = binary.LittleEndian.AppendUint32(appendChunkHeader(chunks, "fact", 4), uint32(frames))
+	chunks = appendChunkHeader(chunks, "data", dataSize)
+	size := int64(len("WAVE")+len(chunks)) + dataSize + dataSize%2
+	if max(size, frames) > math.MaxUint32 {
+		return nil, fmt.Errorf("%d frames in %d bytes are too many for a WAV file", frames, dataSize)
+	}
+	return append(append(appendChunkHeader(nil, "RIFF", size), "WAVE"...), chunks...), nil
+}
+
+func appendChunkHeader(b []byte, id string, size int64) []byte {
 	return binary.LittleEndian.AppendUint32(append(b, id...), uint32(size))
 }
 

@@ -81,3 +81,19 @@ func TestWriteWAVReportsTheWritersError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWAVHeaderIsTheStartOfTheFile(t *testing.T) {
+	f := Format{Codec: MS, Channels: 1, BlockSize: 51}
+	for _, frames := range []int{0, 1, f.BlockFrames(), f.BlockFrames() + 1} {
+		data := encode(t, f, tones(1, frames))
+		header, err := f.WAVHeader(22050, int64(frames))
+		if err != nil || !bytes.Equal(slices.Concat(header, data, make([]byte, len(data)%2)), wavFile(t, f, frames, data)) {
+			t.Errorf("%d frames: the file differs from WriteWAV's, with error %v", frames, err)
+		}
+	}
+	for _, frames := range []int64{-1, math.MaxUint32 + 1, math.MaxInt64} {
+		if _, err := f.WAVHeader(22050, frames); err == nil {
+			t.Errorf("%d frames: no error", frames)
+		}
+	}
+}
