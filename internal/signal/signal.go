@@ -1,4 +1,4 @@
-// Package signal makes sounds for tests and benchmarks, and measures what comes out.
+// Package signal makes test sounds and measures output, for package audiotest and the project's own tests and benchmarks.
 package signal
 
 import (
@@ -30,12 +30,12 @@ func Noise(seed uint64, samples int) []int16 {
 	return x
 }
 
-// Constant returns a steady level, which makes the output tell the gain.
+// Constant returns a steady level. When it is played, each output value shows the gain at that moment.
 func Constant(level float64, samples int) []int16 {
 	return slices.Repeat([]int16{int16(level * (1 << 15))}, samples)
 }
 
-// Floats returns samples as a transparent mixer gives them.
+// Floats scales 16-bit samples to -1..1, as the mixer does.
 func Floats(samples []int16) []float32 {
 	x := make([]float32, len(samples))
 	for i, s := range samples {
@@ -46,8 +46,9 @@ func Floats(samples []int16) []float32 {
 
 // Sides separates interleaved stereo.
 func Sides[T any](stereo []T) (left, right []T) {
-	for frame := range slices.Chunk(stereo, 2) {
-		left, right = append(left, frame[0]), append(right, frame[1])
+	left, right = make([]T, len(stereo)/2), make([]T, len(stereo)/2)
+	for i := range left {
+		left[i], right[i] = stereo[2*i], stereo[2*i+1]
 	}
 	return left, right
 }
@@ -69,50 +70,14 @@ func WAV[T int16 | uint8](rate, channels int, samples []T) []byte {
 		[]byte("data"), uint32(size), samples)
 }
 
-// ADPCM returns a WAV file of a tone that lasts at least this many frames. It is one block over
-// and over, which makes even a long file quickly.
+// ADPCM returns a WAV file of a tone that lasts at least this many frames. It repeats one encoded
+// block, so that even a long file is made quickly.
 func ADPCM(format adpcm.Format, rate, frames int) []byte {
 	block := must(format.Encode(Sine(0.01, 0.2, format.BlockFrames()*format.Channels)))
 	blocks := (frames + format.BlockFrames() - 1) / format.BlockFrames()
 	var file bytes.Buffer
 	must(0, format.WriteWAV(&file, rate, blocks*format.BlockFrames(), bytes.Repeat(block, blocks)))
 	return file.Bytes()
-}
-
-// Fit finds the tone of a frequency in x. It returns its amplitude, and all the rest relative to it in dB.
-func Fit(x []float32, frequency float64) (amplitude, rest float64) {
-	var ss, cc, sc, xs, xc, xx float64
-	for i, sample := range x {
-		v := float64(sample)
-		sin, cos := math.Sincos(2 * math.Pi * frequency * float64(i))
-		ss, cc, sc, xs, xc, xx = ss+sin*sin, cc+cos*cos, sc+sin*cos, xs+v*sin, xc+v*cos, xx+v*v
-	}
-	a, b := (xs*cc-xc*sc)/(ss*cc-sc*sc), (xc*ss-xs*sc)/(ss*cc-sc*sc)
-	tone := a*xs + b*xc
-	return math.Hypot(a, b), DB(math.Sqrt(max(xx-tone, 0) / tone))
-}
-
-// RMS returns the root of the mean square.
-func RMS(x []float32) float64 {
-	var sum float64
-	for _, v := range x {
-		sum += float64(v) * float64(v)
-	}
-	return math.Sqrt(sum / float64(len(x)))
-}
-
-// DB returns a ratio of amplitudes in decibels.
-func DB(ratio float64) float64 { return 20 * math.Log10(ratio) }
-
-// Peak returns the largest magnitude.
-func Peak(x []float32) float32 { return max(slices.Max(x), -slices.Min(x)) }
-
-// LargestJump returns the largest change from one value to the next.
-func LargestJump(x []float32) (jump float32) {
-	for i := 1; i < len(x); i++ {
-		jump = max(jump, x[i]-x[i-1], x[i-1]-x[i])
-	}
-	return jump
 }
 
 func must[T any](value T, err error) T {

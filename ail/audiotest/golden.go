@@ -1,0 +1,77 @@
+package audiotest
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/signal"
+)
+
+var update = flag.Bool("audiotest.update", false, "write the golden files of WantGolden in place of comparing with them")
+
+// goldenTolerance is about -80 dB. It allows for the rounding to 16 bits, and for last-bit changes in a decoder.
+const goldenTolerance = 1e-4
+
+// WantGolden checks that every frame of the sound is within 0.0001 of the WAV file at path.
+// With go test -audiotest.update it writes that file, and its folder, in place of checking it.
+func (s Sound) WantGolden(path string) Sound {
+	s.t.Helper()
+	if *update {
+		if err := writeGolden(path, s.Stereo); err != nil {
+			s.t.Errorf("updating the golden file: %v", err)
+		}
+		return s
+	}
+	const advice = "; go test -audiotest.update writes the file"
+	stereo, err := readGolden(path)
+	if err != nil {
+		return s.check(false, "the sound of %s: %v"+advice, path, err)
+	}
+	golden := Sound{Stereo: stereo, start: s.start}
+	if len(stereo) != len(s.Stereo) {
+		return s.check(false, "the sound of %s (%v), which has %d frames and not %d"+advice, path, golden, len(stereo)/2, len(s.Stereo)/2)
+	}
+	for i, wanted := range stereo {
+		if math.Abs(float64(s.Stereo[i]-wanted)) > goldenTolerance {
+			return s.check(false, "the sound of %s (%v), which differs from %v on"+advice, path, golden, s.timeOf(i))
+		}
+	}
+	return s
+}
+
+func writeGolden(path string, stereo []float32) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, encodeWAV(stereo), 0o666)
+}
+
+func readGolden(path string) ([]float32, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	source, err := sound.OpenBytes(data)
+	if err != nil {
+		return nil, err
+	}
+	if info := source.Info(); info.Rate != ail.SampleRate || info.Channels != 2 || info.Container != "WAV" {
+		return nil, fmt.Errorf("it is not a stereo WAV file at %d Hz", ail.SampleRate)
+	}
+	samples := make([]int16, 2*source.Info().Frames)
+	_, err = source.Read(samples)
+	return signal.Floats(samples), err
+}
+
+func encodeWAV(stereo []float32) []byte {
+	samples := make([]int16, len(stereo))
+	for i, value := range stereo {
+		samples[i] = int16(min(math.Round(float64(value)*(1<<15)), math.MaxInt16))
+	}
+	return signal.WAV(ail.SampleRate, 2, samples)
+}
