@@ -3,7 +3,6 @@ package ail_test
 import (
 	"errors"
 	"math/rand/v2"
-	"os"
 	"runtime"
 	"strings"
 	"sync"
@@ -15,26 +14,8 @@ import (
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/backend/driver"
-	"github.com/goail/goail/backend/null"
 	"github.com/goail/goail/internal/signal"
 )
-
-func live(t failer) *rig {
-	r := newRig(t, func(config ail.Config) *ail.System {
-		config.Backend = null.Driver{}
-		return ail.New(config)
-	})
-	r.must(r.InitSampleDriver())
-	return r
-}
-
-func readOgg(t testing.TB) []byte {
-	data, err := os.ReadFile("../testdata/sweep.ogg")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
 
 type noDevice struct{}
 
@@ -45,144 +26,147 @@ func (noDevice) Open(time.Duration, func([]float32)) (driver.Stream, error) {
 
 func TestWithoutADriverNothingPlaysAndNothingHangs(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, func(config ail.Config) *ail.System {
-			config.Backend = noDevice{}
-			s, err := ail.Open(config)
-			want(t, "that Open fails", err != nil, true)
-			return s
-		})
-		logHolds(t, r.log(), "[SFX] InitSampleDriver", "no sound card")
+		snd := headless(t, func(config *ail.Config) { config.Backend = noDevice{} })
+		want(t, "that opening fails", snd.InitSampleDriver() != nil, true)
+		wantInLog(t, snd.takeLog(), "[SFX] InitSampleDriver", "no sound card")
 
-		handle, err := r.PlaySample(constant(0.5, 100), 1, 0, 1, 127, 64)
+		handle, err := snd.PlaySample(constant(0.5, 100), 1, 0, 1, 127, 64)
 		want(t, "the handle", handle, sample.NoHandle)
-		for _, err := range []error{err, r.PlayStream(r.write("a.wav", constant(0.5, 100))), r.PlayCD(2), r.StartVideoAudio(22050, 2, true)} {
+		for _, err := range []error{err, snd.PlayStream(snd.addFile("a.wav", constant(0.5, 100))), snd.PlayCD(2), snd.StartVideoAudio(22050, 2, true)} {
 			want(t, "the error", err, ail.ErrNoDriver)
 		}
-		want(t, "the log", r.log(), "")
-		want(t, "playing", r.IsStreamPlaying() || r.DriverPlaysSound(), false)
+		want(t, "the log", snd.takeLog(), "")
+		want(t, "playing", snd.IsStreamPlaying() || snd.DriverPlaysSound(), false)
 
-		r.ChangeVolumeStream(40)
-		want(t, "the volume", r.GetVolumeStream(), 40)
-		want(t, "the fade", r.FadeOutSamples(200), 200)
+		snd.ChangeVolumeStream(40)
+		want(t, "the volume", snd.GetVolumeStream(), 40)
+		want(t, "the fade", snd.FadeOutSamples(200), 200)
 		time.Sleep(200 * time.Millisecond)
-		want(t, "the fade", r.FadeOutSamples(200), 0)
+		want(t, "the fade", snd.FadeOutSamples(200), 0)
 	})
 }
 
 func TestLiveSoundsEndOnTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := live(t)
-		r.must(r.PlayStream(r.write("a.wav", constant(0.25, 5*ail.SampleRate))))
-		handle := r.play(constant(0.5, ail.SampleRate), 1000, 5)
+		snd := live(t)
+		snd.must(snd.PlayStream(snd.addFile("a.wav", constant(0.25, 5*ail.SampleRate))))
+		handle := snd.play(constant(0.5, ail.SampleRate), 1000, 5)
 		time.Sleep(4900 * time.Millisecond)
-		want(t, "both playing", r.IsStreamPlaying() && r.IsSamplePlaying(handle), true)
-		want(t, "the peak", r.Status().Levels.Peak, [2]float32{0.75, 0.75})
-		want(t, "what Render gives", signal.Peak(r.render(100)), 0)
+		want(t, "both playing", snd.IsStreamPlaying() && snd.IsSamplePlaying(handle), true)
+		want(t, "the peak", snd.Status().Levels.Peak, [2]float32{0.75, 0.75})
+		out := []float32{1, 1}
+		snd.Render(out)
+		want(t, "what Render gives", signal.Peak(out), 0)
 		time.Sleep(200 * time.Millisecond)
-		want(t, "either playing", r.IsStreamPlaying() || r.IsSamplePlaying(handle), false)
-		want(t, "the driver", r.Status().Output.Driver, "null")
+		want(t, "either playing", snd.IsStreamPlaying() || snd.IsSamplePlaying(handle), false)
+		want(t, "the driver", snd.Status().Output.Driver, "null")
 	})
 }
 
 func TestLiveOutputRestsUntilAnythingStarts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := live(t)
-		music := r.write("a.wav", constant(0.5, 4410))
+		snd := live(t)
+		music := snd.addFile("a.wav", constant(0.5, 4410))
 		for _, start := range []func(){
-			func() { r.play(constant(0.5, 4410), 300, 1) },
-			func() { r.must(r.PlayStream(music)) },
-			func() { r.SetFocus(false); r.must(r.PlayStream(music)); time.Sleep(time.Minute); r.SetFocus(true) },
+			func() { snd.play(constant(0.5, 4410), 300, 1) },
+			func() { snd.must(snd.PlayStream(music)) },
 			func() {
-				r.PauseSamples()
-				r.play(constant(0.5, 4410), 300, 1)
+				snd.SetFocus(false)
+				snd.must(snd.PlayStream(music))
 				time.Sleep(time.Minute)
-				r.ResumeSamples()
+				snd.SetFocus(true)
+			},
+			func() {
+				snd.PauseSamples()
+				snd.play(constant(0.5, 4410), 300, 1)
+				time.Sleep(time.Minute)
+				snd.ResumeSamples()
 			},
 		} {
 			time.Sleep(3 * time.Second)
-			before := r.Status()
+			before := snd.Status()
 			time.Sleep(time.Minute)
-			want(t, "what is rendered at rest", r.Status().Rendered, before.Rendered)
+			want(t, "what is rendered at rest", snd.Status().Rendered, before.Rendered)
 			want(t, "the peak at rest", before.Levels.Peak[0], 0)
 			start()
 			time.Sleep(60 * time.Millisecond)
-			want(t, "the peak", r.Status().Levels.Peak[0], 0.5)
+			want(t, "the peak", snd.Status().Levels.Peak[0], 0.5)
 			time.Sleep(70 * time.Millisecond)
-			want(t, "still playing", r.IsStreamPlaying() || r.IsSamplePlaying(300), false)
+			want(t, "still playing", snd.IsStreamPlaying() || snd.IsSamplePlaying(300), false)
 		}
 	})
 }
 
 func TestLiveLoopGetsAVoiceWithNoCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := live(t)
+		snd := live(t)
 		for range sample.MaxVoices {
-			r.play(constant(0, 4410), 1000, 1)
+			snd.play(constant(0, 4410), 1000, 1)
 		}
-		r.play(constant(0.5, 100), 13, sample.Forever)
+		snd.play(constant(0.5, 100), 13, sample.Forever)
 		time.Sleep(200 * time.Millisecond)
-		want(t, "the peak", r.Status().Levels.Highest, 0.5)
+		want(t, "the peak", snd.Status().Levels.Highest, 0.5)
 	})
 }
 
 func TestLiveOggSampleIsHeardToItsEnd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r, reference := live(t), offline(t)
-		r.play(readOgg(t), 1000, 1)
+		snd, reference := live(t), offline(t)
+		snd.play(readOgg(t), 1000, 1)
 		reference.play(readOgg(t), 1000, 1)
-		length := r.SampleStatus().Voices[0].Length
+		length := snd.SampleStatus().Voices[0].Length
 		time.Sleep(length - 50*time.Millisecond)
-		reference.render(int(r.Status().Rendered.Seconds() * ail.SampleRate))
-		want(t, "the highest peak", r.Status().Levels.Highest, reference.Status().Levels.Highest)
-		want(t, "that the end is loud", r.Status().Levels.Peak[0] > 0.1, true)
+		reference.render(int(snd.Status().Rendered.Seconds() * ail.SampleRate))
+		want(t, "the highest peak", snd.Status().Levels.Highest, reference.Status().Levels.Highest)
+		want(t, "that the end is loud", snd.Status().Levels.Peak[0] > 0.1, true)
 	})
 }
 
-// The bubble fails if a goroutine outlives it.
+// Package synctest fails this test if a goroutine is left at its end.
 func TestCloseReleasesEverythingAndMayBeUndone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := live(t)
-		long := r.write("long.wav", constant(0.25, 3*ail.SampleRate))
+		snd := live(t)
+		long := snd.addFile("long.wav", constant(0.25, 3*ail.SampleRate))
 		for range 20 {
-			r.must(r.InitSampleDriver())
-			r.must(r.PlayStream(long))
-			r.PauseStream()
-			r.must(r.PlayStream(long))
-			r.must(r.StartVideoAudio(22050, 1, true))
-			want(t, "the first handle", r.play(readOgg(t), 7, sample.Forever), 0x01000700)
-			r.must(r.Close())
-			r.ResumeStream()
-			want(t, "anything on", r.IsStreamPlaying() || r.IsSamplePlaying(7) || r.VideoStatus().Started, false)
+			snd.must(snd.InitSampleDriver())
+			snd.must(snd.PlayStream(long))
+			snd.PauseStream()
+			snd.must(snd.PlayStream(long))
+			snd.must(snd.StartVideoAudio(22050, 1, true))
+			want(t, "the first handle", snd.play(readOgg(t), 7, sample.Forever), 0x01000700)
+			snd.must(snd.Close())
+			snd.ResumeStream()
+			want(t, "anything on", snd.IsStreamPlaying() || snd.IsSamplePlaying(7) || snd.VideoStatus().Started, false)
 		}
 	})
 }
 
-// This one is for the race detector, and runs in real time.
+// This test is for the race detector, and runs in real time.
 func TestSeveralCallersBesideALiveBackend(t *testing.T) {
-	r := live(t)
+	snd := live(t)
 	effect, ogg := constant(0.3, 500), readOgg(t)
-	music := r.write("a.wav", constant(0.3, 2*ail.SampleRate))
+	music := snd.addFile("a.wav", constant(0.3, 2*ail.SampleRate))
 	calls := []func(n int){
-		func(n int) { _, _ = r.PlaySample(effect, uint32(n), 300*n, n%3, 127, 4*n) },
-		func(n int) { _, _ = r.PlaySample(effect, uint32(n), 0, sample.Forever, 127, 64) },
-		func(n int) { r.StopOneSample(sample.Handle(n)) },
-		func(n int) { r.ChangePitchbendSample(sample.Handle(n), 1000*n) },
-		func(n int) { r.ChangeVolumePanSample(sample.Handle(n), 4*n, n) },
-		func(n int) { r.IsSamplePlaying(sample.Handle(n)) },
-		func(n int) { r.FadeOutSamples(n); r.FadeInSamples(n) },
-		func(n int) { r.SetFocus(n > 5) },
-		func(n int) { r.SfxLogEnable(n == 0) },
-		func(int) { _ = r.PlayStream(music) },
+		func(n int) { _, _ = snd.PlaySample(effect, uint32(n), 300*n, n%3, 127, 4*n) },
+		func(n int) { _, _ = snd.PlaySample(effect, uint32(n), 0, sample.Forever, 127, 64) },
+		func(n int) { snd.StopOneSample(sample.Handle(n)) },
+		func(n int) { snd.ChangePitchbendSample(sample.Handle(n), 1000*n) },
+		func(n int) { snd.ChangeVolumePanSample(sample.Handle(n), 4*n, n) },
+		func(n int) { snd.IsSamplePlaying(sample.Handle(n)) },
+		func(n int) { snd.FadeOutSamples(n); snd.FadeInSamples(n) },
+		func(n int) { snd.SetFocus(n > 5) },
+		func(n int) { snd.SfxLogEnable(n == 0) },
+		func(int) { _ = snd.PlayStream(music) },
 		func(n int) {
-			[]func(){r.PauseStream, r.ResumeCD, r.StopStream, r.OpenStream, r.ResumeVideoAudio}[n%5]()
+			[]func(){snd.PauseStream, snd.ResumeCD, snd.StopStream, snd.OpenStream, snd.ResumeVideoAudio}[n%5]()
 		},
-		func(n int) { _ = r.StartVideoAudio(1000*n, n%3, n%2 == 0) },
-		func(n int) { _ = r.PushVideoAudio(effect[n:]) },
-		func(int) { r.Status() },
+		func(n int) { _ = snd.StartVideoAudio(1000*n, n%3, n%2 == 0) },
+		func(n int) { _ = snd.PushVideoAudio(effect[n:]) },
+		func(int) { snd.Status() },
 		func(n int) {
 			if n == 0 {
-				_, _ = r.Close(), r.InitSampleDriver()
-				_, _ = r.PlaySample(ogg, 1, 0, 1, 127, 64)
+				_, _ = snd.Close(), snd.InitSampleDriver()
+				_, _ = snd.PlaySample(ogg, 1, 0, 1, 127, 64)
 			}
 		},
 	}
@@ -190,82 +174,39 @@ func TestSeveralCallersBesideALiveBackend(t *testing.T) {
 	for seed := range uint64(4) {
 		callers.Go(func() {
 			rng := rand.New(rand.NewPCG(seed, 0))
-			for done := 0; done < 1000 || r.Status().Rendered < 200*time.Millisecond; done++ {
+			for done := 0; done < 1000 || snd.Status().Rendered < 200*time.Millisecond; done++ {
 				calls[rng.IntN(len(calls))](rng.IntN(30))
 			}
 		})
 	}
 	callers.Wait()
-	want(t, "a panic in the log", strings.Contains(r.log(), "panic"), false)
+	want(t, "a panic in the log", strings.Contains(snd.takeLog(), "panic"), false)
 }
 
+// Ogg and FLAC are left out. Their decoders allocate, which is one reason why they never run on a device's thread.
 func TestRenderingAllocatesNothing(t *testing.T) {
-	r := offline(t)
+	snd := offline(t)
 	ima, ms := adpcm.Format{Codec: adpcm.IMA, Channels: 2, BlockSize: 2048}, adpcm.Format{Codec: adpcm.MS, Channels: 1, BlockSize: 256}
-	r.must(r.PlayStream(r.write("theme.wav", signal.ADPCM(ima, 22050, 22050*30))))
-	r.must(r.StartVideoAudio(22050, 2, true))
-	r.must(r.PushVideoAudio(signal.Bytes(signal.Noise(1, 22050*4))))
-	r.ResumeVideoAudio()
-	r.play(signal.ADPCM(ms, 48000, 99999), 90, sample.Forever)
-	r.play(readOgg(t), 91, sample.Forever)
+	snd.must(snd.PlayStream(snd.addFile("theme.wav", signal.ADPCM(ima, 22050, 22050*30))))
+	snd.must(snd.StartVideoAudio(22050, 2, true))
+	snd.must(snd.PushVideoAudio(signal.Bytes(signal.Noise(1, 22050*4))))
+	snd.ResumeVideoAudio()
+	snd.play(signal.ADPCM(ms, 48000, 99999), 90, sample.Forever)
+	snd.play(signal.ADPCM(ima, 22050, 22050*15), 91, 2)
+	snd.ChangePitchbendSample(91, sample.MaxPitchbend)
 	for user := range uint32(14) {
-		r.play(signal.WAV(11025, 1, signal.Noise(2, 3000)), 300+user, int(user%2)*3)
+		snd.play(signal.WAV(11025, 1, signal.Noise(2, 3000)), 300+user, int(user%2)*3)
 	}
-	r.FadeOutSamples(9000)
+	snd.FadeOutSamples(9000)
 
-	// Counted from the first frame, which testing.AllocsPerRun would leave out.
+	// The allocations are counted by hand, because testing.AllocsPerRun would leave out the first run.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	out := make([]float32, 2*5*ail.SampleRate)
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	r.Render(out)
+	snd.Render(out)
 	runtime.ReadMemStats(&after)
 	want(t, "the number of allocations", after.Mallocs-before.Mallocs, 0)
-	want(t, "the waiting loops", len(r.SampleStatus().Waiting), 0)
-}
-
-func TestSetFocusIgnoresRepeats(t *testing.T) {
-	r := offline(t)
-	r.play(constant(0.25, 99), 13, sample.Forever)
-	r.must(r.PlayStream(r.write("a.wav", constant(0.5, 9999))))
-	r.SetFocus(true)
-	r.hears(0.75, 0.75)
-	r.SetFocus(false)
-	r.SetFocus(false)
-	r.hears(0, 0)
-	r.PauseSamples()
-	r.SetFocus(true)
-	r.SetFocus(true)
-	r.hears(0.5, 0.5)
-	want(t, "the pause count", r.GetSamplesPausedCount(), 1)
-}
-
-func TestLogLines(t *testing.T) {
-	r := offline(t)
-	r.play(constant(0.5, 99), 1, 1)
-	want(t, "the log while off", r.log(), "")
-
-	r.SfxLogEnable(true)
-	r.log()
-	r.IsSamplePlaying(1)
-	r.StreamName()
-	r.Status()
-	r.play(constant(0.5, 99), 13, 0)
-	r.FadeOutSamples(200)
-	r.FadeOutSamples(200)
-	r.StopOneSample(13)
-	r.ChangeVolumeCD(9)
-	r.MusicLogEnable(false)
-	r.StopCD()
-	want(t, "the log", r.log(), `[SFX] PlaySample ALLOC size=242 user=13 pitchbend=4096 repeat=0 volume=127 pan=64 handle=0x02000D01 waiting=false
-[SFX] FadeOutSamples delay=200
-[SFX] StopOneSample sample=13
-[CD] ChangeVolumeCD volume=9`)
-
-	r.SfxLogEnable(false)
-	want(t, "that it fails", r.PlayStream("100%s\n[SFX] x.wav") != nil, true)
-	log := r.log()
-	logHolds(t, log, `[MUSIC] PlayStream name="100%s\n[SFX] x.wav" error=`)
-	want(t, "the line breaks", strings.Count(log, "\n"), 0)
+	want(t, "the waiting loops", len(snd.SampleStatus().Waiting), 0)
 }

@@ -3,11 +3,10 @@ package ail_test
 import (
 	"fmt"
 	"log"
-	"math"
-	"os"
-	"slices"
+	"time"
 
 	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/audiotest"
 	"github.com/goail/goail/ail/sample"
 )
 
@@ -24,34 +23,21 @@ func ExampleOpen() {
 	}
 }
 
-// A test of a game's audio needs no sound card and never sleeps: time passes only in Render.
+// An offline System needs no sound card, and its time passes only in Render. Package audiotest builds tests on this.
 func ExampleOpenOffline() {
 	snd := ail.OpenOffline(ail.Config{})
 	defer snd.Close()
 
-	// The code under test plays an explosion on the far left.
-	explosion, err := os.ReadFile("../testdata/sweep.ogg")
+	handle, err := snd.PlaySample(audiotest.Tone(440, time.Second), 42, sample.PitchbendNormal, 1, 127, 0)
 	if err != nil {
 		log.Panic(err)
 	}
-	handle, err := snd.PlaySample(explosion, 42, sample.PitchbendNormal, 1, 127, 0)
-	if err != nil {
-		log.Panic(err)
-	}
-
-	frames := make([]float32, 2*ail.SampleRate/10)
-	snd.Render(frames)
-	var left, right float64
-	for frame := range slices.Chunk(frames, 2) {
-		left, right = max(left, math.Abs(float64(frame[0]))), max(right, math.Abs(float64(frame[1])))
-	}
-	fmt.Println("loud on the left:", left > 0.1)
-	fmt.Println("silent on the right:", right == 0)
-
-	snd.Render(make([]float32, 2*10*ail.SampleRate))
-	fmt.Println("playing 10 s later:", snd.IsSamplePlaying(handle))
+	second := make([]float32, 2*ail.SampleRate) // Left and right are interleaved.
+	snd.Render(second)
+	fmt.Printf("peaks %.1f, playing %v\n", snd.Status().Levels.Peak, snd.IsSamplePlaying(handle))
+	snd.Render(second)
+	fmt.Printf("peaks %.1f\n", snd.Status().Levels.Peak)
 	// Output:
-	// loud on the left: true
-	// silent on the right: true
-	// playing 10 s later: false
+	// peaks [0.5 0.0], playing false
+	// peaks [0.0 0.0]
 }

@@ -1,106 +1,135 @@
 package ail_test
 
 import (
-	"math"
-	"slices"
+	"os"
 	"strings"
 	"sync"
 	"testing"
 	"testing/fstest"
 
 	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/audiotest"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/backend/null"
 	"github.com/goail/goail/internal/signal"
 	"github.com/goail/goail/mixer"
 )
 
-// settle is the frames after which the delay and any ramp are over.
-const settle = mixer.Delay + mixer.RampFrames
+// settleFrames is how long the output takes to follow a call: the mixer's delay, and then a ramp.
+const settleFrames = mixer.Delay + mixer.RampFrames
 
-// failer is what testing.T and rapid.T share.
-type failer interface {
-	Helper()
+// tb is what testing.T, testing.B and rapid.T have in common.
+type tb interface {
+	audiotest.TB
 	Fatalf(format string, args ...any)
-	Cleanup(func())
 }
 
-// A rig is a System with its files and its log at hand.
-type rig struct {
+// A fixture is a System under test, with the files that it can find and the lines that it has logged.
+type fixture struct {
 	*ail.System
-	t     failer
+	t     tb
 	files fstest.MapFS
+	clock *audiotest.System // It renders an offline System, and is nil for a live one.
 
-	mu    sync.Mutex
+	mu    sync.Mutex // It guards lines.
 	lines []string
 }
 
-func newRig(t failer, open func(ail.Config) *ail.System) *rig {
-	r := &rig{t: t, files: fstest.MapFS{}}
-	r.System = open(ail.Config{FS: r.files, Logger: ail.NewLineLogger(func(line string) {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.lines = append(r.lines, line)
-	})})
-	t.Cleanup(func() { r.must(r.Close()) })
-	return r
+// newFixture returns a fixture with no System yet, and the Config to make one with.
+func newFixture(t tb, options []func(*ail.Config)) (*fixture, ail.Config) {
+	f := &fixture{t: t, files: fstest.MapFS{}}
+	config := ail.Config{FS: f.files, Backend: null.Driver{}, Logger: ail.NewLineLogger(func(line string) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.lines = append(f.lines, line)
+	})}
+	for _, option := range options {
+		option(&config)
+	}
+	return f, config
 }
 
-func offline(t failer) *rig { return newRig(t, ail.OpenOffline) }
+func offline(t tb, options ...func(*ail.Config)) *fixture {
+	f, config := newFixture(t, options)
+	f.clock = audiotest.NewWithConfig(t, config)
+	f.System = f.clock.System
+	return f
+}
 
-func (r *rig) must(err error) {
-	r.t.Helper()
+// headless returns a System that keeps real time, and whose driver has not been opened.
+func headless(t tb, options ...func(*ail.Config)) *fixture {
+	f, config := newFixture(t, options)
+	f.System = ail.New(config)
+	t.Cleanup(func() { f.must(f.Close()) })
+	return f
+}
+
+// live returns a System that plays in real time, on the null backend unless an option says otherwise.
+func live(t tb, options ...func(*ail.Config)) *fixture {
+	f := headless(t, options...)
+	f.must(f.InitSampleDriver())
+	return f
+}
+
+func (f *fixture) must(err error) {
+	f.t.Helper()
 	if err != nil {
-		r.t.Fatalf("%v", err)
+		f.t.Fatalf("%v", err)
 	}
 }
 
-// log returns what has been logged since it was last asked.
-func (r *rig) log() string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	defer func() { r.lines = nil }()
-	return strings.Join(r.lines, "\n")
+// takeLog returns what has been logged since it was last called.
+func (f *fixture) takeLog() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	log := strings.Join(f.lines, "\n")
+	f.lines = nil
+	return log
 }
 
-func (r *rig) write(name string, data []byte) string {
-	r.files[name] = &fstest.MapFile{Data: data}
+// addFile makes a file that the System can find, and returns its name.
+func (f *fixture) addFile(name string, data []byte) string {
+	f.files[name] = &fstest.MapFile{Data: data}
 	return name
 }
 
-func (r *rig) play(data []byte, user uint32, repeat int) sample.Handle {
-	r.t.Helper()
-	handle, err := r.PlaySample(data, user, sample.PitchbendNormal, repeat, sample.MaxVolume, sample.PanCentre)
-	r.must(err)
+// play starts a sample at normal pitch, full volume and centre pan.
+func (f *fixture) play(data []byte, user uint32, repeat int) sample.Handle {
+	f.t.Helper()
+	handle, err := f.PlaySample(data, user, sample.PitchbendNormal, repeat, sample.MaxVolume, sample.PanCentre)
+	f.must(err)
 	return handle
 }
 
-func (r *rig) render(frames int) []float32 {
-	out := slices.Repeat([]float32{7}, 2*frames)
-	r.Render(out)
-	return out
+func (f *fixture) render(frames int) []float32 { return f.clock.AdvanceFrames(frames).Stereo }
+
+// wantOutput renders until the last call has taken full effect, and checks the level of the next frame.
+func (f *fixture) wantOutput(left, right float64) {
+	f.t.Helper()
+	f.clock.AdvanceFrames(settleFrames+1).WantPeak(left, right)
 }
 
-// hears lets things settle, and checks the last frame.
-func (r *rig) hears(left, right float64) {
-	r.t.Helper()
-	last := r.render(settle + 1)[2*settle:]
-	if math.Abs(float64(last[0])-left) > 1e-4 || math.Abs(float64(last[1])-right) > 1e-4 {
-		r.t.Fatalf("heard %v, want [%v %v]", last, left, right)
-	}
-}
-
-func want[T comparable](t failer, what string, got, want T) {
+func want[T comparable](t tb, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Fatalf("%s is %v, want %v", what, got, want)
 	}
 }
 
+// constant returns a mono WAV file of a steady level, so that each output frame shows the gain.
 func constant(level float64, frames int) []byte {
 	return signal.WAV(ail.SampleRate, 1, signal.Constant(level, frames))
 }
 
-func logHolds(t *testing.T, log string, parts ...string) {
+func readOgg(t testing.TB) []byte {
+	data, err := os.ReadFile("../testdata/sweep.ogg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func wantInLog(t *testing.T, log string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(log, part) {

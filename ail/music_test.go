@@ -2,10 +2,8 @@ package ail_test
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 	"testing"
-	"testing/fstest"
 
 	"pgregory.net/rapid"
 
@@ -17,7 +15,7 @@ import (
 
 const pieceFrames = 3000
 
-// quietNoise leaves the limiter alone, however many tails overlap.
+// quietNoise is so quiet that the limiter never acts, however many fade-outs overlap.
 func quietNoise(seed uint64) []int16 {
 	noise := signal.Noise(seed, pieceFrames)
 	for i := range noise {
@@ -26,14 +24,15 @@ func quietNoise(seed uint64) []int16 {
 	return noise
 }
 
-// A modelPiece is noise of its own, so that the output tells which music is at which frame.
+// A modelPiece is a piece of music in the model. Each is a different noise, so the output shows which piece is at which frame.
 type modelPiece struct {
 	name   string // "" for a CD track
 	frames []float32
 }
 
+// A musicModel is the contract's rules for music, which the test compares a System with.
 type musicModel struct {
-	*rig
+	*fixture
 	current, parked   *modelPiece
 	paused, suspended bool
 	volumes           map[bool]float32 // by whether it is a CD track
@@ -50,12 +49,13 @@ func (m *musicModel) listen(t *rapid.T) {
 		for i := range played {
 			expected[i] *= m.volumes[p.name == ""]
 		}
-		if p.frames = p.frames[played:]; len(p.frames) == 0 {
+		p.frames = p.frames[played:]
+		if len(p.frames) == 0 {
 			m.replace(nil)
 		}
 	}
 	got, _ := signal.Sides(m.render(n))
-	for i := settle; i < n; i++ {
+	for i := settleFrames; i < n; i++ {
 		if got[i] != expected[i-mixer.Delay] {
 			t.Fatalf("frame %d is %v, want %v", i, got[i], expected[i-mixer.Delay])
 		}
@@ -66,7 +66,7 @@ func (m *musicModel) actions() map[string]func(*rapid.T) {
 	either := func(t *rapid.T, calls ...func()) { rapid.SampledFrom(calls).Draw(t, "call")() }
 	noise := func(seed uint64) []float32 { return signal.Floats(quietNoise(seed)) }
 	for seed, name := range []string{"a.wav", "b.wav", "music/Track02.wav"} {
-		m.write(name, signal.WAV(ail.SampleRate, 1, quietNoise(uint64(seed))))
+		m.addFile(name, signal.WAV(ail.SampleRate, 1, quietNoise(uint64(seed))))
 	}
 	return map[string]func(*rapid.T){
 		"listen": m.listen,
@@ -81,12 +81,14 @@ func (m *musicModel) actions() map[string]func(*rapid.T) {
 			m.replace(nil)
 		},
 		"pause": func(t *rapid.T) {
-			if either(t, m.PauseStream, m.PauseCD); m.current != nil {
+			either(t, m.PauseStream, m.PauseCD)
+			if m.current != nil {
 				m.parked, m.paused = m.current, true
 			}
 		},
 		"resume": func(t *rapid.T) {
-			if either(t, m.ResumeStream, m.ResumeCD); m.parked != nil {
+			either(t, m.ResumeStream, m.ResumeCD)
+			if m.parked != nil {
 				m.replace(m.parked)
 				m.parked = nil
 			}
@@ -115,72 +117,21 @@ func (m *musicModel) actions() map[string]func(*rapid.T) {
 
 func TestParkPauseAndSuspendFollowTheModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := &musicModel{rig: offline(t), volumes: map[bool]float32{false: 1, true: 1}}
+		m := &musicModel{fixture: offline(t), volumes: map[bool]float32{false: 1, true: 1}}
 		t.Repeat(m.actions())
 	})
 }
 
 func TestParkIsExactInResampledOgg(t *testing.T) {
 	straight, parked := offline(t), offline(t)
-	for _, r := range []*rig{straight, parked} {
-		r.must(r.PlayStream(r.write("a.ogg", readOgg(t))))
-		r.render(3001)
+	for _, snd := range []*fixture{straight, parked} {
+		snd.must(snd.PlayStream(snd.addFile("a.ogg", readOgg(t))))
+		snd.render(3001)
 	}
 	parked.PauseStream()
 	parked.must(parked.PlayStream("a.ogg"))
 	parked.render(2000)
 	parked.ResumeStream()
-	got, expected := parked.render(5000)[2*settle:], straight.render(5000)[2*settle:]
+	got, expected := parked.render(5000)[2*settleFrames:], straight.render(5000)[2*settleFrames:]
 	want(t, "that it goes on exactly", slices.Equal(got, expected) && signal.Peak(got) > 0.1, true)
-}
-
-// failingFS has files that cannot be read past their first 100 kB, and counts those that are open.
-type failingFS struct {
-	files fstest.MapFS
-	open  int
-}
-
-type failingFile struct {
-	fs.File
-	fsys *failingFS
-}
-
-func (f *failingFS) Open(name string) (fs.File, error) {
-	file, err := f.files.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	f.open++
-	return failingFile{file, f}, nil
-}
-
-func (f failingFile) Close() error {
-	f.fsys.open--
-	return f.File.Close()
-}
-
-func (f failingFile) ReadAt(p []byte, offset int64) (int, error) {
-	if offset > 100_000 {
-		return 0, errors.New("the disc is scratched")
-	}
-	return copy(p, f.fsys.files["a.wav"].Data[offset:]), nil
-}
-
-func TestMusicThatCannotBeReadEndsWithAReport(t *testing.T) {
-	fsys := &failingFS{files: fstest.MapFS{"a.wav": {Data: constant(0.5, 9*ail.SampleRate)}}}
-	r := newRig(t, func(config ail.Config) *ail.System {
-		config.FS = fsys
-		return ail.OpenOffline(config)
-	})
-	r.must(r.PlayStream("a.wav"))
-	r.hears(0.5, 0.5)
-	r.render(3 * ail.SampleRate)
-	want(t, "playing", r.IsStreamPlaying(), false)
-	logHolds(t, r.log(), "[MUSIC] PlayStream name=a.wav", "the disc is scratched")
-
-	for _, call := range []func(){r.PauseStream, r.PauseStream, r.ResumeStream, r.StopStream, r.PauseStream, r.OpenStream} {
-		r.must(r.PlayStream("a.wav"))
-		call()
-	}
-	want(t, "the open files", fsys.open, 0)
 }

@@ -21,10 +21,10 @@ type modelSample struct {
 
 func (s *modelSample) class() uint32 { return s.handle.User() % 4 }
 
-// A voiceModel moves in ticks of 10 ms. In a replay they are the game clock's, and
-// the mixer runs at any speed. Otherwise they are the mixer's.
+// A voiceModel is the contract's rules for voices, which the test compares a System with. Its time moves in
+// ticks of 10 ms. In a replay a tick moves the game clock, and the mixer renders any amount. Otherwise a tick renders 10 ms.
 type voiceModel struct {
-	*rig
+	*fixture
 	replay   bool
 	now      uint32
 	slots    [sample.MaxVoices]*modelSample
@@ -58,7 +58,8 @@ func (m *voiceModel) start(user uint32, ticks int) {
 	slot := slices.Index(m.slots[:], nil)
 	if slot < 0 {
 		weakest := slices.MinFunc(m.slots[:], func(a, b *modelSample) int { return cmp.Or(cmp.Compare(a.class(), b.class()), a.age-b.age) })
-		if slot = sample.WaitingSlot; weakest.class() <= s.class() {
+		slot = sample.WaitingSlot
+		if weakest.class() <= s.class() {
 			slot = slices.Index(m.slots[:], weakest)
 			m.wait(weakest)
 		}
@@ -130,7 +131,8 @@ func (m *voiceModel) tick(t *rapid.T) {
 		}
 		for slot, s := range m.slots {
 			if s != nil && s.left > 0 && (m.replay || m.pauses == 0) {
-				if s.left--; s.left == 0 {
+				s.left--
+				if s.left == 0 {
 					m.free(slot)
 				}
 			}
@@ -142,7 +144,8 @@ func (m *voiceModel) check(t *rapid.T) {
 	status := m.SampleStatus()
 	want(t, "the pause count", status.PausedCount, m.pauses)
 	for slot, s := range m.slots {
-		if want(t, "that the slot is free", status.Voices[slot] == nil, s == nil); s != nil {
+		want(t, "that the slot is free", status.Voices[slot] == nil, s == nil)
+		if s != nil {
 			want(t, "the slot's handle", status.Voices[slot].Handle, s.handle)
 		}
 	}
@@ -157,7 +160,7 @@ func (m *voiceModel) check(t *rapid.T) {
 
 func TestVoicesAndHandlesFollowTheModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := &voiceModel{rig: offline(t), replay: rapid.Bool().Draw(t, "replay"), now: 1<<32 - 100}
+		m := &voiceModel{fixture: offline(t), replay: rapid.Bool().Draw(t, "replay"), now: 1<<32 - 100}
 		m.SetGameClock(func() uint32 { return m.now }, func() bool { return m.replay })
 		for user := uint32(300); user <= 311; user++ {
 			m.SetSamplePriority(user, sample.Priority(user%4))
