@@ -1,0 +1,111 @@
+package hq
+
+import (
+	"errors"
+
+	"github.com/goail/goail/ail/sample"
+)
+
+// The two effects that the engine plays by itself.
+var (
+	rain      = Effect{Number: 13, Pitch: sample.PitchbendNormal, Spread: 300, Repeat: sample.Forever, Volume: sample.MaxVolume}
+	escalator = Once(4)
+)
+
+type ambienceState struct {
+	slots  [4]*Effect
+	marked [4]bool // the slots that have had their turn in this round
+
+	timerOn       bool
+	least, spread int    // the scene's Least and Range, in seconds
+	due           uint32 // the game clock at the next turn
+
+	storm     bool
+	raining   bool
+	noRain    bool // until the next scene: the last one has been left, or the rain's sound cannot be read
+	escalator bool
+}
+
+// SetStorm says whether the storm is on, which lasts from scene to scene. While it is,
+// [Layer.Update] keeps the rain, effect 13, playing outdoors.
+func (l *Layer) SetStorm(on bool) { l.ambience.storm = on }
+
+// SetEscalator says whether an escalator is running. While one is, [Layer.Update] plays effect 4
+// whenever it is not playing.
+func (l *Layer) SetEscalator(on bool) { l.ambience.escalator = on }
+
+func (l *Layer) updateAmbience(now uint32) error {
+	if l.effectsPaused() {
+		return nil
+	}
+	a := &l.ambience
+	var turnErr, escalatorErr error
+	if a.timerOn && int32(now-a.due) >= 0 { // The difference is right even after the clock wraps.
+		turnErr = l.playNextSlot()
+		seconds := a.least
+		if a.spread > 0 {
+			seconds += l.random(a.spread)
+		}
+		a.due = now + uint32(seconds)*1000
+	}
+	rainErr := l.updateRain()
+	if a.escalator {
+		escalatorErr = l.playUnlessPlaying(escalator)
+		a.escalator = escalatorErr == nil
+	}
+	return errors.Join(turnErr, rainErr, escalatorErr)
+}
+
+// playNextSlot gives one slot its turn. The marks make every slot wait for the others before it has another.
+func (l *Layer) playNextSlot() error {
+	a := &l.ambience
+	first := l.random(len(a.slots))
+	for i := range a.slots {
+		slot := (first + i) % len(a.slots)
+		if a.marked[slot] {
+			continue
+		}
+		a.marked[slot] = true
+		if a.marked == [4]bool{true, true, true, true} {
+			a.marked = [4]bool{}
+		}
+		e := a.slots[slot]
+		if e == nil || e.Repeat == sample.Forever {
+			continue
+		}
+		if l.IsPlaying(e.Number) {
+			return nil
+		}
+		_, err := l.Play(*e, l.random(127))
+		if onlyFaults(err) != nil {
+			a.slots[slot] = nil
+			return err
+		}
+		return nil
+	}
+	return nil
+}
+
+func (l *Layer) updateRain() error {
+	a := &l.ambience
+	wasRaining := a.raining
+	a.raining = a.storm && l.view.Outdoors && !a.noRain
+	if a.raining {
+		err := l.playUnlessPlaying(rain)
+		a.noRain = err != nil
+		return err
+	}
+	if wasRaining {
+		l.Stop(rain.Number)
+	}
+	return nil
+}
+
+// playUnlessPlaying plays an effect at the centre. It fails only if the sound cannot be read.
+func (l *Layer) playUnlessPlaying(e Effect) error {
+	if l.IsPlaying(e.Number) {
+		return nil
+	}
+	_, err := l.Play(e, sample.PanCentre)
+	return onlyFaults(err)
+}
