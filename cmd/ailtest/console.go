@@ -9,9 +9,11 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
@@ -35,7 +37,8 @@ Examples:
 At the prompt:
 
 	playmusic 0
-	playsample 13 repeat 0 volume 80
+	playsample 13 0x1000 0 0 80 20
+	playsample 13 repeat 0 volume 80 pan 20
 	audio music pause fade 1
 	audio global status`
 }
@@ -47,14 +50,15 @@ func (c consoleCmd) Run(a *app) error {
 	}
 	options := c.options(a, c.Latency)
 	options.Chatty = true
-	con := &console{app: a, session: script.NewSession(library, options)}
+	session := script.NewSession(library, options)
+	con := &console{app: a, session: session, parser: lang.Parser{Commands: session.Commands()}}
 	defer con.session.Close()
 	if err := c.openOrSilent(a, con.session); err != nil {
 		return err
 	}
 	in, isTerminal := terminal(a.in)
 	if out, ok := terminal(a.out); ok && isTerminal {
-		err = con.converse(in, out)
+		err = con.readTerminal(in, out)
 	} else {
 		err = con.readPipe()
 	}
@@ -67,7 +71,7 @@ func (c consoleCmd) Run(a *app) error {
 type console struct {
 	*app
 	session *script.Session
-	parser  script.Parser
+	parser  lang.Parser
 }
 
 func (c *console) execute(ctx context.Context, place, line string) error {
@@ -81,16 +85,18 @@ func (c *console) execute(ctx context.Context, place, line string) error {
 	return err
 }
 
-// readPipe goes on after a failure, as at the prompt, but does not forget it.
+// readPipe runs each line of the input. It goes on after a command fails, and fails itself at the end.
 func (c *console) readPipe() error {
-	lines, failures := bufio.NewScanner(script.Decode(c.in)), 0
+	lines, failures := bufio.NewScanner(lang.Decode(c.in)), 0
 	for n := 1; ; n++ {
-		if more, err := until(c.ctx, func() (bool, error) { return lines.Scan(), lines.Err() }); err != nil {
+		more, err := untilWithIdle(c.ctx, func() (bool, error) { return lines.Scan(), lines.Err() }, c.session.Idle)
+		if err != nil {
 			return fmt.Errorf("stdin:%d: %w", n, err)
-		} else if !more {
+		}
+		if !more {
 			break
 		}
-		err := c.execute(c.ctx, fmt.Sprint("stdin:", n), lines.Text())
+		err = c.execute(c.ctx, fmt.Sprint("stdin:", n), lines.Text())
 		if errors.Is(err, script.ErrQuit) {
 			break
 		}
@@ -107,8 +113,9 @@ func (c *console) readPipe() error {
 	return c.parser.Finish()
 }
 
-// converse has the terminal raw only at the prompt, so that Ctrl-C reaches a running command.
-func (c *console) converse(in, out int) error {
+// readTerminal runs the lines that the user types. The terminal is in raw mode only at the prompt,
+// so that Ctrl-C interrupts a command that is running.
+func (c *console) readTerminal(in, out int) error {
 	defer enableEscapes(out)()
 	t := term.NewTerminal(keyboard{c.in, c.out}, "")
 	t.AutoCompleteCallback = func(line string, at int, key rune) (string, int, bool) {
@@ -121,7 +128,8 @@ func (c *console) converse(in, out int) error {
 		}
 		return start + line[at:], len(start), true
 	}
-	plain := c.redirect(t) // which keeps the prompt below what is logged meanwhile
+	// Printing through t keeps the prompt below any line that is logged while the user types.
+	plain := c.redirect(t)
 	defer c.redirect(plain)
 
 	c.println("Type help for the commands, or try: playmusic @theme. Tab completes, and Ctrl-D leaves.")
@@ -149,7 +157,7 @@ func (c *console) converse(in, out int) error {
 	}
 }
 
-// A keyboard has Ctrl-C clear the line, as in a shell. Left alone, it would end the console.
+// A keyboard turns Ctrl-C into Ctrl-U, which clears the line as a shell does. Package term would end the console.
 type keyboard struct {
 	in io.Reader
 	io.Writer
@@ -163,22 +171,29 @@ func (k keyboard) Read(keys []byte) (int, error) {
 }
 
 func (c *console) prompt(t *term.Terminal, in, out int) (string, error) {
-	cooked, err := term.MakeRaw(in)
+	saved, err := term.MakeRaw(in)
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = term.Restore(in, cooked) }()
+	defer func() { _ = term.Restore(in, saved) }()
 	if columns, rows, err := term.GetSize(out); err == nil && columns > 0 {
-		_ = t.SetSize(columns, rows) // a terminal that is gone fails the read as well
+		_ = t.SetSize(columns, rows) // If the terminal is gone, the read below reports it.
 	}
-	if t.SetPrompt("ail> "); c.parser.Open() {
+	t.SetPrompt("ail> ")
+	if c.parser.InRepeat() {
 		t.SetPrompt("...> ")
 	}
-	return until(c.life, t.ReadLine)
+	return untilWithIdle(c.life, t.ReadLine, c.session.Idle)
 }
 
-// until gives up on a read, which nothing else can interrupt, when ctx ends.
+// until calls read on a goroutine of its own, because a read of standard input cannot be
+// cancelled, and stops waiting for it when ctx ends.
 func until[T any](ctx context.Context, read func() (T, error)) (T, error) {
+	return untilWithIdle(ctx, read, func() {})
+}
+
+// untilWithIdle is like until, and calls idle 20 times a second while it waits.
+func untilWithIdle[T any](ctx context.Context, read func() (T, error), idle func()) (T, error) {
 	var value, none T
 	done := make(chan error, 1)
 	go func() {
@@ -186,10 +201,16 @@ func until[T any](ctx context.Context, read func() (T, error)) (T, error) {
 		value, err = read()
 		done <- err
 	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return none, ctx.Err()
+	ticker := time.NewTicker(50 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case err := <-done:
+			return value, err
+		case <-ctx.Done():
+			return none, ctx.Err()
+		case <-ticker.C:
+			idle()
+		}
 	}
 }

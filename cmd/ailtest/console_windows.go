@@ -2,7 +2,7 @@ package main
 
 import "golang.org/x/sys/windows"
 
-// enableEscapes has the console obey the codes that line editing is made of.
+// enableEscapes makes the Windows console obey the escape codes that line editing uses.
 func enableEscapes(fd int) (restore func()) {
 	var mode uint32
 	if windows.GetConsoleMode(windows.Handle(fd), &mode) != nil {

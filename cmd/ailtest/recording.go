@@ -23,25 +23,28 @@ type recording struct {
 	chart     *chart.Chart
 }
 
-// make runs play offline. An expectation that does not hold is what a bug report is about,
-// so that alone among errors still gives the files.
+// make runs play offline, and writes the files. It writes them even if an expectation does not
+// hold, since that is what a bug report wants to show. After any other error it writes nothing.
 func (r recording) make(a *app, session *script.Session, inputs *source.Library, play func() error) (err error) {
 	if r.plot != "" && !strings.EqualFold(filepath.Ext(r.plot), ".png") {
 		return fmt.Errorf("the plot is a PNG file, so %s should end in .png", r.plot)
-	} else if strings.EqualFold(filepath.Ext(r.out), ".png") {
+	}
+	if strings.EqualFold(filepath.Ext(r.out), ".png") {
 		return fmt.Errorf("the mix is a WAV file: for a picture, give %s to render's --plot", r.out)
 	}
 	var wavFile, plotFile *output.File
 	var wav *output.WAV
 	if r.out != "" {
-		if wavFile, err = r.create(r.out, inputs); err != nil {
+		wavFile, err = r.createWAV(r.out, inputs)
+		if err != nil {
 			return err
 		}
 		defer wavFile.Discard()
 		wav = output.NewWAV(wavFile, ail.SampleRate, 2)
 	}
 	if r.plot != "" {
-		if plotFile, err = r.create(r.plot, inputs); err != nil {
+		plotFile, err = r.create(r.plot, inputs)
+		if err != nil {
 			return err
 		}
 		defer plotFile.Discard()
@@ -78,7 +81,7 @@ func (r recording) make(a *app, session *script.Session, inputs *source.Library,
 	return errors.Join(failure, err)
 }
 
-// commit makes a file appear, unless the user has changed their mind.
+// commit makes a file appear, under its name, unless the user has pressed Ctrl-C.
 func (a *app) commit(file *output.File, name, what string) error {
 	if a.ctx.Err() != nil {
 		return context.Canceled

@@ -12,6 +12,7 @@ import (
 
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
 	"github.com/goail/goail/cmd/ailtest/internal/chart"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
@@ -100,8 +101,8 @@ func (c renderCmd) Run(a *app) error {
 	return nil
 }
 
-// A performance is a script that has been checked, and the session to run it in.
-type performance struct {
+// A checkedScript is a script that is ready to run, with the session to run it in.
+type checkedScript struct {
 	name    string
 	session *script.Session
 	library *source.Library
@@ -110,8 +111,8 @@ type performance struct {
 
 func builtinScript(name string) io.Reader { return bytes.NewReader(builtin.Scripts.Read(name)) }
 
-// prepare prefers a file to a scene of the same name.
-func (c scriptArg) prepare(a *app, options script.Options) (*performance, error) {
+// prepare reads and checks the script. A file comes before a built-in scene of the same name.
+func (c scriptArg) prepare(a *app, options script.Options) (*checkedScript, error) {
 	info, err := os.Stat(c.Script)
 	switch {
 	case c.Script == "-":
@@ -129,28 +130,29 @@ func (c scriptArg) prepare(a *app, options script.Options) (*performance, error)
 	return a.prepare(c.Script, file, c.gameFlags, options)
 }
 
-func (a *app) prepare(name string, content io.Reader, game gameFlags, options script.Options) (*performance, error) {
-	steps, err := until(a.ctx, func() (script.Script, error) { return script.Parse(name, content) })
-	if err != nil {
-		return nil, err
-	}
+func (a *app) prepare(name string, content io.Reader, game gameFlags, options script.Options) (*checkedScript, error) {
 	library, err := game.library(filepath.Dir(name))
 	if err != nil {
 		return nil, err
 	}
 	library.Note(name)
-	length := steps.Length()
+	var length time.Duration
 	options.Progress = func(now time.Duration) { a.progress(now, length) }
 	session := script.NewSession(library, options)
+	steps, err := until(a.ctx, func() (lang.Script, error) { return lang.Parse(session.Commands(), name, content) })
+	if err != nil {
+		return nil, err
+	}
+	length = script.Length(steps)
 	run := func() error {
 		if err := session.Run(a.ctx, steps); !errors.Is(err, script.ErrQuit) {
 			return err
 		}
 		return nil
 	}
-	return &performance{name, session, library, run}, session.Check(steps)
+	return &checkedScript{name, session, library, run}, session.Check(steps)
 }
 
-func (p *performance) report(a *app) {
+func (p *checkedScript) report(a *app) {
 	a.printf("%s: %s held in %s", p.name, text.Count(p.session.Held, "expectation"), text.Clock(p.session.Now()))
 }

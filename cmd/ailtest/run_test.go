@@ -2,11 +2,14 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"image/png"
+	"io"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend/null"
@@ -111,4 +114,17 @@ func TestConsoleFromAPipe(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestQueuedMusicStartsWhileTheConsoleWaits(t *testing.T) {
+	game := disctest.Loose().Write(t)
+	synctest.Test(t, func(t *testing.T) {
+		in, typist := io.Pipe()
+		go func() {
+			fmt.Fprintln(typist, "playmusic 0 0\nplaymusic 1 0\naudio music log 1")
+			time.Sleep(3 * time.Second)
+			typist.Close()
+		}()
+		ailtestWith(t, func(a *app) { a.in = in }, "console", game).gives(0, "queued after TADPCM1", "TADPCM2.WAV")
+	})
 }

@@ -12,7 +12,7 @@ import (
 //go:embed sounds scripts
 var files embed.FS
 
-// A Folder is a set of files that go by their names without the extension, in any letter case.
+// A Folder is a set of embedded files. A file is named without its extension, in any letter case.
 type Folder string
 
 // The folders.

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -8,15 +9,16 @@ import (
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/backend/driver"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 )
 
-// A meter measures the very output, live and offline alike. The library's own levels are
-// taken before the limiter, and are too slow to tell a short silence.
+// A meter measures the frames that go to the device or the file. The library's own levels do not
+// serve for that, because they are taken before the limiter.
 type meter struct {
-	mu      sync.Mutex
-	recent  [2 * ail.SampleRate / 10]float32 // a ring of magnitudes
+	mu      sync.Mutex                       // guards the rest, since a device measures on its own goroutine
+	recent  [2 * ail.SampleRate / 10]float32 // the magnitudes of the last 100 ms, as a ring buffer
 	at      int
-	highest float32 // since restart
+	highest float32 // since resetPeak
 }
 
 func (m *meter) measure(stereo []float32) {
@@ -24,29 +26,33 @@ func (m *meter) measure(stereo []float32) {
 	defer m.mu.Unlock()
 	for _, v := range stereo {
 		v = max(v, -v)
-		m.recent[m.at], m.at, m.highest = v, (m.at+1)%len(m.recent), max(m.highest, v)
+		m.recent[m.at] = v
+		m.at = (m.at + 1) % len(m.recent)
+		m.highest = max(m.highest, v)
 	}
 }
 
-func (m *meter) restart() {
+func (m *meter) resetPeak() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.highest = 0
 }
 
-func (m *meter) level() decibels {
+func (m *meter) level() lang.Decibels {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return toDecibels(slices.Max(m.recent[:]))
 }
 
-func (m *meter) peak() decibels {
+func (m *meter) peak() lang.Decibels {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return toDecibels(m.highest)
 }
 
-// A meteredDriver shows a meter all that a driver pulls.
+func toDecibels(peak float32) lang.Decibels { return lang.Decibels(20 * math.Log10(float64(peak))) }
+
+// A meteredDriver passes every frame that a driver pulls through a meter.
 type meteredDriver struct {
 	backend.Driver
 	meter *meter

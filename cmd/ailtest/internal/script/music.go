@@ -3,16 +3,81 @@ package script
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/hq"
+	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
+	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
+
+// otherMusic is the number under which the layer is given any music that is not one of the game's pieces.
+const otherMusic = -1
+
+type musicState struct {
+	names     map[string]string // what the script called each path that PlayStream was given
+	disc      string            // the image that "audio cd image" named
+	tempDir   string            // holds a copy of each sound that is played as music but is not a file of its own
+	tempFiles map[string]string // those copies by the sound's name, for one Run
+}
+
+func (s *Session) musicCommands() lang.Table {
+	check := func(name any) error { return checkOpens(s.library.OpenMusic(name.(string))) }
+	music := param("music", &lang.Kind{Label: "MUSIC", Parse: parseMusic, Choices: musicChoices(), Files: true, Check: check})
+	jingle := param("jingle", &lang.Kind{Label: "N", Parse: parseJingle, Check: check})
+	// The engine takes any number but 0 as a forced request.
+	force := param("force", &lang.Kind{Label: "0|1", Choices: lang.Switch.Choices, Parse: anyNumber.Parse}).Or(int64(1))
+	play := func(a lang.Args) error { return s.playMusic(a.Text("music"), a.Int("force") != 0) }
+	return lang.Table{
+		command("playmusic", "requests music: at once, or with 0 when the music that plays has ended", play, music, force),
+		command("playjingle", "plays the music whose number is 2 less, unless it is playing", s.playJingle, jingle),
+		command("audio music play", "the same as playmusic", play, music, force),
+		command("audio music stop", "stops the music, and empties the queue", noError(func(lang.Args) { s.layer.StopMusic() })),
+		command("audio music pause", "pauses and parks it, after a fade out if asked",
+			func(a lang.Args) error { return s.waitForFade(func() { s.layer.PauseMusic(a.On("fade")) }) }, fadeParam),
+		command("audio music resume", "plays what is parked, with a fade in if asked",
+			func(a lang.Args) error { return s.waitForFade(func() { s.layer.ResumeMusic(a.On("fade")) }) }, fadeParam),
+		command("audio music volume", "ChangeVolumeStream", s.callWithVolume((*ail.System).ChangeVolumeStream), volumeParam),
+		command("audio music suspend", "SuspendStreamOutput, or with 0 ResumeStreamOutput", s.callWithSwitch(suspend), switchParam),
+		command("audio music open", "OpenStream: stops the music, and forgets the park and the install", s.call((*ail.System).OpenStream)),
+		command("audio music log", "MusicLogEnable", s.callWithSwitch((*ail.System).MusicLogEnable), switchParam),
+	}
+}
+
+func musicChoices() []string { return append(install.Names(), source.Builtins()...) }
+
+// parseMusic turns the engine's number for a piece into its name. Any other word is a name already.
+func parseMusic(word string) (any, error) {
+	n, err := lang.ParseInt(word, math.MinInt64, math.MaxInt64)
+	if err != nil {
+		return parseName(word)
+	}
+	names := install.Names()
+	if n < 0 || n >= int64(len(names)) {
+		return nil, hq.ErrMusicNumber
+	}
+	return names[n], nil
+}
+
+// parseJingle turns a jingle number into the name of its piece.
+func parseJingle(word string) (any, error) {
+	names := install.Names()
+	n, err := lang.ParseInt(word, hq.FirstJingle, int64(hq.FirstJingle+len(names)-1))
+	if err != nil {
+		return nil, err
+	}
+	return names[n-hq.FirstJingle], nil
+}
 
 // Play plays one sound of a known length to its end, as music.
 func (s *Session) Play(ctx context.Context, name string, length time.Duration) error {
 	s.begin(ctx)
-	if err := s.playMusic(args{"music": name}); err != nil {
+	if err := s.playMusic(name, true); err != nil {
 		return err
 	}
 	err := s.wait(length)
@@ -22,70 +87,85 @@ func (s *Session) Play(ctx context.Context, name string, length time.Duration) e
 	return err
 }
 
-func (s *Session) playMusic(a args) error {
-	name := a.text("music")
+// offerMusic finds the named music, and returns the number by which the layer can now ask for it.
+func (s *Session) offerMusic(name string) (number int, err error) {
 	path, err := s.library.MusicPath(name)
 	if err == nil && path == "" {
-		path, err = s.spoolMusic(name)
+		path, err = s.copyToTempFile(name)
 	}
+	if err != nil {
+		return 0, err
+	}
+	number = slices.Index(install.Names(), strings.ToUpper(name)) // This is otherMusic if it is not found.
+	s.assets.Music[number], s.music.names[path] = path, name
+	return number, nil
+}
+
+func (s *Session) playMusic(name string, forced bool) error {
+	number, err := s.offerMusic(name)
 	if err != nil {
 		return err
 	}
-	s.musicNames[path] = name
-	return s.startMusic(func() error { return s.sys.PlayStream(path) })
+	path := s.assets.Music[number]
+	if !forced {
+		err = s.reportOnce(func() error { return s.layer.RequestMusic(number) })
+		if err == nil {
+			s.answerPlaying(choose(s.sys.StreamName() == path, "playing ", "queued after "))
+		}
+		return err
+	}
+	if number == otherMusic && s.sys.IsStreamPlaying() && s.sys.StreamName() == path {
+		s.sys.StopStream() // Unlike the game's pieces, a file starts again, since it may have been edited.
+	}
+	return s.startMusic(func() error { return s.layer.ForceMusic(number) })
 }
 
-func (s *Session) playCD(a args) error {
-	return s.startMusic(func() error { return s.sys.PlayCD(a.int("track")) })
+func (s *Session) playJingle(a lang.Args) error {
+	number, err := s.offerMusic(a.Text("jingle"))
+	if err != nil {
+		return err
+	}
+	return s.startMusic(func() error { return s.layer.PlayJingle(number + hq.FirstJingle) })
 }
 
-func (s *Session) startMusic(play func() error) error {
-	err := s.once(play)
-	if piece := s.sys.StreamStatus().Current; err == nil && piece != nil {
-		s.answer("playing " + s.origin(piece))
+// startMusic makes a call that starts music, and says what plays after it.
+func (s *Session) startMusic(start func() error) error {
+	err := s.reportOnce(start)
+	if err == nil {
+		s.answerPlaying("playing ")
 	}
 	return err
 }
 
-// spoolMusic gives a sound a file of its own, which is all that PlayStream can play.
-func (s *Session) spoolMusic(name string) (path string, err error) {
-	if path := s.spooled[name]; path != "" {
+func (s *Session) answerPlaying(prefix string) {
+	if piece := s.sys.Status().Music.Current; piece != nil {
+		s.answer(prefix + s.origin(piece))
+	}
+}
+
+// copyToTempFile gives a built-in sound or an archive's entry a file of its own, since PlayStream takes only paths.
+func (s *Session) copyToTempFile(name string) (string, error) {
+	m := &s.music
+	if path := m.tempFiles[name]; path != "" {
 		return path, nil
 	}
-	if s.spool == "" {
-		if s.spool, err = os.MkdirTemp("", "ailtest"); err != nil {
+	if m.tempDir == "" {
+		dir, err := os.MkdirTemp("", "ailtest")
+		if err != nil {
 			return "", err
 		}
+		m.tempDir = dir
 	}
-	file, err := os.CreateTemp(s.spool, "")
+	file, err := os.CreateTemp(m.tempDir, "")
 	if err != nil {
 		return "", err
 	}
 	_, err = s.library.Export(s.ctx, name, file)
-	if err = errors.Join(err, file.Close()); err == nil {
-		s.spooled[name] = file.Name()
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", err
 	}
-	return file.Name(), err
-}
-
-func (s *Session) discPath(name string) string {
-	return pick(key(name) == "none", "", s.library.Path(name))
-}
-
-func (s *Session) checkDisc(name string) (err error) {
-	path := s.discPath(name)
-	if s.library.UseDisc(path); path != "" {
-		_, err = s.library.OpenDisc(path)
-	}
-	return err
-}
-
-func (s *Session) useDisc(name string) {
-	s.disc = s.discPath(name)
-	s.library.UseDisc(s.disc)
-	s.sys.SetDiscImage(s.disc)
-	clear(s.samples)
-	clear(s.spooled)
+	m.tempFiles[name] = file.Name()
+	return file.Name(), nil
 }
 
 func suspend(sys *ail.System, on bool) {
@@ -94,44 +174,4 @@ func suspend(sys *ail.System, on bool) {
 	} else {
 		sys.ResumeStreamOutput()
 	}
-}
-
-func (s *Session) pauseMusic(a args) error {
-	if !a.on("fade") || !s.sys.IsStreamPlaying() {
-		s.sys.PauseStream()
-		return nil
-	}
-	return s.fadeMusic(false, s.sys.PauseStream)
-}
-
-func (s *Session) resumeMusic(a args) error {
-	if !a.on("fade") || s.sys.StreamStatus().Parked == nil {
-		s.sys.ResumeStream()
-		return nil
-	}
-	return s.fadeMusic(true, s.sys.ResumeStream)
-}
-
-// fadeMusic steps the volumes, since the contract has no fade for music. It calls atSilence
-// at the quiet end of the fade, and leaves the volumes as it found them.
-func (s *Session) fadeMusic(in bool, atSilence func()) error {
-	const steps = int(fadeMillis * time.Millisecond / tick)
-	stream, cd := s.sys.GetVolumeStream(), s.sys.GetVolumeCD()
-	set := func(step int) {
-		s.sys.ChangeVolumeStream(stream * step / steps)
-		s.sys.ChangeVolumeCD(cd * step / steps)
-	}
-	defer set(steps)
-	for i := range steps {
-		if set(pick(in, i, steps-1-i)); in && i == 0 {
-			atSilence()
-		}
-		if err := s.pass(tick); err != nil {
-			return err
-		}
-	}
-	if !in {
-		atSilence()
-	}
-	return nil
 }

@@ -3,180 +3,244 @@ package script
 import (
 	"errors"
 	"fmt"
-	"time"
+	"math"
+	"strconv"
+	"strings"
 
+	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/hq"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
 
 const (
-	// firstUser is the first number for sounds that have none: above the game's, and below its dialogue.
-	firstUser = 2000
-	// recent is how long the engine waits before it starts a sample again, in ms.
-	recent = 100
-	// fadeMillis is the length of the engine's fades.
-	fadeMillis = 200
+	// firstGivenUser is the first user number for sounds that have none. It lies above the game's effects and below its dialogue.
+	firstGivenUser = 2000
+	// maxUser is the highest user number. Anything above it is a handle.
+	maxUser = 0xFFFFFF
 )
 
-type loaded struct {
+type samplesState struct {
+	loaded     map[string]loadedSound // by name, for one Run
+	users      map[string]uint32      // the user number of each sound's latest play, by its folded name
+	names      map[uint32]string      // the sound that each user number last played
+	givenUsers map[string]int         // the numbers given to sounds that have none, by folded name
+	last       sample.Handle
+	plays      int
+	rejections int
+}
+
+type loadedSound struct {
 	data []byte
 	user int
 }
 
-func (s *Session) load(name string) (l loaded, err error) {
-	l, ok := s.samples[name]
-	if ok {
-		return l, nil
+func (s *Session) sampleCommands() lang.Table {
+	pitch, pan := param("pitch", anyNumber), param("pan", anyNumber)
+	user, which := param("user", lang.Numbers(0, maxUser)), s.sampleParam()
+	wait := param("wait", lang.Switch).Or("1")
+	// Up to the pan, this is the order of the engine's console.
+	play := []lang.Param{
+		s.soundParam(), pitch.Or(int64(sample.PitchbendNormal)), param("spread", anyNumber).Or(int64(0)),
+		param("repeat", anyNumber).Or(int64(1)), volumeParam.Or(int64(sample.MaxVolume)), pan.Or(int64(sample.PanCentre)),
+		user.Or(nil), param("unless", lang.OneOf("playing", "recent")).Or(nil),
 	}
-	if l.data, l.user, err = s.library.Load(s.ctx, name); err != nil {
-		return l, err
+	return lang.Table{
+		command("playsample", "plays an effect. A pitch of 4096 is normal, a repeat of 0 is for ever, a pan of 64 is the centre", s.playSample, play...),
+		command("audio sample play", "the same as playsample", s.playSample, play...),
+		command("audio sample stop_all", "stops all samples, and ends their pause and their fade", s.stopEffects),
+		command("audio sample stop", "StopOneSample", noError(func(a lang.Args) { s.sys.StopOneSample(s.handle(a)) }), which),
+		command("audio sample stop all", "StopSamples, which leaves a fade as it is", s.call((*ail.System).StopSamples)),
+		command("audio sample pitch", "ChangePitchbendSample",
+			noError(func(a lang.Args) { s.sys.ChangePitchbendSample(s.handle(a), a.Int("pitch")) }), which, pitch),
+		command("audio sample volume", "ChangeVolumePanSample", noError(s.changeVolumePan), which, volumeParam, pan.Or(nil)),
+		command("audio sample pan", "the same, keeping the volume", noError(s.changeVolumePan), which, pan),
+		command("audio sample pause", "PauseSamples, after a fade out if asked", s.pauseSamples, fadeParam),
+		command("audio sample resume", "ResumeSamples, with a fade in if asked", s.resumeSamples, fadeParam),
+		command("audio sample fadeout", "FadeOutSamples, polled to its end or else once", s.fadeCommand(s.pollFadeOut), timeParam, wait),
+		command("audio sample fadein", "FadeInSamples, likewise", s.fadeCommand(s.pollFadeIn), timeParam, wait),
+		command("audio sample master", "SetMasterVolumeSample", s.callWithVolume((*ail.System).SetMasterVolumeSample), volumeParam),
+		command("audio sample inverse", "InverseStereoSample", s.callWithSwitch((*ail.System).InverseStereoSample), switchParam),
+		command("audio sample priority", "SetSamplePriority: 0 is flavour, 1 ambience, 2 effect, 3 critical",
+			noError(func(a lang.Args) { s.sys.SetSamplePriority(uint32(a.Int("user")), sample.Priority(a.Int("class"))) }),
+			user, param("class", lang.Numbers(0, 3))),
 	}
-	if l.user == source.NoUser {
-		if s.ownUsers[key(name)] == 0 {
-			s.ownUsers[key(name)] = firstUser + len(s.ownUsers)
+}
+
+// soundParam is the name of a sound to open. The number of an effect is brought into plain decimal.
+func (s *Session) soundParam() lang.Param {
+	return param("sound", &lang.Kind{
+		Label: "SOUND", Choices: source.Builtins(), Files: true,
+		Parse: func(word string) (any, error) {
+			if number, ok := effectNumber(word); ok {
+				return strconv.Itoa(number), nil
+			}
+			return parseName(word)
+		},
+		Check: func(name any) error {
+			s.samples.users[lang.Fold(name.(string))] = 0 // Later lines may now name this sound as a SAMPLE.
+			return checkOpens(s.library.Open(name.(string)))
+		},
+	})
+}
+
+func effectNumber(name string) (number int, ok bool) {
+	n, err := lang.ParseInt(name, 0, maxUser)
+	return int(n), err == nil
+}
+
+// sampleParam names a sample that has been played. Its value is a sample.Handle, or a word that handle resolves.
+func (s *Session) sampleParam() lang.Param {
+	return param("sample", &lang.Kind{
+		Label: "SAMPLE", Choices: append([]string{"last", "dialogue"}, source.Builtins()...),
+		Parse: func(word string) (any, error) {
+			if strings.EqualFold(word, "dialogue") {
+				return sample.Handle(sample.Dialogue), nil
+			}
+			if n, err := lang.ParseInt(word, 0, math.MaxUint32); err == nil {
+				return sample.Handle(n), nil
+			}
+			return parseName(word)
+		},
+		Check: func(value any) error {
+			name, isWord := value.(string)
+			if _, played := s.samples.users[lang.Fold(name)]; isWord && !played && lang.Fold(name) != "last" {
+				return fmt.Errorf("%s is no user number, handle, last or dialogue, nor a sound that playsample was given", name)
+			}
+			return nil
+		},
+	})
+}
+
+// load reads a sound, and gives it a user number if the game has none for it.
+func (s *Session) load(name string) (loadedSound, error) {
+	if sound, ok := s.samples.loaded[name]; ok {
+		return sound, nil
+	}
+	data, user, err := s.library.Load(s.ctx, name)
+	if err != nil {
+		return loadedSound{}, err
+	}
+	if user == source.NoUser {
+		given, key := s.samples.givenUsers, lang.Fold(name)
+		if given[key] == 0 {
+			given[key] = firstGivenUser + len(given)
 		}
-		l.user = s.ownUsers[key(name)]
+		user = given[key]
 	}
-	s.samples[name] = l
-	return l, nil
+	s.samples.loaded[name] = loadedSound{data, user}
+	return s.samples.loaded[name], nil
 }
 
-func (s *Session) checkSound(name string) error {
-	s.users[key(name)] = 0
-	return closed(s.library.Open(name))
-}
-
-func (s *Session) checkSample(value any) error {
-	name, isWord := value.(string)
-	if _, played := s.users[key(name)]; isWord && !played && key(name) != "last" {
-		return fmt.Errorf("%s is no user number, handle, last or dialogue, nor a sound that playsample was given", name)
-	}
-	return nil
-}
-
-func (s *Session) playSample(a args) error {
-	name := a.text("sound")
-	l, err := s.load(name)
+func (s *Session) playSample(a lang.Args) error {
+	name := a.Text("sound")
+	sound, err := s.load(name)
 	if err != nil {
 		return err
 	}
-	user := uint32(l.user)
-	if a.has("user") {
-		user = uint32(a.int("user"))
+	e := hq.Effect{Number: sound.user, Pitch: a.Int("pitch"), Spread: a.Int("spread"), Repeat: a.Int("repeat"), Volume: a.Int("volume")}
+	if a.Has("user") {
+		e.Number = a.Int("user")
 	}
-	s.users[key(name)] = user
-	started := s.sys.SampleStartTime(sample.Handle(user))
-	if started != 0 && (a["unless"] == "playing" || a["unless"] == "recent" && int32(s.gameClock()-started) < recent) {
-		s.answer("skipped")
-		return nil
+	user := uint32(e.Number)
+	s.samples.users[lang.Fold(name)] = user
+
+	handle := sample.NoHandle
+	if !s.skips(a["unless"], user) {
+		_, isEffect := effectNumber(name)
+		err = s.reportOnce(func() (err error) {
+			if isEffect && !a.Has("user") {
+				s.assets.Effects[e.Number] = sound.data
+				handle, err = s.layer.Play(e, a.Int("pan"))
+			} else {
+				// Any other sound is not one of the game's effects, so the layer's 100 ms rule does not apply to it.
+				handle, err = s.sys.PlaySample(sound.data, user, e.DrawPitch(s.interpreter.Random.IntN), e.Repeat, e.Volume, a.Int("pan"))
+			}
+			return err
+		})
 	}
-	err = s.once(func() (err error) {
-		s.last, err = s.sys.PlaySample(l.data, user, a.int("pitch"), a.int("repeat"), a.int("volume"), a.int("pan"))
-		return err
-	})
+	if err != nil || handle != sample.NoHandle {
+		s.samples.last = handle
+	}
+
 	switch {
-	case errors.Is(err, sample.ErrNoVoice): // part of the game, and no failure
-		s.rejections++
+	case errors.Is(err, sample.ErrNoVoice): // This happens in normal play, so it does not fail the script.
+		s.samples.rejections++
 		s.answer("rejected: " + err.Error())
 	case err != nil:
 		return fmt.Errorf("%s: %w", name, err)
+	case handle == sample.NoHandle:
+		s.answer("skipped")
 	default:
-		s.plays++
-		s.sampleNames[user] = name
-		s.answer(fmt.Sprintf("user %d, handle %v, %s", user, s.last,
-			pick(s.last.Slot() == sample.WaitingSlot, "waiting for a voice", fmt.Sprint("voice ", s.last.Slot()))))
+		s.samples.plays++
+		s.samples.names[user] = name
+		voice := choose(handle.Slot() == sample.WaitingSlot, "waiting for a voice", fmt.Sprint("voice ", handle.Slot()))
+		s.answer(fmt.Sprintf("user %d, handle %v, %s", user, handle, voice))
 	}
 	return nil
 }
 
-func (s *Session) sampleName(user uint32) string { return s.sampleNames[user] }
+// skips reports whether playsample's argument "unless" rules a play out.
+func (s *Session) skips(unless any, user uint32) bool {
+	started := s.sys.SampleStartTime(sample.Handle(user))
+	if started == 0 {
+		return false
+	}
+	return unless == "playing" || unless == "recent" && int32(s.gameClock()-started) < hq.MinInterval
+}
 
-// handle returns what the argument "sample" means to the library.
-func (s *Session) handle(a args) sample.Handle {
+func (s *Session) stopEffects(lang.Args) error {
+	s.layer.StopEffects()
+	return nil
+}
+
+// handle turns the argument "sample" into a handle or a user number.
+func (s *Session) handle(a lang.Args) sample.Handle {
 	name, isWord := a["sample"].(string)
 	if !isWord {
 		return a["sample"].(sample.Handle)
-	} else if user, played := s.users[key(name)]; played {
+	}
+	if user, played := s.samples.users[lang.Fold(name)]; played {
 		return sample.Handle(user)
 	}
-	return pick(key(name) == "last", s.last, sample.NoHandle)
+	return choose(lang.Fold(name) == "last", s.samples.last, sample.NoHandle)
 }
 
-// find returns a sample's state, and whether it is sounding, waiting or none.
-func (s *Session) find(h sample.Handle) (sample.Playing, string) {
-	status := s.sys.SampleStatus()
+// find returns the state of the sample that the argument "sample" names, and where it is:
+// "sounding", "waiting" or "none". It must find the same sample as the library would.
+func (s *Session) find(a lang.Args) (sample.Playing, string) {
+	h := s.handle(a)
+	matches := func(p sample.Playing) bool {
+		// A handle keeps only the low 16 bits of a user number, and the library answers to those too.
+		return h == p.Handle || h.Sequence() == 0 && (uint32(h) == p.User || uint32(h) == p.Handle.User())
+	}
+	status := s.sys.Status().Samples
 	for _, p := range status.Voices {
-		if p != nil && (p.Handle == h || p.User == uint32(h)) {
+		if p != nil && matches(*p) {
 			return *p, "sounding"
 		}
 	}
 	for _, p := range status.Waiting {
-		if p.Handle == h || p.User == uint32(h) {
+		if matches(p) {
 			return p, "waiting"
 		}
 	}
 	return sample.Playing{}, "none"
 }
 
-func (s *Session) changeVolumePan(a args) {
-	p, _ := s.find(s.handle(a))
-	if a.has("volume") {
-		p.Volume = a.int("volume")
+// changeVolumePan keeps whichever of the volume and the pan the command does not give.
+func (s *Session) changeVolumePan(a lang.Args) {
+	p, place := s.find(a)
+	if place == "none" {
+		s.answer("it is not playing")
+		return
 	}
-	if a.has("pan") {
-		p.Pan = a.int("pan")
+	if a.Has("volume") {
+		p.Volume = a.Int("volume")
+	}
+	if a.Has("pan") {
+		p.Pan = a.Int("pan")
 	}
 	s.sys.ChangeVolumePanSample(s.handle(a), p.Volume, p.Pan)
-}
-
-func fading(out bool) action {
-	return func(s *Session, a args) error {
-		millis := int(a.time().Milliseconds())
-		if a.on("wait") {
-			return s.fade(out, millis)
-		}
-		s.answer(fmt.Sprint(s.pollFade(out, millis), " ms left"))
-		return nil
-	}
-}
-
-func (s *Session) pollFade(out bool, millis int) (left int) {
-	if out {
-		return s.sys.FadeOutSamples(millis)
-	}
-	return millis - s.sys.FadeInSamples(millis)
-}
-
-// fade spins on a fade as the engine does.
-func (s *Session) fade(out bool, millis int) error {
-	for {
-		left := s.pollFade(out, millis)
-		if left == 0 {
-			return nil
-		}
-		if err := s.pass(min(tick, time.Duration(left)*time.Millisecond)); err != nil {
-			return err
-		}
-	}
-}
-
-func (s *Session) pauseSamples(a args) (err error) {
-	if a.on("fade") {
-		defer s.sys.FadeInSamples(0) // the engine restores the volume straight after the pause
-		err = s.fade(true, fadeMillis)
-	}
-	s.sys.PauseSamples()
-	return err
-}
-
-func (s *Session) resumeSamples(a args) error {
-	if !a.on("fade") || s.sys.GetSamplesPausedCount() != 1 {
-		s.sys.ResumeSamples()
-		return nil
-	}
-	if err := s.fade(true, 1); err != nil {
-		return err
-	}
-	s.sys.ResumeSamples()
-	return s.fade(false, fadeMillis)
 }

@@ -1,33 +1,31 @@
+// Package script has the audio commands of ailtest's scripts and console, and the [Session] that
+// runs them. Package lang parses them. The commands that the engine's own console has go through
+// ail/hq, as they do in the engine; the others make one call of the contract each.
 package script
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
-	"math"
+	"io/fs"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/hq"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
-
-// ErrQuit is the result of the command quit.
-var ErrQuit = errors.New("quit")
 
 // Options are the settings of a Session. Only Print is required.
 type Options struct {
 	Config ail.Config
-	// Print takes the lines that commands print and the library logs, from any goroutine.
+	// Print takes the lines that commands print and the library logs. Any goroutine may call it.
 	Print func(line string)
-	// Chatty makes commands answer, as at a prompt.
+	// Chatty makes commands say what they did, which suits a prompt.
 	Chatty bool
-	// Progress is told the time now and then.
+	// Progress is called with the session's time while that passes.
 	Progress func(now time.Duration)
 	// Observer follows the mix.
 	Observer Observer
@@ -44,52 +42,62 @@ type Observer interface {
 // A Session runs commands on one sound system.
 type Session struct {
 	// Held counts the expectations that held.
-	Held  int
-	unmet Unmet
+	Held int
 
-	options Options
-	library *source.Library
-	sys     *ail.System
-	ctx     context.Context // of the script that runs
+	options     Options
+	library     *source.Library
+	commands    lang.Table
+	subjects    lang.Table
+	interpreter lang.Interpreter
+	ctx         context.Context // of the script that is running
+	log         logGate
+
+	sys   *ail.System
+	layer *hq.Layer
+	// assets is where layer looks for sounds. A command puts its sound there before it calls layer.
+	assets hq.Memory
+
 	timeline
-
-	random *rand.Rand
-	round  float64 // how far the innermost repeat has come, from 0 to 1
-
-	samples           map[string]loaded // by name, for one Run, so that a changed file is read again
-	users             map[string]uint32 // by key: the user number of a sound's latest play
-	sampleNames       map[uint32]string // and the other way
-	ownUsers          map[string]int    // by key: the numbers given to sounds that have none
-	last              sample.Handle
-	plays, rejections int
-	musicNames        map[string]string // by the path that PlayStream was given
-	disc              string            // that audio cd image named
-	spool             string            // a temporary folder, for music that is no file of its own
-	spooled           map[string]string // by name, for one Run: its files
-	soundtrack        *soundtrack
-
-	simulated bool
-	clock     uint32 // while simulated
-
-	logMu   sync.Mutex
-	holding bool
-	heldLog []string
+	samples    samplesState
+	music      musicState
+	soundtrack *soundtrack
 }
 
-// NewSession returns a session that can check scripts. To run them it must be opened.
+// NewSession returns a session that can parse and check scripts. To run them it must be opened.
 func NewSession(library *source.Library, options Options) *Session {
 	s := &Session{
-		options: options, library: library, random: rand.New(rand.NewPCG(1, 2)), last: sample.NoHandle,
-		users: map[string]uint32{}, ownUsers: map[string]int{}, sampleNames: map[uint32]string{}, musicNames: map[string]string{},
+		options: options, library: library,
+		interpreter: lang.Interpreter{Random: rand.New(rand.NewPCG(1, 2))},
+		log:         logGate{print: options.Print},
+		assets:      hq.Memory{Effects: map[int][]byte{}, Music: map[int]string{}},
+		samples: samplesState{
+			users: map[string]uint32{}, names: map[uint32]string{}, givenUsers: map[string]int{}, last: sample.NoHandle,
+		},
+		music: musicState{names: map[string]string{}},
 	}
-	s.options.Config.Logger = ail.NewLineLogger(s.log)
+	s.options.Config.Logger = ail.NewLineLogger(s.log.write)
+	s.subjects = s.allSubjects()
+	s.commands = s.allCommands()
 	return s
 }
 
-// attach makes sys the session's, as the engine's glue does.
+// Commands returns the table by which the session's scripts are parsed.
+func (s *Session) Commands() lang.Table { return s.commands }
+
+// Complete extends the last word of a line, as [lang.Table.Complete] does.
+func (s *Session) Complete(line string) (longer string, completions []string) {
+	return s.commands.Complete(line, func(dir string) []fs.DirEntry {
+		entries, _ := os.ReadDir(s.library.Path(dir))
+		return entries
+	})
+}
+
+// attach makes sys the session's system, and gives it a clock and a disc as the engine would.
 func (s *Session) attach(sys *ail.System) {
 	s.sys = sys
-	sys.SetGameClock(s.gameClock, func() bool { return s.simulated })
+	s.layer = hq.New(sys, s.assets, hq.Config{
+		Clock: s.gameClock, Simulated: func() bool { return s.simulated }, Random: s.interpreter.Random.IntN,
+	})
 	sys.SetDiscImageFunc(func() (string, bool) {
 		if game, err := s.library.Game(); err == nil && game.Disc != nil {
 			return game.Disc.String(), true
@@ -103,129 +111,16 @@ func (s *Session) Close() {
 	if s.sys != nil {
 		s.sys.Close()
 	}
-	s.dropSoundtrack()
-	os.RemoveAll(s.spool)
-}
-
-// Check looks for every sound that a script names, and plays nothing.
-func (s *Session) Check(script Script) error {
-	// Checking follows the script's changes of disc and its new names, and must leave neither behind.
-	users := maps.Clone(s.users)
-	defer func() {
-		s.users = users
-		s.library.UseDisc(s.disc)
-	}()
-	return errors.Join(s.check(script, nil)...)
-}
-
-func (s *Session) check(script Script, errs []error) []error {
-	for _, step := range script {
-		if len(errs) == maxErrors {
-			break
-		}
-		if err := s.checkCall(step.call); err != nil {
-			errs = append(errs, step.fail(err))
-		}
-		errs = s.check(step.body, errs)
-	}
-	return errs
-}
-
-func (s *Session) checkCall(c call) error {
-	for _, p := range c.params {
-		if p.kind.check != nil && c.args.has(p.name) {
-			if err := p.kind.check(s, c.args[p.name]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// Run runs a script. It goes on past expectations that do not hold, and then returns [Unmet].
-// Any other failure ends it, as does the context's end.
-func (s *Session) Run(ctx context.Context, script Script) error {
-	s.begin(ctx)
-	s.unmet = nil
-	err := s.run(script)
-	if s.unmet == nil {
-		return err
-	} else if err == nil || errors.Is(err, ErrQuit) {
-		return s.unmet
-	}
-	return errors.Join(append(s.unmet, err)...)
-}
-
-func (s *Session) begin(ctx context.Context) {
-	s.ctx, s.samples, s.spooled = ctx, map[string]loaded{}, map[string]string{}
-	s.catchUp()
-}
-
-func (s *Session) run(script Script) error {
-	for _, step := range script {
-		if step.name == "repeat" {
-			if err := s.repeat(step); err != nil {
-				return err
-			}
-		} else if err := s.call(step.call); errors.Is(err, errExpected) {
-			s.miss(step, err)
-		} else if err != nil {
-			return step.fail(err)
-		}
-		s.observe()
-	}
-	return s.ctx.Err()
-}
-
-func (s *Session) miss(step *step, err error) {
-	if len(s.unmet) < maxErrors {
-		s.unmet = append(s.unmet, step.fail(err))
-		s.caption("FAILED " + filepath.Base(step.place))
-	}
-}
-
-func (s *Session) repeat(step *step) error {
-	defer func(outer float64) { s.round = outer }(s.round)
-	rounds := s.evaluate(step.call).int("count")
-	for i := range rounds {
-		s.round = float64(i) / float64(max(rounds-1, 1))
-		if err := s.run(step.body); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Session) call(c call) error {
-	if err := s.ctx.Err(); err != nil {
-		return err
-	}
-	return c.run(s, s.evaluate(c))
-}
-
-// evaluate gives each number its value for this round. It goes in the order of the parameters, so that random draws repeat.
-func (s *Session) evaluate(c call) args {
-	values := maps.Clone(c.args)
-	for _, p := range c.params {
-		if n, ok := values[p.name].(number); ok && n.random {
-			values[p.name] = min(n.from, n.to) + s.random.Int64N(max(n.to-n.from, n.from-n.to)+1)
-		} else if ok {
-			values[p.name] = n.from + int64(math.Round(float64(n.to-n.from)*s.round))
-		}
-	}
-	return values
+	s.closeSoundtrack()
+	os.RemoveAll(s.music.tempDir)
 }
 
 func (s *Session) observe() {
 	if s.options.Observer != nil {
 		status := s.sys.Status()
-		s.options.Observer.Observe(s.now, status, s.sampleName, s.pieceName(status.Music.Current))
+		name := func(user uint32) string { return s.samples.names[user] }
+		s.options.Observer.Observe(s.now, status, name, s.pieceName(status.Music.Current))
 	}
-}
-
-func (s *Session) echo(a args) {
-	s.options.Print(a.text("text"))
-	s.caption(a.text("text"))
 }
 
 func (s *Session) caption(text string) {
@@ -238,37 +133,9 @@ func (s *Session) printf(format string, values ...any) {
 	s.options.Print(fmt.Sprintf(format, values...))
 }
 
+// answer prints what a command did, if the session is chatty.
 func (s *Session) answer(line string) {
 	if s.options.Chatty {
 		s.options.Print(line)
 	}
-}
-
-func (s *Session) log(line string) {
-	s.logMu.Lock()
-	defer s.logMu.Unlock()
-	if s.holding {
-		s.heldLog = append(s.heldLog, line)
-	} else {
-		s.options.Print(line)
-	}
-}
-
-// once makes a call that logs the error it returns. Unless the logs are on, the user then hears of it only once.
-func (s *Session) once(call func() error) error {
-	s.logMu.Lock()
-	s.holding = true
-	s.logMu.Unlock()
-
-	err := call()
-
-	s.logMu.Lock()
-	defer s.logMu.Unlock()
-	if err == nil || s.sys.SfxLogIsEnabled() || s.sys.MusicLogIsEnabled() {
-		for _, line := range s.heldLog {
-			s.options.Print(line)
-		}
-	}
-	s.holding, s.heldLog = false, nil
-	return err
 }

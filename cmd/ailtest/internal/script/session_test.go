@@ -1,12 +1,15 @@
 package script
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"strings"
 	"testing"
 
+	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/internal/disctest"
 )
@@ -16,10 +19,15 @@ type testSession struct {
 	printed strings.Builder
 }
 
-// newSession returns an offline session in an empty folder, whose game is the US CD.
+// newSession returns an offline session in an empty folder, whose game is the US CD with rain as its effect 13.
 func newSession(t testing.TB) *testSession {
 	dir := t.TempDir()
-	library, err := source.NewLibrary(dir, disctest.US.Rip().Write(t), "")
+	var effects bytes.Buffer
+	if err := hqr.Write(&effects, hqr.HQR, map[int][][]byte{0: {builtin.Sounds.Read("drum")}, 13: {builtin.Sounds.Read("rain")}}); err != nil {
+		t.Fatal(err)
+	}
+	game := disctest.US.Rip().With(".", disctest.Files{"SAMPLES.HQR": effects.Bytes()})
+	library, err := source.NewLibrary(dir, game.Write(t), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,8 +38,13 @@ func newSession(t testing.TB) *testSession {
 	return s
 }
 
+func (s *testSession) parse(text string) (lang.Script, error) {
+	return lang.Parse(s.commands, "t", strings.NewReader(text))
+}
+
+// do checks and runs a script, in which a semicolon also ends a line.
 func (s *testSession) do(t *testing.T, text string) error {
-	script, err := Parse("t", strings.NewReader(strings.ReplaceAll(text, ";", "\n")))
+	script, err := s.parse(strings.ReplaceAll(text, ";", "\n"))
 	if err == nil {
 		err = s.Check(script)
 	}
@@ -42,11 +55,32 @@ func (s *testSession) do(t *testing.T, text string) error {
 }
 
 // Each of these scripts tests itself.
-var proofs = map[string]string{
-	"arguments": `playsample @rain 5000 0 80 10 7; expect pitch 7 5000; expect volume last 80; expect pan @rain 10
+var selfTests = map[string]string{
+	"arguments": `playsample @rain 5000 0 0 80 10 7; expect pitch 7 5000; expect volume last 80; expect pan @rain 10
 		expect handle 7 0x01000700; audio sample pan 0x01000700 99; expect volume 7 80; audio sample volume 7 300
 		expect volume 7 127; expect pan 7 99; audio sample pitch 7 100; expect pitch 7 100
 		audio sample stop 7; expect sample 7 stopped; expect voice 7 none; expect handle 7 0`,
+	"every name of a sample means the same sample": `playsample @rain user 0x10007 volume 80 pan 10; expect voice 7 sounding
+		audio sample pan 7 99; expect volume 0x10007 80; audio sample volume 7 50; expect pan @rain 99; expect volume last 50
+		expect handle 7 0x01000700; expect pitch 7 4096; audio sample pan 8 0; expect pan 7 99`,
+	"the engine's playsample": `playsample 13 0x1000 0 0 80 20; expect pitch 13 4096; expect volume 13 80; expect pan 13 20
+		wait 5s; expect sample 13 playing; audio sample stop_all; audio sample play 0xD; expect volume 13 127; expect pan 13 64
+		wait 2100ms; expect voices 0; playsample 13 3000 300; expect pitch 13 >= 2850; expect pitch 13 < 3150; expect pitch 13 not 3000`,
+	"an effect waits 100 ms, and other sounds do not": `playsample 13; wait 99ms; playsample 13; expect plays 1; expect sample last playing
+		wait 1ms; playsample 13; expect plays 2; playsample @rain; playsample @rain; playsample 13 user 13; expect plays 5`,
+	"the engine's stop_all ends a fade": `playsample 13; audio global pause; audio global stop_all; expect voices 0; expect fade 100
+		expect pauses 0; audio sample fadeout 10ms; audio sample stop_all; expect fade 100`,
+	"the engine's pause": `playmusic @theme; playsample 13 repeat 0; audio global pause; expect clock 200; expect pauses 1; expect fade 0
+		expect music playing; audio global resume; expect clock 400; expect pauses 0; expect fade 100; expect sample 13 playing`,
+	"the engine's pause with a clock that stands still": `audio clock simulate; playmusic @theme; audio global pause; expect pauses 1
+		audio music pause 1; expect music paused; expect music volume 127`,
+	"the engine's reset": `playsample 13; playmusic @theme; playmusic @menu 0; playmusic @theme 0; audio global reset; expect voices 0
+		wait 3s; expect music stopped`,
+	"forced requests": `playmusic 6 1; wait 20ms; audio music play 0x6; expect music position 20ms; playmusic 7 2; expect music name 7
+		playmusic 8 0; expect music name 8; playmusic @theme; wait 1s; playmusic @theme; expect music position 0`,
+	"a soft request waits": `playmusic 7 0; audio music play 8 0; expect music name 7; wait 1990ms; expect music stopped
+		wait 10ms; expect music name 8`,
+	"jingles": `playjingle 9; expect music name 7; wait 20ms; playjingle 9; expect music position 20ms; playjingle 26; expect music name LOGADPCM`,
 	"sounds get numbers of their own": `playsample @rain; audio sample play @wind; audio sample stop @rain
 		expect sample @wind playing; expect sample 2001 playing; audio sample stop all; expect voices 0`,
 	"counted pause": `playsample @rain repeat 0; audio sample pause; audio sample pause; audio sample resume fade 1
@@ -55,7 +89,7 @@ var proofs = map[string]string{
 		wait 100ms; expect peak < -40dB; audio sample resume 1; expect fade 100; expect level > -20dB`,
 	"fades": `audio sample fadeout 400ms wait 0; wait 100ms; expect fade 75; audio sample fadeout 400ms; expect clock 400
 		expect fade 0; audio sample fadein 0; expect fade 100`,
-	"master volume": `playsample @rain repeat 0; audio sample inverse 1; audio sample master 0; wait 200ms; expect level silent`,
+	"master volume": `playsample @rain repeat 0; audio sample inverse 1; audio global reverse_stereo 0x0; audio sample master 0; wait 200ms; expect level silent`,
 	"priority": `repeat 12; playsample @rain user 100..111; end; audio sample priority 5 0; playsample @rain user 5
 		expect rejections 1; playsample @rain user 6 repeat 0 pan 0; expect steals 1; playsample @rain repeat 0
 		expect voice last waiting; expect waiting 1; expect plays 14`,
@@ -65,8 +99,8 @@ var proofs = map[string]string{
 		audio clock advance 2028ms; expect sample last playing; audio clock advance 1ms; expect sample last stopped
 		audio clock real; expect clock 3000; expect failure audio clock advance 1s`,
 	"the park": `audio music play @theme; audio music volume 90; wait 1s; audio music pause fade 1; expect music paused
-		expect music volume 90; expect parked position 1.2s; audio music stop; playmusic @menu; audio music resume fade 1
-		expect music name @THEME; expect music position 1.4s; audio music pause; audio music open; expect parked none`,
+		expect music volume 90; expect parked position 1.1s; audio music stop; playmusic @menu; audio music resume fade 1
+		expect music name @THEME; expect music position 1.2s; audio music pause; audio music open; expect parked none`,
 	"suspension": `playmusic @theme; audio music suspend 1; wait 1s; expect music suspended; expect music position 0
 		audio music suspend 0; audio global focus 0; expect pauses 1; audio global focus 1; expect music playing`,
 	"the engine's numbers": `playmusic 5; expect music name jadpcm01; playmusic 6; expect music name TADPCM6
@@ -85,7 +119,7 @@ var proofs = map[string]string{
 }
 
 func TestCommands(t *testing.T) {
-	for name, text := range proofs {
+	for name, text := range selfTests {
 		s := newSession(t)
 		if err := s.do(t, text); err != nil || s.Held != strings.Count(text, "expect ") {
 			t.Errorf("%s: %d expectations held: %v", name, s.Held, err)
@@ -99,7 +133,7 @@ func TestFailures(t *testing.T) {
 		"repeat 2; expect level not silent; end; quit":     "t:2: expected level not silent, but at 0s level is silent",
 		"expect failure wait 1s":                           "t:1: expected a failure, but wait succeeded",
 		"audio sample stop @rian":                          "t:1: @rian is no user number",
-		"playsample @rian":                                 "t:1: @rian is no built-in sound",
+		"playsample @rian":                                 "built-in sound",
 		"audio cd image nothing.cue":                       "nothing.cue",
 		"audio cd play 9; echo too late":                   "t:1: CD track 9",
 		"echo too early; repeat 1; playmusic 0; end":       "t:3: ",
@@ -115,7 +149,12 @@ func TestWhatCommandsPrint(t *testing.T) {
 	for text, wants := range map[string][]string{
 		"audio global log 1; playsample @drum":                                 {"[SFX] PlaySample ALLOC"},
 		"playmusic @theme; wait 250ms; show music position; echo  two   words": {"250ms\ntwo words\n"},
-		"help; help subjects":                                                  {"audio music pause [fade 0|1]", "@thunder", "parked position"},
+		"audio global log; audio global log 1; audio global log":               {"the log is off", "the log is on"},
+		"audio global reverse_stereo 1; audio global status":                   {"inverse stereo"},
+		"audio":      {"audio sample stop_all", "audio global reset"},
+		"audio help": {"audio music play MUSIC [force 0|1]"},
+		"audio sample help; audio music; audio global help": {"audio sample play SOUND", "audio music stop", "audio global pause"},
+		"help; help subjects":                               {"audio music pause [fade 0|1]", "@thunder", "parked position"},
 		"repeat 13; playsample @rain repeat 0; end; playmusic 2; audio music pause; audio sample pause; audio global status": {
 			"driver   offline", "parked   TADPCM3 (track 3 of", "pause count 1", "12 of 12 voices, 1 waiting, 1 steal\n", "\n11 ", "\nwaiting  0x0107D000",
 		},

@@ -8,10 +8,11 @@ import (
 	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/ail/stream"
 	"github.com/goail/goail/backend"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
-// DescribeOutput puts a device's state in one line.
+// DescribeOutput describes a device's state in one line.
 func DescribeOutput(o backend.Status) string {
 	switch o.Driver {
 	case "":
@@ -19,34 +20,37 @@ func DescribeOutput(o backend.Status) string {
 	case "offline":
 		return o.Driver
 	}
-	return fmt.Sprintf("%s, device %s%s, delay %v, %s", o.Driver, o.Device, pick(o.Lost, " (lost)", ""),
+	return fmt.Sprintf("%s, device %s%s, delay %v, %s", o.Driver, o.Device, choose(o.Lost, " (lost)", ""),
 		o.Latency.Round(time.Millisecond), text.Count(o.Underruns, "underrun"))
 }
 
-func (s *Session) status(args) {
+func (s *Session) status(lang.Args) {
 	status := s.sys.Status()
 	samples, levels := status.Samples, status.Levels
 	var t text.Table
 	t.Add("driver", DescribeOutput(status.Output))
-	t.Add("clock", fmt.Sprint(s.gameClock(), " ms", pick(s.simulated, ", simulated", "")))
+	t.Add("clock", fmt.Sprint(s.gameClock(), " ms", choose(s.simulated, ", simulated", "")))
 	t.Add("peaks", fmt.Sprintf("left %v, right %v, highest %v; the limiter passes %d%%",
 		toDecibels(levels.Peak[0]), toDecibels(levels.Peak[1]), toDecibels(levels.Highest), percent(levels.LimiterGain)))
-	music := musicState(s.sys.IsStreamPlaying(), status.Music)
+	music := s.describeMusic(status.Music)
 	if status.Music.Current != nil {
 		music += " " + s.describePiece(status.Music.Current)
 	}
 	t.Add("music", fmt.Sprintf("%s; volume %d, CD volume %d", music, s.sys.GetVolumeStream(), s.sys.GetVolumeCD()))
 	t.Add("parked", s.describePiece(status.Music.Parked))
-	t.Add("video", s.videoState()+pick(status.Video.Started, ", "+text.Clock(status.Video.Queued)+" queued", ""))
+	t.Add("video", s.describeVideo()+choose(status.Video.Started, ", "+text.Clock(status.Video.Queued)+" queued", ""))
 	t.Add("samples", fmt.Sprintf("pause count %d, master volume %d, fade %d%%%s; %d of %d voices, %d waiting, %s",
-		samples.PausedCount, samples.MasterVolume, percent(samples.FadeLevel), pick(samples.InverseStereo, ", inverse stereo", ""),
-		busy(samples), sample.MaxVoices, len(samples.Waiting), text.Count(samples.Steals, "steal")))
+		samples.PausedCount, samples.MasterVolume, percent(samples.FadeLevel), choose(samples.InverseStereo, ", inverse stereo", ""),
+		busyVoices(samples), sample.MaxVoices, len(samples.Waiting), text.Count(samples.Steals, "steal")))
 	s.printTable(t)
+	s.printVoices(samples)
+}
 
-	t = nil
+func (s *Session) printVoices(samples sample.Status) {
+	var t text.Table
 	add := func(voice any, p sample.Playing) {
 		t.Add(voice, p.Handle, p.User, p.Priority, p.Pitchbend, p.Repeat, p.Volume, p.Pan,
-			text.Clock(p.Position)+"/"+text.Clock(p.Length), s.sampleNames[p.User])
+			text.Clock(p.Position)+"/"+text.Clock(p.Length), s.samples.names[p.User])
 	}
 	t.Add("voice", "handle", "user", "class", "pitch", "repeat", "volume", "pan", "position", "sound")
 	for slot, p := range samples.Voices {
@@ -66,19 +70,13 @@ func (s *Session) describePiece(p *stream.Piece) string {
 	if p == nil {
 		return "none"
 	}
-	return fmt.Sprintf("%s at %s%s", s.origin(p), text.Clock(p.Position), pick(p.Length > 0, " of "+text.Clock(p.Length), ""))
+	return fmt.Sprintf("%s at %s%s", s.origin(p), text.Clock(p.Position), choose(p.Length > 0, " of "+text.Clock(p.Length), ""))
 }
 
-// origin names a piece, and its source where that tells more.
+// origin gives a piece's name and its source. It leaves out a source that is only a temporary copy.
 func (s *Session) origin(p *stream.Piece) string {
-	if filepath.Dir(p.Name) == s.spool {
+	if filepath.Dir(p.Name) == s.music.tempDir {
 		return s.pieceName(p)
 	}
 	return fmt.Sprintf("%s (%s)", s.pieceName(p), p.Source)
-}
-
-func (s *Session) printTable(t text.Table) {
-	for _, line := range t.Lines() {
-		s.options.Print(line)
-	}
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 
+	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/videoaudio"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
 
@@ -15,28 +17,39 @@ type soundtrack struct {
 	is16Bit bool
 }
 
-func (s *Session) startVideo(a args) error {
-	sound, err := s.library.Open(a.text("sound"))
+func (s *Session) videoCommands() lang.Table {
+	return lang.Table{
+		command("audio video start", "StartVideoAudio, for a soundtrack that comes from SOUND", s.startVideo,
+			s.soundParam(), param("bits", lang.OneOf("8", "16")).Or("16"), param("rate", anyNumber).Or(nil)),
+		command("audio video push", "PushVideoAudio with so much more of that sound", s.pushVideo, timeParam),
+		command("audio video pause", "PauseVideoAudio", s.call((*ail.System).PauseVideoAudio)),
+		command("audio video resume", "ResumeVideoAudio", s.call((*ail.System).ResumeVideoAudio)),
+		command("audio video stop", "StopVideoAudio", s.call((*ail.System).StopVideoAudio)),
+	}
+}
+
+func (s *Session) startVideo(a lang.Args) error {
+	sound, err := s.library.Open(a.Text("sound"))
 	if err != nil {
 		return err
 	}
-	s.dropSoundtrack()
+	s.closeSoundtrack()
 	s.soundtrack = &soundtrack{sound, a["bits"] == "16"}
 	rate := sound.Info().Rate
-	if a.has("rate") {
-		rate = a.int("rate")
+	if a.Has("rate") {
+		rate = a.Int("rate")
 	}
-	return s.once(func() error { return s.sys.StartVideoAudio(rate, sound.Info().Channels, s.soundtrack.is16Bit) })
+	return s.reportOnce(func() error { return s.sys.StartVideoAudio(rate, sound.Info().Channels, s.soundtrack.is16Bit) })
 }
 
-func (s *Session) dropSoundtrack() {
+func (s *Session) closeSoundtrack() {
 	if s.soundtrack != nil {
 		s.soundtrack.Close()
 	}
 }
 
-// pushVideo pushes less, and then nothing, at the end of the sound.
-func (s *Session) pushVideo(a args) error {
+// pushVideo pushes the next part of the soundtrack, or as much as is left of it.
+func (s *Session) pushVideo(a lang.Args) error {
 	t := s.soundtrack
 	if t == nil {
 		return errors.New("there is no soundtrack: start with audio video start SOUND")
@@ -44,8 +57,8 @@ func (s *Session) pushVideo(a args) error {
 	channels := t.Info().Channels
 	var data []byte
 	pcm := make([]int16, 4096*channels)
-	// Just past the queue's limit is enough to be refused.
-	for left := frames(a.time(), t.Info().Rate); left > 0 && len(data) <= videoaudio.MaxQueued; {
+	// Reading stops just past the queue's limit, since the library refuses such a push whatever its size.
+	for left := frames(a.Time("time"), t.Info().Rate); left > 0 && len(data) <= videoaudio.MaxQueued; {
 		n, err := t.Read(pcm[:int(min(left, 4096))*channels])
 		if errors.Is(err, io.EOF) {
 			break
@@ -61,5 +74,5 @@ func (s *Session) pushVideo(a args) error {
 		}
 		left -= int64(n)
 	}
-	return s.once(func() error { return s.sys.PushVideoAudio(data) })
+	return s.reportOnce(func() error { return s.sys.PushVideoAudio(data) })
 }

@@ -9,12 +9,19 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 )
 
 func TestMistakes(t *testing.T) {
+	s := newSession(t)
 	for text, want := range map[string]string{
 		"\n\nplaysampel x":                   `t:3: "playsampel" is unknown`,
-		"audio sample":                       `t:1: "audio sample" goes on with one of: play, stop,`,
+		"audio clock simulate 1 2":           `"2" is one word too many`,
+		"audio sample paly 3":                `t:1: "audio sample paly" is unknown: in place of "paly" write one of: play, stop_all,`,
+		"audio smaple":                       `in place of "smaple" write one of: sample, music,`,
+		"playjingle 1":                       "not within 2 to 26",
+		"playmusic 0x19":                     "from 0 to 24",
 		"playsample":                         "the sound is missing (usage: playsample SOUND [pitch N]",
 		`playsample ""`:                      "an empty name",
 		"playsample x pan":                   "the pan is missing",
@@ -24,7 +31,7 @@ func TestMistakes(t *testing.T) {
 		"playsample x pan 0..127":            "needs a repeat",
 		`playsample "my file.wav`:            "is not closed",
 		"playmusic 25":                       "from 0 to 24",
-		"playmusic my file.wav":              `"file.wav" is one word too many`,
+		"playmusic my file.wav":              `force "file.wav": not a whole number`,
 		"wait 200":                           "with its unit",
 		"wait 1,5s":                          "with its unit",
 		"wait -1s":                           "with its unit",
@@ -40,17 +47,17 @@ func TestMistakes(t *testing.T) {
 		"bad\nwait 1s\nworse":                "\nt:3: ",
 		strings.Repeat("repeat 1\n", 9):      "t:9: repeats nest 8 deep",
 		"w\x00a\x00":                         "save it as text",
-		strings.Repeat("#", MaxSize+1):       "over the limit",
+		strings.Repeat("#", lang.MaxSize+1):  "over the limit",
 		strings.Repeat("expect failure ", 3): "cannot follow",
 	} {
-		if _, err := Parse("t", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := s.parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}
 }
 
 func TestABadRepeatIsOneMistake(t *testing.T) {
-	if _, err := Parse("t", strings.NewReader("repeat many\nwait 1s\nend")); err == nil || strings.Contains(err.Error(), "\n") {
+	if _, err := newSession(t).parse("repeat many\nwait 1s\nend"); err == nil || strings.Contains(err.Error(), "\n") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -61,8 +68,9 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(clean)
 		return text
 	}
-	want, err := Parse("t", strings.NewReader(clean))
-	if err != nil || want[0].args["sound"] != "my é#1.wav" || want[0].args["pan"] != (number{10, 10, false}) || want.Length() != 3*time.Second {
+	s := newSession(t)
+	want, err := s.parse(clean)
+	if err != nil || want[0].Args["sound"] != "my é#1.wav" || Length(want) != 3*time.Second {
 		t.Fatalf("got %v, %v", want, err)
 	}
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
@@ -80,7 +88,7 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 		"curly quotes":      replace(` "`, " “", `" `, "” "),
 		"other spellings":   replace("volume 80 pan 10", "pan=010 volume 0x50", "1.5s", "1500ms"),
 	} {
-		if got, err := Parse("t", strings.NewReader(text)); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := s.parse(text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
@@ -94,7 +102,7 @@ func TestComplete(t *testing.T) {
 	for line, want := range map[string]string{
 		"pl":                         "play",
 		"AU":                         "audio ",
-		"audio sample st":            "audio sample stop ",
+		"audio sample st":            "audio sample stop",
 		"audio sample stop a":        "audio sample stop all ",
 		"audio music pause ":         "audio music pause fade ",
 		"playsample @ra":             "playsample @rain ",
@@ -116,13 +124,14 @@ func TestComplete(t *testing.T) {
 }
 
 func TestTheManualHasEveryEntry(t *testing.T) {
-	page, err := os.ReadFile("../../../../docs/ailtest.md")
+	page, err := os.ReadFile("../../../../docs/scripts.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, e := range slices.Concat(commands, subjects) {
-		if !strings.Contains(strings.ReplaceAll(string(page), `\|`, "|"), "`"+e.usage()+"`") {
-			t.Errorf("docs/ailtest.md lacks `%s`", e.usage())
+	s := newSession(t)
+	for _, e := range slices.Concat(s.commands, s.subjects) {
+		if e.Help != "" && !strings.Contains(strings.ReplaceAll(string(page), `\|`, "|"), "`"+e.Usage()+"`") {
+			t.Errorf("docs/scripts.md lacks `%s`", e.Usage())
 		}
 	}
 }
@@ -132,12 +141,12 @@ func FuzzParse(f *testing.F) {
 	f.Add("expect failure wait until level not -3dB\nshow voice 3\nhelp audio\nexpect music name = 3")
 	s := newSession(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		script, err := Parse("t", strings.NewReader(text))
+		script, err := s.parse(text)
 		if err != nil && !strings.HasPrefix(err.Error(), "t") {
 			t.Fatalf("%v does not say where", err)
 		}
-		if script.Length() < 0 {
-			t.Fatalf("it lasts %v", script.Length())
+		if Length(script) < 0 {
+			t.Fatalf("it lasts %v", Length(script))
 		}
 		if !strings.ContainsAny(text, `/\`) { // stay in the empty folder
 			s.Complete(text)

@@ -1,0 +1,143 @@
+// Package lang is the language of ailtest's scripts and console: words, arguments, repeats,
+// conditions and completion. It knows nothing about sound.
+//
+// The caller describes its commands in a [Table]. That one description drives parsing, usage
+// messages and completion. Package script has the table of audio commands.
+package lang
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+)
+
+const (
+	// MaxSize is the most bytes that a script may have.
+	MaxSize = 4 << 20
+	// MaxErrors is the most mistakes that are reported for one script.
+	MaxErrors = 10
+
+	maxNesting = 8
+)
+
+// Repeat and End are the two commands that the language runs itself. A table of commands lists them with its own.
+var (
+	Repeat = &Entry{
+		Name: "repeat", Help: "repeats the lines up to end; in them a number may sweep, as 0..127",
+		Params: []Param{{Name: "count", Kind: Numbers(0, 1_000_000)}},
+	}
+	End = &Entry{Name: "end", Help: "closes a repeat"}
+)
+
+// A Script is a list of parsed commands.
+type Script []*Step
+
+// A Step is one command of a script.
+type Step struct {
+	// Place is "file:line", or "" for a line that was typed at the prompt.
+	Place string
+	Call
+	// Body has the steps inside a repeat.
+	Body Script
+}
+
+// Locate puts the step's place in front of an error. It returns nil for nil.
+func (s *Step) Locate(err error) error {
+	if err == nil || s.Place == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", s.Place, err)
+}
+
+// Rounds returns how many times a repeat runs. If its count is a range, that is the range's second number.
+func (s *Step) Rounds() int64 { return s.Args["count"].(number).to }
+
+var lineEnd = regexp.MustCompile(`\r*\n|\r`)
+
+// Parse reads a whole script. Its error has a line for each mistake, with the name and the line's number.
+func Parse(commands Table, name string, r io.Reader) (Script, error) {
+	data, err := io.ReadAll(io.LimitReader(Decode(r), MaxSize+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case strings.ContainsRune(string(data), 0):
+		return nil, fmt.Errorf("%s is not a script: save it as text, in UTF-8", name)
+	case len(data) > MaxSize:
+		return nil, fmt.Errorf("%s is over the limit of %d MiB for a script", name, MaxSize>>20)
+	}
+	p := Parser{Commands: commands}
+	var script Script
+	var errs []error
+	for n, line := range lineEnd.Split(string(data), -1) {
+		steps, err := p.Line(fmt.Sprintf("%s:%d", name, n+1), line)
+		script = append(script, steps...)
+		if err != nil {
+			errs = append(errs, err)
+		}
+		if len(errs) == MaxErrors {
+			return nil, errors.Join(errs...)
+		}
+	}
+	if err := errors.Join(append(errs, p.Finish())...); err != nil {
+		return nil, err
+	}
+	return script, nil
+}
+
+// A Parser takes a script a line at a time.
+type Parser struct {
+	Commands Table
+	open     []*Step // the repeats that have not reached their end, the outermost first
+}
+
+// Line parses a line, and returns what is ready to run, which is nothing inside a repeat.
+// Place, unless it is empty, is put in front of the line's errors, both now and when it runs.
+func (p *Parser) Line(place, line string) (Script, error) {
+	step := &Step{Place: place}
+	words, err := split(line)
+	if err != nil || len(words) == 0 {
+		return nil, step.Locate(err)
+	}
+	step.Call, err = p.Commands.Parse(words)
+	switch {
+	case step.Entry == Repeat && len(p.open) == maxNesting:
+		err = fmt.Errorf("repeats nest %d deep at most", maxNesting)
+	case step.Entry == Repeat:
+		if err != nil {
+			// A repeat with a bad count is opened all the same, or its end would be reported too.
+			step.Args = Args{"count": number{}}
+		}
+		p.open = append(p.open, step)
+		return nil, step.Locate(err)
+	case err != nil:
+	case !p.InRepeat() && step.Entry == End:
+		err = errors.New("this end closes no repeat")
+	case !p.InRepeat() && step.sweeps():
+		err = errors.New("a sweep such as 0..127 needs a repeat around it")
+	case step.Entry == End:
+		step, p.open = p.innermost(), p.open[:len(p.open)-1]
+	}
+	if err != nil {
+		return nil, step.Locate(err)
+	}
+	if !p.InRepeat() {
+		return Script{step}, nil
+	}
+	p.innermost().Body = append(p.innermost().Body, step)
+	return nil, nil
+}
+
+func (p *Parser) innermost() *Step { return p.open[len(p.open)-1] }
+
+// InRepeat reports whether a repeat has not yet reached its end.
+func (p *Parser) InRepeat() bool { return len(p.open) > 0 }
+
+// Finish is called after the last line. It fails if a repeat has no end.
+func (p *Parser) Finish() error {
+	if p.InRepeat() {
+		return p.innermost().Locate(errors.New("this repeat has no end"))
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package script
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/goail/goail/ail/hq"
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
+)
+
+// A fadePoll starts or polls a fade of the samples, and returns the milliseconds that are left.
+type fadePoll func(millis int) (left int)
+
+func (s *Session) pollFadeOut(millis int) int { return s.sys.FadeOutSamples(millis) }
+
+func (s *Session) pollFadeIn(millis int) int { return millis - s.sys.FadeInSamples(millis) }
+
+func (s *Session) fadeCommand(poll fadePoll) action {
+	return func(a lang.Args) error {
+		millis := int(a.Time("time").Milliseconds())
+		if a.On("wait") {
+			return s.pollToEnd(poll, millis)
+		}
+		s.answer(fmt.Sprint(poll(millis), " ms left"))
+		return nil
+	}
+}
+
+// pollToEnd lets time pass until a fade is over.
+func (s *Session) pollToEnd(poll fadePoll, millis int) error {
+	for {
+		left := poll(millis)
+		if left == 0 {
+			return nil
+		}
+		if err := s.pass(min(tick, time.Duration(left)*time.Millisecond)); err != nil {
+			return err
+		}
+	}
+}
+
+// pauseSamples restores the volume straight after the pause, so that a plain resume is heard.
+func (s *Session) pauseSamples(a lang.Args) error {
+	if !a.On("fade") {
+		s.sys.PauseSamples()
+		return nil
+	}
+	err := s.pollToEnd(s.pollFadeOut, hq.EffectsFade)
+	s.sys.PauseSamples()
+	s.sys.FadeInSamples(0)
+	return err
+}
+
+func (s *Session) resumeSamples(a lang.Args) error {
+	if !a.On("fade") || s.sys.GetSamplesPausedCount() != 1 {
+		s.sys.ResumeSamples()
+		return nil
+	}
+	// A fade in starts from the present level, so that must first go to 0.
+	if err := s.pollToEnd(s.pollFadeOut, 1); err != nil {
+		return err
+	}
+	s.sys.ResumeSamples()
+	return s.pollToEnd(s.pollFadeIn, hq.EffectsFade)
+}
+
+// waitForFade calls start, and lets time pass until the layer has finished any fade that it began.
+// The engine's console also returns only when a fade is over.
+func (s *Session) waitForFade(start func()) error {
+	start()
+	for s.layer.Fading() {
+		if err := s.pass(tick); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) resumeEffects(lang.Args) error {
+	before := s.sys.GetSamplesPausedCount()
+	s.layer.ResumeEffects()
+	if before != 1 {
+		return nil // Nothing was paused, or another pause still holds.
+	}
+	return s.pass(hq.EffectsFade * time.Millisecond)
+}
