@@ -96,7 +96,7 @@ func TestSheetsAsPeopleTypeThem(t *testing.T) {
 			if d.Image != "DISC.bin" {
 				t.Errorf("the image is %q", d.Image)
 			}
-			hasTracks(t, d, disctest.Brazilian.Pressed...)
+			hasTracks(t, d, disctest.Brazilian.AudioTracks...)
 		})
 	}
 }
@@ -178,7 +178,7 @@ func TestTracksLieWhereTheSheetPutsThem(t *testing.T) {
 }
 
 func FuzzCue(f *testing.F) {
-	cd := disctest.CD{Pressed: disctest.Pieces[:2], Missing: disctest.Pieces}
+	cd := disctest.CD{AudioTracks: disctest.Pieces[:2], Missing: disctest.Pieces}
 	rip := cd.Rip().With("", files{"a.wav": disctest.WAV(disctest.Tone("TADPCM1"))})
 	for _, typed := range typings {
 		f.Add(typed(string(rip["DISC.cue"])))
@@ -188,21 +188,26 @@ func FuzzCue(f *testing.F) {
 	}
 	f.Add(dataTrack + "FILE a.wav WAVE\nTRACK 2 AUDIO\nINDEX 1 0:0:1\nTRACK 3 AUDIO\nINDEX 0 0:0:2\nFILE b\xe9 MP3\nINDEX 1 0:0:0")
 	f.Fuzz(func(t *testing.T, sheet string) {
-		for _, d := range disc.Search(rip.With("", files{"DISC.cue": []byte(sheet)}).FS(), ".") {
-			if (d.SheetErr == nil) == (len(d.Tracks) == 0) {
-				t.Fatalf("%d tracks, and the error %v", len(d.Tracks), d.SheetErr)
-			}
-			for _, track := range d.Tracks {
-				audio, err := d.OpenTrack(track.Number)
-				if err != nil {
-					continue
-				}
-				frames, err := audio.Length()
-				got := len(disctest.Samples(t, audio)) / 2
-				if err != nil || int64(got) != frames || got == 0 || got > 2*disctest.PieceFrames {
-					t.Fatalf("track %d gave %d frames, and its length is %d, %v", track.Number, got, frames, err)
-				}
-			}
-		}
+		checkTracks(t, open(t, rip.With("", files{"DISC.cue": []byte(sheet)}), "DISC.bin"))
 	})
+}
+
+// checkTracks checks that each track that opens gives as many frames as its
+// length says, and no more than two pieces have.
+func checkTracks(t *testing.T, d *disc.Disc) {
+	t.Helper()
+	if (d.SheetErr == nil) == (len(d.Tracks) == 0) {
+		t.Fatalf("%d tracks, and the error %v", len(d.Tracks), d.SheetErr)
+	}
+	for _, track := range d.Tracks {
+		audio, err := d.OpenTrack(track.Number)
+		if err != nil {
+			continue
+		}
+		frames, err := audio.Length()
+		got := len(disctest.Samples(t, audio)) / 2
+		if err != nil || int64(got) != frames || got == 0 || got > 2*disctest.PieceFrames {
+			t.Fatalf("track %d gave %d frames, and its length is %d, %v", track.Number, got, frames, err)
+		}
+	}
 }

@@ -1,12 +1,15 @@
 package disc
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -15,22 +18,30 @@ const (
 	recordHeader = 33
 
 	flagDirectory   = 0x02
-	flagAssociated  = 0x04 // a Macintosh resource fork, under the name of its file
+	flagAssociated  = 0x04 // a Macintosh resource fork, which has the same name as its file
 	flagMultiExtent = 0x80
 )
 
 var errDirectoryLoop = errors.New("damaged directory: it loops back to another")
 
-// entry is a file or directory of a Volume, and its fs.FileInfo.
+// directories holds the directories of an image that have been read so far.
+type directories struct {
+	root *entry
+
+	mu          sync.Mutex // guards sectorsRead, and each entry's listed, children and damage
+	sectorsRead map[int64]bool
+}
+
+// entry is a file or directory of a Volume. It implements fs.FileInfo.
 type entry struct {
 	name      string
 	sector    int64
 	size      int64
+	modified  time.Time // that of the image file
 	directory bool
-	scattered bool // interleaved, or in several extents
+	scattered bool // whether it is interleaved or in several extents
 
-	// A directory is read once, under the Volume's lock.
-	listed   bool
+	listed   bool     // whether the directory has been read
 	children []*entry // sorted by name
 	damage   error    // why children may be incomplete
 }
@@ -38,7 +49,7 @@ type entry struct {
 func (e *entry) Name() string       { return e.name }
 func (e *entry) Size() int64        { return e.size }
 func (e *entry) IsDir() bool        { return e.directory }
-func (e *entry) ModTime() time.Time { return time.Time{} }
+func (e *entry) ModTime() time.Time { return e.modified }
 func (e *entry) Sys() any           { return nil }
 
 func (e *entry) Mode() fs.FileMode {
@@ -49,29 +60,29 @@ func (e *entry) Mode() fs.FileMode {
 }
 
 // parseRecord reads the fixed part of a directory record.
-func parseRecord(record []byte, name string) *entry {
+func parseRecord(record []byte, name string, modified time.Time) *entry {
 	attributeSectors := int64(record[1])
 	return &entry{
 		name:      name,
 		sector:    int64(binary.LittleEndian.Uint32(record[2:])) + attributeSectors,
 		size:      int64(binary.LittleEndian.Uint32(record[10:])),
+		modified:  modified,
 		directory: record[25]&flagDirectory != 0,
 		scattered: record[25]&flagMultiExtent != 0 || record[27] != 0,
 	}
 }
 
-// parseSector appends the entries of one sector of a directory. It reports
-// whether the sector was sound to its end.
-func parseSector(entries []*entry, sector []byte) (_ []*entry, sound bool) {
+// parseSector returns the entries in one sector of a directory, up to the first bad record.
+func parseSector(sector []byte, modified time.Time) (entries []*entry, intact bool) {
 	for len(sector) > 0 && sector[0] != 0 {
 		length := int(sector[0])
 		if length < recordHeader || length > len(sector) || recordHeader+int(sector[32]) > length {
 			return entries, false
 		}
-		// CD-XA and Rock Ridge fields follow the name, and the length steps over them.
+		// CD-XA and Rock Ridge fields may follow the name. The record's length includes them.
 		name, ok := entryName(sector[recordHeader:][:sector[32]])
 		if ok && sector[25]&flagAssociated == 0 {
-			entries = append(entries, parseRecord(sector, name))
+			entries = append(entries, parseRecord(sector, name, modified))
 		}
 		sector = sector[length:]
 	}
@@ -90,42 +101,59 @@ func entryName(identifier []byte) (name string, ok bool) {
 
 // list returns what can be read of a directory, and the damage that hid the rest.
 func (v *Volume) list(dir *entry) ([]*entry, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
+	known := &v.disc.image.directories
+	known.mu.Lock()
+	listed, children, damage := dir.listed, dir.children, dir.damage
+	known.mu.Unlock()
+	if listed {
+		return children, damage
+	}
+	if dir.size > MaxDirectorySize {
+		return nil, fmt.Errorf("%w: a directory of %d bytes, and the limit is %d", ErrTooLarge, dir.size, MaxDirectorySize)
+	}
+	image, err := v.data()
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, dir.size)
+	n, err := image.ReadAt(data, dir.sector*blockSize)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, err // The next attempt may succeed, so this is not remembered.
+	}
+
+	known.mu.Lock()
+	defer known.mu.Unlock()
 	if !dir.listed {
-		entries, damage := v.readDirectory(dir)
-		slices.SortStableFunc(entries, func(a, b *entry) int { return strings.Compare(a.name, b.name) })
-		// The first record of a name is its highest version.
-		dir.children = slices.CompactFunc(entries, func(a, b *entry) bool { return a.name == b.name })
-		dir.listed, dir.damage = true, damage
+		dir.children, dir.damage = known.parse(dir, data[:n])
+		dir.listed, dir.damage = true, cmp.Or(err, dir.damage)
 	}
 	return dir.children, dir.damage
 }
 
-func (v *Volume) readDirectory(dir *entry) (entries []*entry, damage error) {
-	if dir.size > MaxDirectorySize {
-		return nil, fmt.Errorf("%w: a directory of %d bytes, and the limit is %d", ErrTooLarge, dir.size, MaxDirectorySize)
+// parse returns the entries of a directory, sorted by name. The caller holds d.mu.
+func (d *directories) parse(dir *entry, data []byte) (entries []*entry, damage error) {
+	number := dir.sector
+	for sector := range slices.Chunk(data, blockSize) {
+		// A sector may belong to one directory only. That ends a walk of a damaged
+		// image, and bounds the number of entries by the image's size.
+		if d.sectorsRead[number] {
+			damage = errDirectoryLoop
+			break
+		}
+		d.sectorsRead[number] = true
+		more, intact := parseSector(sector, dir.modified)
+		if !intact {
+			damage = fmt.Errorf("damaged directory: a bad record in sector %d", number)
+		}
+		entries = append(entries, more...)
+		number++
 	}
-	data := make([]byte, blockSize)
-	for sector := dir.sector; (sector-dir.sector)*blockSize < dir.size; sector++ {
-		// No sector serves two directories, so a walk ends, and costs no more than the image holds.
-		if v.directorySectors[sector] {
-			return entries, errDirectoryLoop
-		}
-		if _, err := v.image.ReadAt(data, sector*blockSize); err != nil {
-			return entries, err
-		}
-		v.directorySectors[sector] = true
-		var sound bool
-		left := dir.size - (sector-dir.sector)*blockSize
-		if entries, sound = parseSector(entries, data[:min(left, blockSize)]); !sound {
-			damage = fmt.Errorf("damaged directory: a bad record in sector %d", sector)
-		}
-	}
-	return entries, damage
+	slices.SortStableFunc(entries, func(a, b *entry) int { return strings.Compare(a.name, b.name) })
+	// A name may have several versions. The first record is the newest.
+	return slices.CompactFunc(entries, func(a, b *entry) bool { return a.name == b.name }), damage
 }
 
-// child finds name in dir, as written if it can, and otherwise in any letter case.
+// child finds name in dir, in any letter case. An exact match wins.
 func (v *Volume) child(dir *entry, name string) (*entry, error) {
 	if !dir.directory {
 		return nil, fs.ErrNotExist

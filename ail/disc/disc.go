@@ -1,118 +1,115 @@
-// Package disc reads rips of CDs: ISO 9660 images, cooked or raw, their cue
-// sheets, and their audio tracks. Everything streams from the files.
+// Package disc reads rips of CDs: ISO 9660 images, the sheets that list their
+// tracks, and their audio tracks. It streams from the files and extracts nothing.
 //
-// Where a function takes an [fs.FS], nil means the operating system's files,
-// under its own paths.
+// A sheet is a cue sheet or a CloneCD control file. An image is raw if it keeps
+// whole sectors, and cooked if it keeps only their 2048 bytes of data.
+//
+// Where a function takes an [fs.FS], nil means the operating system's files and paths.
 package disc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 
-	"github.com/goail/goail/ail/internal/files"
+	"github.com/goail/goail/internal/files"
 )
 
-// Limits. What lies past one is refused with [ErrTooLarge].
+// Input past one of these limits is refused with [ErrTooLarge].
 const (
-	// MaxSheetSize is the size of the largest cue sheet, in bytes.
+	// MaxSheetSize is the size of the largest sheet, in bytes.
 	MaxSheetSize = 1 << 20
 	// MaxTracks is the highest track number, and the most FILE lines in a cue sheet.
 	MaxTracks = 99
 	// MaxDepth is the most elements in a path inside an image. ISO 9660 allows 8 directories.
 	MaxDepth = 32
 	// MaxDirectorySize is the size of the largest directory inside an image,
-	// in bytes: some 20,000 names.
+	// in bytes. That is about 20,000 names.
 	MaxDirectorySize = 1 << 20
 )
 
-// ErrTooLarge means that a cue sheet or an image exceeds a limit.
-var ErrTooLarge = errors.New("too large")
+var (
+	// ErrTooLarge means that a sheet or an image exceeds a limit.
+	ErrTooLarge = errors.New("too large")
+	// ErrChanged means that the image was rewritten after its Disc was made.
+	// Open the disc again.
+	ErrChanged = errors.New("the image has changed since it was first read")
+)
 
-// Disc describes an image and its cue sheet, either of which may be lacking.
-// It holds no file open, and is safe for concurrent use.
+// Disc describes an image and its sheet, either of which may be missing. It
+// holds no file open, and is safe for concurrent use.
 type Disc struct {
-	// Image is the path of the image, or "" for a cue sheet without one.
+	// Image is the path of the image, or "" for a sheet without one.
 	Image string
-	// SectorSize is 2048 for a cooked image and 2352 for a raw one.
+	// SectorSize is 2048 for a cooked image, and 2352 or 2448 for a raw one.
 	SectorSize int
-	// Sheet is the path of the cue sheet, or "" if none describes the image.
+	// Sheet is the path of the sheet, or "" if none describes the image.
 	Sheet string
 	// SheetErr says why Sheet is "".
 	SheetErr error
-	// Tracks are those of the cue sheet, by rising number.
+	// Tracks are those of the sheet, in order of their numbers.
 	Tracks []Track
 
-	tree          files.Tree
-	size          int64 // of the image, in bytes
-	volumeSectors int64
+	tree  *files.Tree
+	image *image     // nil if Image is ""
+	order *discOrder // nil if Sheet is ""
 }
 
-// String returns the path of the image, or else of the cue sheet.
-func (d *Disc) String() string {
-	if d.Image != "" {
-		return d.Image
-	}
-	return d.Sheet
-}
+// String returns the path of the image, or else of the sheet.
+func (d *Disc) String() string { return cmp.Or(d.Image, d.Sheet) }
 
-// Open reads the image or cue sheet at name, and finds the other beside it.
+// Open reads the image or sheet at name, and finds the other one beside it.
 func Open(fsys fs.FS, name string) (*Disc, error) {
-	tree := files.Tree{FS: fsys}
-	path := tree.Abs(name)
-	for path = range tree.Spellings(path, 2) {
-		break
+	tree := files.New(fsys)
+	path := tree.Respell(tree.Abs(name))
+	folder := tree.Folder(tree.Dir(path))
+	// Sheets lead to the spelling in the listing, which on Windows may not be the one given.
+	if listed := folder.Paths(tree.Base(path)); listed != nil {
+		path = listed[0]
 	}
-	beside := readFolder(tree, tree.Dir(path))
-	// Where the file system ignores case, take the spelling that cue sheets will lead to.
-	if listed, err := beside.locate(tree.Base(path), false); err == nil {
-		path = listed
-	}
-	d, err := openImage(tree, path)
-	if err == nil {
-		d.chooseSheet(beside.sheets())
-		return d, nil
-	}
-	if !errors.Is(err, errNotImage) {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	sheet, err := beside.readSheet(path)
-	if errors.Is(err, errNotSheet) || errors.Is(err, ErrTooLarge) {
-		err = fmt.Errorf("%w; %w", errNotImage, err)
+	d, err := openImage(tree, path, findBare)
+	if errors.Is(err, errNotImage) {
+		sheet, sheetErr := readSheet(folder, path)
+		switch {
+		case sheetErr == nil:
+			return chooseImage(folder, sheet), nil
+		case !isOtherFile(sheetErr):
+			return nil, fmt.Errorf("%s: %w", name, sheetErr)
+		}
+		if d, err = openImage(tree, path, findBehindHeader); errors.Is(err, errNotImage) {
+			err = fmt.Errorf("%w; %w", err, sheetErr)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return beside.chooseImage(sheet), nil
+	return d.WithSheet(), nil
 }
 
-// Search returns a Disc for every image in dir, whatever its name: raw images
-// before cooked ones, and then the larger first.
-func Search(fsys fs.FS, dir string) []*Disc {
-	tree := files.Tree{FS: fsys}
-	place := readFolder(tree, tree.Abs(dir))
-	discs := place.images()
-	if len(discs) > 0 {
-		sheets, faults := place.sheets()
-		for _, d := range discs {
-			d.chooseSheet(sheets, faults)
-		}
-	}
-	slices.SortStableFunc(discs, prefer)
-	return discs
-}
-
-// openImage returns a Disc without tracks.
-func openImage(tree files.Tree, path string) (*Disc, error) {
-	file, err := tree.Open(path)
+// openImage returns a Disc that has no sheet yet.
+func openImage(tree *files.Tree, path string, find imageFinder) (*Disc, error) {
+	file, err := tree.OpenFile(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	img, err := readImage(file)
+	img, err := find(file)
 	if err != nil {
 		return nil, err
 	}
-	return &Disc{Image: path, SectorSize: int(img.sectorSize), tree: tree, size: file.Size(), volumeSectors: img.volumeSectors()}, nil
+	return &Disc{Image: path, SectorSize: int(img.sectorSize), SheetErr: errSheetNotRead, tree: tree, image: img}, nil
+}
+
+// openImageFile opens the image, provided that what d knows of it still holds.
+func (d *Disc) openImageFile() (*files.File, error) {
+	file, err := d.tree.OpenFile(d.Image)
+	if err != nil {
+		return nil, err
+	}
+	if was := d.image.info; file.Size() != was.Size() || !file.Info.ModTime().Equal(was.ModTime()) {
+		file.Close()
+		return nil, ErrChanged
+	}
+	return file, nil
 }

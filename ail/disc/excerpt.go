@@ -1,77 +1,65 @@
 package disc
 
 import (
+	"errors"
+	"fmt"
 	"io"
-	"math"
 
 	"github.com/goail/goail/ail/sound"
 )
 
-// frames returns the track's bounds in a sound file of the given rate.
-func (t Track) frames(rate int) (from, to int64) {
-	from, to = t.Start*int64(rate)/sectorsPerSec, math.MaxInt64
-	if t.End >= 0 {
-		to = t.End * int64(rate) / sectorsPerSec
-	}
-	return from, to
-}
-
-// excerpt is a part of a sound.
+// excerpt is the frames of a sound from one position up to another, which may lie past its end.
 type excerpt struct {
-	source sound.Source
-	info   sound.Info
-	skip   int64 // frames that the first Read drops
-	left   int64
+	whole    sound.Seeker
+	info     sound.Info
+	from, to int64
+	next     int64 // the frame of the whole sound that Read gives next
 }
 
-// openExcerpt opens the part of a sound file that is the track.
-func openExcerpt(file *io.SectionReader, track Track) (sound.Source, error) {
-	source, err := sound.Open(file, file.Size())
-	if err != nil || track.Start == 0 && track.End < 0 {
-		return source, err
+func newExcerpt(whole sound.Seeker, from, to int64) (sound.Seeker, error) {
+	e := &excerpt{whole: whole, info: whole.Info(), from: from, to: to}
+	if e.info.Frames >= 0 {
+		e.info.Frames = min(to, e.info.Frames) - from
+		e.info.StoredFrames = e.info.Frames
 	}
-	info := source.Info()
-	from, to := track.frames(info.Rate)
-	var way shortcut
-	if info.Frames >= 0 {
-		if to = min(to, info.Frames); to <= from {
-			return nil, errPastEnd
-		}
-		way = wavShortcut(file, info, from)
-		info.Frames = to - from
-	} else if way, err = oggShortcut(file, from); err != nil {
+	// Reading one frame shows that there is one, without a scan for the whole length.
+	err := e.SeekFrame(0)
+	if err == nil {
+		_, err = e.Read(make([]int16, e.info.Channels))
+	}
+	if errors.Is(err, io.EOF) {
+		return nil, errPastEnd
+	}
+	if err != nil {
 		return nil, err
 	}
-	if way.saved <= 0 || way.saved > from {
-		return &excerpt{source, info, from, to - from}, nil
-	}
-	if source, err = sound.Open(way, way.size()); err != nil {
-		return nil, err
-	}
-	return &excerpt{source, info, from - way.saved, to - from}, nil
+	return e, e.SeekFrame(0)
 }
 
 func (e *excerpt) Info() sound.Info { return e.info }
 
 func (e *excerpt) Read(dst []int16) (int, error) {
-	if e.left == 0 {
+	left := e.to - e.next
+	if left == 0 {
 		return 0, io.EOF
 	}
-	for e.skip > 0 {
-		n, err := e.source.Read(e.atMost(dst, e.skip))
-		if err != nil {
-			return 0, err
-		}
-		e.skip -= int64(n)
+	if left <= int64(len(dst)/e.info.Channels) {
+		dst = dst[:int(left)*e.info.Channels]
 	}
-	n, err := e.source.Read(e.atMost(dst, e.left))
-	e.left -= int64(n)
+	n, err := e.whole.Read(dst)
+	e.next += int64(n)
 	return n, err
 }
 
-func (e *excerpt) atMost(dst []int16, frames int64) []int16 {
-	if frames > int64(len(dst)/e.info.Channels) {
-		return dst
+func (e *excerpt) SeekFrame(frame int64) error {
+	if frame < 0 {
+		return fmt.Errorf("cannot seek to frame %d", frame)
 	}
-	return dst[:int(frames)*e.info.Channels]
+	e.next = e.from + min(frame, e.to-e.from)
+	return e.whole.SeekFrame(e.next)
+}
+
+func (e *excerpt) Length() (int64, error) {
+	frames, err := e.whole.Length()
+	return max(min(frames, e.to)-e.from, 0), err
 }

@@ -109,7 +109,7 @@ func TestALateTrackIsReachedWithoutReadingThoseBefore(t *testing.T) {
 		t.Fatal(err)
 	}
 	disctest.Hears(t, openTrack(t, d, 2), "TADPCM1")
-	if fsys.read > len(wav)/20 {
+	if fsys.read > len(wav)/5 {
 		t.Errorf("read %d of %d bytes", fsys.read, len(wav))
 	}
 }

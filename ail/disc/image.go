@@ -1,20 +1,31 @@
 package disc
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/goail/goail/internal/files"
 )
 
 const (
-	blockSize     = 2048 // the data in a sector, and all of a cooked one
-	rawSectorSize = 2352
-	sectorFrames  = 588
-	sectorsPerSec = 75
+	blockSize            = 2048 // the data in a sector, which is all that a cooked image keeps
+	rawSectorSize        = 2352
+	subchannelSectorSize = 2448 // a raw sector followed by 96 bytes of subchannel
+	sectorFrames         = 588
+	sectorsPerSecond     = 75
 
-	descriptorSector = 16
-	maxDescriptors   = 8 // a boot record may precede the primary descriptor
+	firstDescriptor = 16 // the sector where the volume descriptors start
+	maxDescriptors  = 8  // how many are searched, since a boot record may precede the primary one
+	descriptorSize  = 190
+	descriptorMark  = "CD001"
+
+	// maxHeaderSize is how far into a file the first descriptor is looked for.
+	maxHeaderSize = 1 << 20
 )
 
 var (
@@ -22,65 +33,169 @@ var (
 	errCutShort = fmt.Errorf("the image is cut short: %w", io.ErrUnexpectedEOF)
 )
 
-// layout says where an image keeps the data of its sectors.
-type layout struct{ sectorSize, dataOffset int64 }
+// layout says where the data of each sector lies in a file.
+type layout struct {
+	sectorSize int64
+	dataOffset int64 // within a sector: 16 for MODE1 and 24 for MODE2
+	header     int64 // the bytes before sector 0
+}
 
 var layouts = []layout{
-	{blockSize, 0},      // cooked
-	{rawSectorSize, 16}, // MODE1
-	{rawSectorSize, 24}, // MODE2
+	{sectorSize: blockSize},
+	{sectorSize: rawSectorSize, dataOffset: 16},
+	{sectorSize: rawSectorSize, dataOffset: 24},
+	{sectorSize: subchannelSectorSize, dataOffset: 16},
+	{sectorSize: subchannelSectorSize, dataOffset: 24},
 }
 
-// image reads the data of a file's sectors as one run of bytes.
+// offset returns where the data of a sector starts in the file.
+func (l layout) offset(sector int64) int64 { return l.header + sector*l.sectorSize + l.dataOffset }
+
+// image is what is known about an image file. All Volumes of a Disc share it.
 type image struct {
 	layout
-	file    io.ReaderAt
-	primary [190]byte // the primary volume descriptor, through its root record
+	info          fs.FileInfo
+	label         string
+	volumeSectors int64 // the size that the file system claims
+	directories   directories
 }
 
-// readImage recognises an image by its volume descriptor.
-func readImage(file io.ReaderAt) (*image, error) {
-	img := &image{file: file}
-	for _, img.layout = range layouts {
-		for sector := range int64(maxDescriptors) {
-			_, err := img.ReadAt(img.primary[:], (descriptorSector+sector)*blockSize)
-			if err != nil && !errors.Is(err, errCutShort) {
-				return nil, err
-			}
-			if err != nil || string(img.primary[1:6]) != "CD001" {
-				break
-			}
-			if img.primary[0] == 1 {
-				return img, nil
-			}
+// An imageFinder recognises an image, or returns errNotImage.
+type imageFinder func(*files.File) (*image, error)
+
+// findBare recognises an image that starts with sector 0. It reads once.
+func findBare(file *files.File) (*image, error) {
+	const from, to = firstDescriptor * blockSize, (firstDescriptor + maxDescriptors) * subchannelSectorSize
+	part, err := readPart(file, from, to)
+	if err != nil {
+		return nil, err
+	}
+	for _, l := range layouts {
+		if primary := part.primaryDescriptor(l); primary != nil {
+			return newImage(l, primary, file.Info), nil
 		}
 	}
 	return nil, errNotImage
 }
 
-// volumeSectors is the size that the file system claims.
-func (img *image) volumeSectors() int64 {
-	return int64(binary.LittleEndian.Uint32(img.primary[80:]))
-}
-
-// ReadAt never returns io.EOF: what the file system points at ought to be there.
-func (img *image) ReadAt(p []byte, off int64) (int, error) {
-	done := 0
-	for done < len(p) {
-		at, part := off+int64(done), p[done:]
-		if img.sectorSize != blockSize {
-			within := at % blockSize
-			at = at/blockSize*img.sectorSize + img.dataOffset + within
-			part = part[:min(len(part), int(blockSize-within))]
+// findBehindHeader recognises an image that follows a header of any kind, or none.
+func findBehindHeader(file *files.File) (*image, error) {
+	part, err := readPart(file, 0, maxHeaderSize+(firstDescriptor+maxDescriptors)*subchannelSectorSize)
+	if err != nil {
+		return nil, err
+	}
+	const syncPattern = "\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00"
+	for at := 0; ; at++ {
+		i := bytes.Index(part.data[at:], []byte(descriptorMark))
+		if i < 0 {
+			return nil, errNotImage
 		}
-		n, err := img.file.ReadAt(part, at)
-		done += n
-		if n < len(part) {
-			if errors.Is(err, io.EOF) {
-				err = errCutShort
+		at += i
+		for _, l := range layouts {
+			l.header = int64(at-1) - l.offset(firstDescriptor)
+			// Any program that reads discs holds the mark too, so ask for more: a second
+			// descriptor one sector on, which also tells the size of a sector.
+			if l.header < 0 || part.descriptor(l, 1) == nil {
+				continue
 			}
-			return done, err
+			// Only the sync pattern at the start of a raw sector tells MODE1 from MODE2.
+			if l.dataOffset > 0 && !bytes.HasPrefix(part.data[l.offset(firstDescriptor)-l.dataOffset:], []byte(syncPattern)) {
+				continue
+			}
+			if primary := part.primaryDescriptor(l); primary != nil {
+				return newImage(l, primary, file.Info), nil
+			}
 		}
 	}
-	return done, nil
+}
+
+// filePart is some bytes of a file, and the offset at which they start.
+type filePart struct {
+	data  []byte
+	start int64
+}
+
+func readPart(file *files.File, from, to int64) (filePart, error) {
+	if file.Size() < firstDescriptor*blockSize+descriptorSize {
+		return filePart{}, errNotImage
+	}
+	data := make([]byte, min(to, file.Size())-from)
+	n, err := file.Peek(data, from)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return filePart{data[:n], from}, err
+}
+
+// descriptor returns volume descriptor number n, counted from 0, or nil if it is not there.
+func (p filePart) descriptor(l layout, n int64) []byte {
+	at := l.offset(firstDescriptor+n) - p.start
+	if at+descriptorSize > int64(len(p.data)) || string(p.data[at+1:][:len(descriptorMark)]) != descriptorMark {
+		return nil
+	}
+	return p.data[at:][:descriptorSize]
+}
+
+func (p filePart) primaryDescriptor(l layout) []byte {
+	const primaryType = 1
+	for n := range int64(maxDescriptors) {
+		if descriptor := p.descriptor(l, n); descriptor == nil || descriptor[0] == primaryType {
+			return descriptor
+		}
+	}
+	return nil
+}
+
+func newImage(l layout, primary []byte, info fs.FileInfo) *image {
+	root := parseRecord(primary[156:], ".", info.ModTime())
+	root.directory = true
+	return &image{
+		layout:        l,
+		info:          info,
+		label:         strings.TrimRight(string(primary[40:72]), " \x00"),
+		volumeSectors: int64(binary.LittleEndian.Uint32(primary[80:])),
+		directories:   directories{root: root, sectorsRead: map[int64]bool{}},
+	}
+}
+
+// sectorReader reads the same part of each sector of a file as one run of bytes.
+type sectorReader struct {
+	file       io.ReaderAt
+	start      int64 // the offset in the file of the first part
+	sectorSize int64
+	partSize   int64
+}
+
+// offset returns where in the file the byte at off of the run lies.
+func (r sectorReader) offset(off int64) int64 {
+	return r.start + off/r.partSize*r.sectorSize + off%r.partSize
+}
+
+func (r sectorReader) ReadAt(p []byte, off int64) (done int, err error) {
+	for done < len(p) && err == nil {
+		at, part := off+int64(done), p[done:]
+		if r.partSize != r.sectorSize {
+			part = part[:min(len(part), int(r.partSize-at%r.partSize))]
+		}
+		var n int
+		n, err = r.file.ReadAt(part, r.offset(at))
+		done += n
+	}
+	return done, err
+}
+
+// dataReader reads the data of an image's sectors. It never returns io.EOF,
+// because whatever the file system points at ought to be there.
+type dataReader struct{ sectorReader }
+
+func (l layout) data(file io.ReaderAt) dataReader {
+	return dataReader{sectorReader{file, l.offset(0), l.sectorSize, blockSize}}
+}
+
+func (r dataReader) ReadAt(p []byte, off int64) (int, error) {
+	n, err := r.sectorReader.ReadAt(p, off)
+	if errors.Is(err, io.EOF) {
+		err = errCutShort
+	}
+	return n, err
 }

@@ -7,173 +7,216 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goail/goail/ail/internal/files"
+	"github.com/goail/goail/internal/files"
 )
 
-// claim is how surely a cue sheet describes an image.
-type claim int
+// sheetExtensions are in order of preference. Only the first two are never used for other files.
+var sheetExtensions = []string{".cue", ".ccd", ".ins", ".dat"}
+
+var errSheetNotRead = errors.New("its cue sheet has not been looked for")
+
+// match is how surely a sheet describes an image. People rename images, so
+// a sheet whose own image is missing may match another.
+type match int
 
 const (
-	noClaim    claim = iota
-	fitsImage        // the image that it names is gone, and its tracks fit this one
-	sharesStem       // the image that it names is gone, and this one is named alike
-	namesImage
+	noMatch      match = iota
+	tracksFit          // Its own image is missing, and its tracks fit this one.
+	similarName        // Its own image is missing, and this one differs only in its extension.
+	namedBySheet       // This is its own image.
 )
 
-// maxGap is how far past the end of the file system the first audio track may
-// start, in a sheet that is to be trusted by its fit alone.
-const maxGap = 10 * sectorsPerSec
+// maxGap is how many sectors after the end of the file system the first audio
+// track may start, for a sheet to match by tracksFit.
+const maxGap = 10 * sectorsPerSecond
 
-// dataFile returns the FILE that holds the first data track, or nil.
-func (s *cueSheet) dataFile() *cueFile {
-	for _, track := range s.tracks {
-		if track.mode != audioMode {
-			return track.start.file
-		}
-	}
-	return nil
-}
-
-// claimOn says how surely the sheet describes d's image, and which FILE that is.
-func (s *cueSheet) claimOn(d *Disc) (claim, *cueFile) {
+// matchTo says how surely the sheet describes d's image, and which of its files stands for that image.
+func (s *sheet) matchTo(d *Disc) (match, *sheetFile) {
 	for _, file := range s.files {
 		if file.path == d.Image {
-			return namesImage, file
+			return namedBySheet, file
 		}
 	}
 	data := s.dataFile()
 	switch {
 	case data == nil || data.path != "":
-		return noClaim, nil
-	case d.sharesStem(d.tree.Base(s.path)) || d.sharesStem(data.base()):
-		return sharesStem, data
-	case s.fits(d, data):
-		return fitsImage, data
+		return noMatch, nil
+	case d.hasStemOf(d.tree.Base(s.path)) || d.hasStemOf(data.base()):
+		return similarName, data
+	case s.fits(d.image, data):
+		return tracksFit, data
 	}
-	return noClaim, nil
+	return noMatch, nil
 }
 
-func (d *Disc) sharesStem(base string) bool {
-	return strings.EqualFold(files.Stem(base), files.Stem(d.tree.Base(d.Image)))
+// hasStemOf reports whether the image has this name but for its extension.
+func (d *Disc) hasStemOf(name string) bool {
+	return strings.EqualFold(files.Stem(name), files.Stem(d.tree.Base(d.Image)))
 }
 
-// fits reports whether the audio that the sheet places in data begins where
-// d's file system ends, and lies within its image.
-func (s *cueSheet) fits(d *Disc, data *cueFile) bool {
+// fits reports whether the audio tracks that the sheet places in data begin
+// where the image's file system ends, and lie within the image.
+func (s *sheet) fits(img *image, data *sheetFile) bool {
 	var starts []int64
 	for _, track := range s.tracks {
-		if track.mode == audioMode && track.start.file == data {
+		if isAudioMode(track.mode) && track.start.file == data {
 			starts = append(starts, track.start.sector)
 		}
 	}
 	if len(starts) == 0 {
 		return true
 	}
-	gap := starts[0] - d.volumeSectors
-	return gap >= 0 && gap <= maxGap && starts[len(starts)-1]*int64(d.SectorSize) < d.size
+	gap := starts[0] - img.volumeSectors
+	return gap >= 0 && gap <= maxGap && starts[len(starts)-1]*img.sectorSize < img.info.Size()
 }
 
-// chooseSheet gives d the tracks of the sheet that describes it best, or
-// records why there is none. Faults are those of the sheets that could not be read.
-func (d *Disc) chooseSheet(sheets []*cueSheet, faults []error) {
-	type candidate struct {
-		sheet   *cueSheet
-		image   *cueFile
-		claim   claim
-		present int // how many of its tracks have their file
-		alike   int // 1 if it is named like the image
+// matchingSheet is a sheet that may describe an image.
+type matchingSheet struct {
+	*sheet
+	match         match
+	imageFile     *sheetFile
+	presentTracks int // how many of its tracks have their file
+}
+
+// WithSheet returns the disc with the tracks of the sheet that describes its
+// image best, or with the reason why no sheet does. It is for a Disc from
+// [Search], and does not change d.
+func (d *Disc) WithSheet() *Disc {
+	if !errors.Is(d.SheetErr, errSheetNotRead) {
+		return d
 	}
-	var candidates []candidate
-	for _, sheet := range sheets {
-		c := candidate{sheet: sheet}
-		if c.claim, c.image = sheet.claimOn(d); c.claim == noClaim {
-			continue
+	matches, others := d.readSheets()
+	slices.SortStableFunc(matches, func(a, b matchingSheet) int {
+		return cmp.Or(cmp.Compare(b.match, a.match), cmp.Compare(b.presentTracks, a.presentTracks))
+	})
+	without := *d
+	if len(matches) == 0 {
+		without.SheetErr = errors.New("no cue sheet (.cue, .ccd, .ins or .dat) beside the image describes it")
+		const mostNamed = 3 // The folder may hold a whole collection of rips.
+		for _, why := range others[:min(len(others), mostNamed)] {
+			without.SheetErr = fmt.Errorf("%w; %w", without.SheetErr, why)
 		}
-		for _, track := range sheet.tracks {
-			if track.start.file == c.image || track.start.file.missing == nil {
-				c.present++
+		return &without
+	}
+	best := matches[0]
+	for _, other := range matches[1:] {
+		if best.match == tracksFit && !sameTracks(best.sheet, other.sheet) {
+			without.SheetErr = fmt.Errorf("%s and %s differ, and neither names the image: correct the FILE line of the right one", best.path, other.path)
+			return &without
+		}
+	}
+	return d.withTracks(best.sheet, best.imageFile)
+}
+
+// readSheets reads the sheets beside the image, the likeliest first, until one
+// names the image and has all its files. It returns those that match the image,
+// and what is wrong with the others.
+func (d *Disc) readSheets() (matches []matchingSheet, others []error) {
+	folder := d.tree.Folder(d.tree.Dir(d.Image))
+	var alike, unlike []files.Entry
+	for _, ext := range sheetExtensions {
+		for _, entry := range folder.Entries {
+			switch {
+			case !strings.HasSuffix(entry.Folded, ext) || entry.IsDir():
+			case d.hasStemOf(entry.Name()):
+				alike = append(alike, entry)
+			default:
+				unlike = append(unlike, entry)
 			}
 		}
-		if d.sharesStem(d.tree.Base(sheet.path)) {
-			c.alike = 1
+	}
+	entries := slices.Concat(alike, unlike)
+	for _, entry := range entries[:min(len(entries), maxCandidates)] {
+		path := folder.Join(entry.Name())
+		s, err := readSheet(folder, path)
+		if err != nil {
+			if slices.Contains(sheetExtensions[:2], entry.Ext()) || !isOtherFile(err) {
+				others = append(others, fmt.Errorf("%s: %w", path, err))
+			}
+			continue
 		}
-		candidates = append(candidates, c)
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.claim, a.claim), cmp.Compare(b.present, a.present), cmp.Compare(b.alike, a.alike))
-	})
-	if len(candidates) == 0 {
-		d.SheetErr = whyNoSheet(sheets, faults)
-		return
-	}
-	best := candidates[0]
-	for _, other := range candidates[1:] {
-		if best.claim == fitsImage && !sameTracks(best.sheet, other.sheet) {
-			d.SheetErr = fmt.Errorf("%s and %s differ, and neither names the image: correct the FILE line of the right one", best.sheet.path, other.sheet.path)
-			return
+		m := matchingSheet{sheet: s}
+		m.match, m.imageFile = s.matchTo(d)
+		if m.match == noMatch {
+			others = append(others, fmt.Errorf("%s describes %q", path, s.files[0].base()))
+			continue
+		}
+		for _, track := range s.tracks {
+			if track.start.file == m.imageFile || track.start.file.missing == nil {
+				m.presentTracks++
+			}
+		}
+		matches = append(matches, m)
+		if m.match == namedBySheet && m.presentTracks == len(s.tracks) && len(s.tracks) > 1 {
+			break
 		}
 	}
-	d.useSheet(best.sheet, best.image)
+	return matches, others
 }
 
-func whyNoSheet(others []*cueSheet, faults []error) error {
-	const most = 3 // the folder may hold a whole collection
-	err := errors.New("no cue sheet (.cue or .dat) beside the image describes it")
-	for _, fault := range faults[:min(len(faults), most)] {
-		err = fmt.Errorf("%w; %w", err, fault)
-	}
-	for _, other := range others[:min(len(others), most)] {
-		err = fmt.Errorf("%w; %s describes %q", err, other.path, other.files[0].base())
-	}
-	return err
-}
-
-// chooseImage returns the disc of a sheet: without an image, if none is surely its own.
-func (f *folder) chooseImage(sheet *cueSheet) *Disc {
-	for _, file := range sheet.files {
-		if d, err := openImage(f.tree, file.path); err == nil {
-			return d.useSheet(sheet, file)
-		}
-	}
-	var fitting []*Disc
-	for _, d := range f.images() {
-		switch claim, file := sheet.claimOn(d); claim {
-		case sharesStem:
-			return d.useSheet(sheet, file)
-		case fitsImage:
-			fitting = append(fitting, d)
-		}
-	}
-	if len(fitting) == 1 {
-		return fitting[0].useSheet(sheet, sheet.dataFile())
-	}
-	return (&Disc{tree: f.tree}).useSheet(sheet, nil)
-}
-
-func sameTracks(a, b *cueSheet) bool {
-	return slices.EqualFunc(a.tracks, b.tracks, func(x, y cueTrack) bool {
+func sameTracks(a, b *sheet) bool {
+	return slices.EqualFunc(a.tracks, b.tracks, func(x, y sheetTrack) bool {
 		return x.number == y.number && x.start.sector == y.start.sector
 	})
 }
 
-// useSheet gives d the sheet's tracks. Image is the FILE that stands for d's image, or nil.
-func (d *Disc) useSheet(sheet *cueSheet, image *cueFile) *Disc {
-	d.Sheet = sheet.path
-	for i, track := range sheet.tracks {
-		file := *track.start.file
-		if track.start.file == image {
-			file.path, file.missing = d.Image, nil
-		}
-		t := Track{Number: track.number, Mode: track.mode, File: file.path, Start: track.start.sector, End: -1, file: file}
-		if i+1 < len(sheet.tracks) && sheet.tracks[i+1].first.file == track.start.file {
-			t.End = sheet.tracks[i+1].first.sector
-		}
-		for _, other := range slices.Backward(sheet.tracks[:i+1]) {
-			if other.mode == audioMode && other.first.file == track.start.file {
-				t.firstAudio = other.first.sector
+// chooseImage returns the disc that a sheet describes. It has no image unless one is surely the sheet's.
+func chooseImage(folder *files.Folder, s *sheet) *Disc {
+	data := s.dataFile()
+	switch {
+	case data == nil:
+	case data.path != "":
+		for _, find := range []imageFinder{findBare, findBehindHeader} {
+			if d, err := openImage(folder.Tree, data.path, find); err == nil {
+				return d.withTracks(s, data)
 			}
 		}
-		d.Tracks = append(d.Tracks, t)
+	default:
+		var fitting []*Disc
+		d, found := search(folder, func(d *Disc) bool {
+			m, _ := s.matchTo(d)
+			if m == tracksFit {
+				fitting = append(fitting, d)
+			}
+			return m == similarName
+		})
+		if found {
+			return d.withTracks(s, data)
+		}
+		if len(fitting) == 1 {
+			return fitting[0].withTracks(s, data)
+		}
 	}
-	return d
+	return (&Disc{tree: folder.Tree}).withTracks(s, nil)
+}
+
+// withTracks returns a copy of d with the sheet's tracks. The sheet's imageFile,
+// which may be nil, stands for d's image.
+func (d *Disc) withTracks(s *sheet, imageFile *sheetFile) *Disc {
+	with := *d
+	with.Sheet, with.SheetErr, with.order = s.path, nil, new(discOrder)
+	data := s.dataTrack()
+	subchannel := d.SectorSize == subchannelSectorSize || data != nil && hasSubchannel(data.mode)
+	firstAudio := map[*sheetFile]int64{}
+	for i, track := range s.tracks {
+		file := track.start.file
+		t := Track{Number: track.number, Mode: track.mode, Start: track.start.sector, End: cmp.Or(track.end, -1), file: *file}
+		if file == imageFile {
+			t.file.path, t.file.missing = d.Image, nil
+		}
+		if i+1 < len(s.tracks) && s.tracks[i+1].first.file == file {
+			t.End = s.tracks[i+1].first.sector
+		}
+		if _, ok := firstAudio[track.first.file]; !ok && t.IsAudio() {
+			firstAudio[track.first.file] = track.first.sector
+		}
+		if data != nil && data.start.file == file {
+			t.dataStart = data.start.sector
+		}
+		t.File, t.firstAudio = t.file.path, firstAudio[file]
+		t.subchannel = subchannel || hasSubchannel(track.mode)
+		t.followsData = i > 0 && !isAudioMode(s.tracks[i-1].mode)
+		with.Tracks = append(with.Tracks, t)
+	}
+	return &with
 }

@@ -37,7 +37,7 @@ func TestImageAndSheetFindEachOther(t *testing.T) {
 				if d.Image != "rips/"+c.image || d.Sheet != "rips/"+c.sheet {
 					t.Errorf("%s leads to %q and %q", name, d.Image, d.Sheet)
 				}
-				hasTracks(t, d, disctest.US.Pressed...)
+				hasTracks(t, d, disctest.US.AudioTracks...)
 			}
 		})
 	}
@@ -74,7 +74,11 @@ func TestSearchPrefersRawThenLargerThenDescribed(t *testing.T) {
 		"SAMPLES.HQR": make([]byte, 100000), "short.iso": small[:16*2048+100], "sub/e.iso": large,
 	}
 	var got []string
-	for _, d := range disc.Search(folder.FS(), ".") {
+	for {
+		d, found := disc.Search(folder.FS(), ".", func(d *disc.Disc) bool { return !slices.Contains(got, d.Image) })
+		if !found {
+			break
+		}
 		got = append(got, d.Image)
 	}
 	if want := []string{"d.gog", "c.bin", "A copy.bin", "b", "a.iso"}; !slices.Equal(got, want) {

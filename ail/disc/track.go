@@ -4,23 +4,23 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"math"
+	"path"
 	"slices"
+	"strings"
+	"time"
 
-	"github.com/goail/goail/ail/internal/files"
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/files"
 )
 
-const (
-	audioMode = "AUDIO"
-	cdRate    = sectorFrames * sectorsPerSec
-)
+const audioMode = "AUDIO"
 
 var errPastEnd = errors.New("it starts at or past the end of the file: the rip is incomplete, or the cue sheet is another rip's")
 
-// Track is a track of a cue sheet.
+// Track is a track of a sheet.
 type Track struct {
-	// Number counts from 1, which on a game disc is the data track.
+	// Number counts from 1. On a game's disc, track 1 is the data track.
 	Number int
 	// Mode is "AUDIO", or a kind of data such as "MODE1/2352".
 	Mode string
@@ -30,42 +30,38 @@ type Track struct {
 	// of -1 means the end of File.
 	Start, End int64
 
-	file       cueFile
-	firstAudio int64 // the sector where audio begins in File
+	file        sheetFile
+	dataStart   int64 // the sector of File where the data track starts
+	firstAudio  int64 // the sector of File where the audio tracks start
+	subchannel  bool  // whether the rip has sectors of 2448 bytes
+	followsData bool  // whether the previous track is a data track
 }
 
 // IsAudio reports whether the track holds sound.
-func (t Track) IsAudio() bool { return t.Mode == audioMode }
+func (t Track) IsAudio() bool { return isAudioMode(t.Mode) }
+
+// CDG is the mode that cue sheets have for audio with its subchannel.
+func isAudioMode(mode string) bool   { return strings.HasPrefix(mode, audioMode) || mode == "CDG" }
+func hasSubchannel(mode string) bool { return strings.HasSuffix(mode, "2448") || mode == "CDG" }
 
 // Audio is an open audio track.
 type Audio struct {
-	sound.Source
-	// Track is the cue sheet's entry for it.
+	sound.Seeker
+	// Track is the sheet's entry for it.
 	Track Track
-	// BigEndian reports that the file holds raw audio with its bytes swapped.
+	// BigEndian reports that the file was found to hold raw audio with its bytes swapped.
 	BigEndian bool
+	// WholeFile holds the bytes of the track's file if the track is all of a sound
+	// file, such as a WAV or Ogg file. Otherwise it is nil.
+	WholeFile *io.SectionReader
+	// Modified is the modification time of the track's file.
+	Modified time.Time
 
 	file *files.File
 }
 
-// Close releases the track's file.
+// Close releases the track's file. It does not wait for a Read that is under way.
 func (a *Audio) Close() error { return a.file.Close() }
-
-// Length returns the track's length in frames. For Ogg it may scan the file.
-func (a *Audio) Length() (int64, error) {
-	if frames := a.Info().Frames; frames >= 0 {
-		return frames, nil
-	}
-	whole, err := sound.Length(a.file, a.file.Size())
-	if err != nil {
-		return 0, err
-	}
-	from, to := a.Track.frames(a.Info().Rate)
-	if whole <= from {
-		return 0, errPastEnd
-	}
-	return min(whole, to) - from, nil
-}
 
 // OpenTrack opens the audio track with the given number.
 func (d *Disc) OpenTrack(number int) (*Audio, error) {
@@ -84,76 +80,102 @@ func (d *Disc) openTrack(number int) (*Audio, error) {
 	if i < 0 {
 		return nil, fmt.Errorf("no such track: the last is %d", d.Tracks[len(d.Tracks)-1].Number)
 	}
-	track := d.Tracks[i]
+	a := &Audio{Track: d.Tracks[i]}
+	var err error
 	switch {
-	case !track.IsAudio():
-		return nil, fmt.Errorf("it is a data track (%s)", track.Mode)
-	case track.file.missing != nil:
-		return nil, track.file.missing
-	case track.Start == track.End:
+	case !a.Track.IsAudio():
+		return nil, fmt.Errorf("it is a data track (%s)", a.Track.Mode)
+	case a.Track.file.missing != nil:
+		return nil, a.Track.file.missing
+	case a.Track.Start == a.Track.End:
 		return nil, errors.New("it is empty")
+	case a.Track.File == d.Image:
+		a.file, err = d.openImageFile()
+	default:
+		a.file, err = d.tree.OpenFile(a.Track.File)
 	}
-	file, err := d.tree.Open(track.File)
 	if err == nil {
-		audio := &Audio{Track: track, file: file}
-		if err = audio.open(); err == nil {
-			return audio, nil
+		a.Modified = a.file.Info.ModTime()
+		if err = d.openSource(a); err == nil && a.Track.followsData {
+			err = a.skipRunOut()
 		}
-		file.Close()
+		if err == nil {
+			return a, nil
+		}
+		a.Close()
 	}
-	return nil, fmt.Errorf("%s: %w", d.tree.Base(track.File), err)
+	return nil, fmt.Errorf("%s: %w", d.tree.Base(a.Track.File), err)
 }
 
-var rawName = regexp.MustCompile(`(?i)\.(bin|raw|img|pcm|cdr)$`)
+var rawExtensions = []string{".bin", ".raw", ".img", ".pcm", ".cdr"}
 
-// hasSoundHeader knows the files that would be noise if played as raw audio.
+// openSource sets a's source. It goes by the file's content before the kind
+// that the sheet gives, because sheets often have the kind wrong.
+func (d *Disc) openSource(a *Audio) error {
+	if a.Track.File == d.Image {
+		return a.openInImage(d.image, d.order)
+	}
+	if hasSoundHeader(a.file) {
+		return a.openSoundFile()
+	}
+	kind, ext := a.Track.file.kind, strings.ToLower(path.Ext(a.Track.File))
+	saysRaw := kind == "BINARY" || kind == "MOTOROLA" || kind == "" && slices.Contains(rawExtensions, ext)
+	img, err := findBare(a.file)
+	switch {
+	case err == nil:
+		return a.openInImage(img, d.order)
+	case !errors.Is(err, errNotImage):
+		return err
+	case !saysRaw || slices.Contains(soundExtensions, ext):
+		return a.openSoundFile()
+	}
+	// Some rips keep the subchannel for the data track only.
+	sectorSize, size := int64(rawSectorSize), a.file.Size()
+	if a.Track.subchannel && (size%subchannelSectorSize == 0 || size%rawSectorSize != 0) {
+		sectorSize = subchannelSectorSize
+	}
+	return a.openRaw(a.Track.Start*sectorSize, sectorSize, d.order)
+}
+
+// hasSoundHeader recognises the sound files that would be noise if they were played as raw audio.
 func hasSoundHeader(file io.ReaderAt) bool {
 	var header [12]byte
-	_, _ = file.ReadAt(header[:], 0) // whoever reads on meets the same fault
+	_, _ = file.ReadAt(header[:], 0) // If this fails, the next read reports it.
 	return slices.Contains([]string{"OggS", "fLaC", "ID3\x02", "ID3\x03", "ID3\x04", "Crea"}, string(header[:4])) ||
 		slices.Contains([]string{"WAVE", "AIFF", "AIFC"}, string(header[8:]))
 }
 
-// open goes by the file's content first, since sheets misname its kind.
-func (a *Audio) open() error {
-	if hasSoundHeader(a.file) {
-		return a.openSound()
+// openInImage opens a track that follows the data track in an image.
+func (a *Audio) openInImage(img *image, order *discOrder) error {
+	t, header, volumeEnd := a.Track, img.header, img.volumeSectors
+	// A sheet counts the sectors that a rip keeps before its data track. To the
+	// image they looked like a header.
+	if before := t.dataStart * img.sectorSize; before <= header {
+		header, volumeEnd = header-before, volumeEnd+t.dataStart
 	}
-	kind := a.Track.file.kind
-	saysRaw := kind == "BINARY" || kind == "MOTOROLA" || kind == "" && rawName.MatchString(a.Track.File)
-	img, err := readImage(a.file)
-	switch {
-	case err == nil && a.Track.Start < img.volumeSectors():
-		return fmt.Errorf("it starts at sector %d, inside the file system's %d sectors: correct its INDEX 01", a.Track.Start, img.volumeSectors())
-	case err == nil:
-		return a.openRaw(img.sectorSize)
-	case !errors.Is(err, errNotImage):
+	if t.Start < volumeEnd {
+		return fmt.Errorf("it starts at sector %d, inside the file system's %d sectors: correct its INDEX 01", t.Start, volumeEnd)
+	}
+	// Audio sectors are raw even where the data sectors before them are cooked.
+	sectorSize := max(img.sectorSize, rawSectorSize)
+	return a.openRaw(header+t.firstAudio*img.sectorSize+(t.Start-t.firstAudio)*sectorSize, sectorSize, order)
+}
+
+// openSoundFile opens a track that is all or part of a sound file.
+func (a *Audio) openSoundFile() (err error) {
+	a.Seeker, err = sound.Open(a.file, a.file.Size())
+	if err != nil {
 		return err
-	case saysRaw && !soundExtension.MatchString(a.Track.File):
-		return a.openRaw(rawSectorSize)
 	}
-	return a.openSound()
-}
-
-// openRaw opens audio sectors, which follow data sectors of the given size.
-func (a *Audio) openRaw(dataSectorSize int64) (err error) {
-	offset := func(sector int64) int64 {
-		return a.Track.firstAudio*dataSectorSize + (sector-a.Track.firstAudio)*rawSectorSize
+	if a.Track.Start == 0 && a.Track.End < 0 {
+		a.WholeFile = a.file.SectionReader
+		return nil
 	}
-	from, to := offset(a.Track.Start), a.file.Size()
+	rate := int64(a.Info().Rate)
+	from, to := a.Track.Start*rate/sectorsPerSecond, int64(math.MaxInt64)
 	if a.Track.End >= 0 {
-		to = min(to, offset(a.Track.End))
+		to = a.Track.End * rate / sectorsPerSecond
 	}
-	if to-from < frameSize {
-		return errPastEnd
-	}
-	sectors := io.NewSectionReader(a.file, from, to-from)
-	a.BigEndian = isBigEndian(sectors, a.Track.file.kind == "MOTOROLA")
-	a.Source, err = sound.PCM{Rate: cdRate, Channels: 2, Bits: 16, BigEndian: a.BigEndian}.Open(sectors, sectors.Size())
-	return err
-}
-
-func (a *Audio) openSound() (err error) {
-	a.Source, err = openExcerpt(a.file.SectionReader, a.Track)
+	a.Seeker, err = newExcerpt(a.Seeker, from, to)
 	return err
 }

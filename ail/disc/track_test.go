@@ -53,7 +53,7 @@ func TestLayoutsOfTracks(t *testing.T) {
 func TestTracksThatMustNotPlay(t *testing.T) {
 	folder := files{
 		"DISC.bin": append(disctest.Raw(disctest.ISO(nil), 1), raw("TADPCM1")...),
-		"a.wav":    wav("TADPCM1"), "a.mp3": append([]byte("ID3\x03"), make([]byte, 5000)...), "bare.wav": raw("TADPCM1"),
+		"a.wav":    wav("TADPCM1"), "m.mp3": append([]byte("ID3\x03"), make([]byte, 5000)...), "bare.wav": raw("TADPCM1"),
 		"é.wav": wav("TADPCM1"), "è.wav": wav("TADPCM2"), "x é.wav": wav("TADPCM1"),
 	}
 	const second = "\nTRACK 02 AUDIO\nINDEX 01 "
@@ -67,7 +67,7 @@ func TestTracksThatMustNotPlay(t *testing.T) {
 		"FILE a.wav WAVE" + second + "0:0:4":  "past the end",
 		"FILE b.wav WAVE" + second + "0:0:0":  `"b.wav" is not beside`,
 		"FILE ê.wav WAVE" + second + "0:0:0":  "is not beside",
-		"FILE a.mp3" + second + "0:0:0":       "a.mp3: ",
+		"FILE m.mp3" + second + "0:0:0":       "m.mp3: ",
 		"FILE bare.wav" + second + "0:0:0":    "bare.wav: ",
 		"FILE \xe9.wav" + second + "0:0:0":    "save the cue sheet as UTF-8",
 		"FILE 1/a.wav" + second + "0:0:0\nFILE 2/a.wav" + third + "0:0:0":       "would both be",

@@ -1,12 +1,15 @@
 package disc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"strings"
 	"sync"
+
+	"github.com/goail/goail/internal/files"
 )
 
 var (
@@ -15,60 +18,96 @@ var (
 )
 
 // Volume is the ISO 9660 file system of an image, as an [fs.FS]. Letter case
-// does not matter in its paths, and its files implement [io.ReaderAt] and
-// [io.Seeker]. It is safe for concurrent use.
+// does not matter in its paths. Its files implement [io.ReaderAt] and
+// [io.Seeker], and have the image's modification time. It is safe for concurrent use.
 type Volume struct {
 	// Label is the name of the volume.
 	Label string
 
-	image *image
-	file  io.Closer
-	root  *entry
+	disc *Disc
 
-	mu               sync.Mutex
-	directorySectors map[int64]bool // those read so far
+	mu     sync.Mutex  // guards file and closed, and is not held during file access
+	file   *files.File // nil until something has to be read
+	closed bool
 }
 
-// Mount opens the file system of the disc's image.
+// Mount returns the file system of the disc's image. The Disc remembers each
+// directory that is read, so later Volumes find files without reading the image.
 func (d *Disc) Mount() (*Volume, error) {
-	if d.Image == "" {
+	if d.image == nil {
 		return nil, fmt.Errorf("%s: no disc image lies beside this cue sheet", d.Sheet)
 	}
-	file, err := d.tree.Open(d.Image)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", d.Image, err)
+	return &Volume{Label: d.image.label, disc: d}, nil
+}
+
+// data returns the data of the image's sectors. It opens the image if that has not been done.
+func (v *Volume) data() (io.ReaderAt, error) {
+	v.mu.Lock()
+	file := v.file
+	v.mu.Unlock()
+	if file != nil {
+		return v.disc.image.data(file), nil
 	}
-	img, err := readImage(file)
+	file, err := v.disc.openImageFile()
 	if err != nil {
-		file.Close()
-		return nil, fmt.Errorf("%s: %w", d.Image, err)
+		return nil, err
 	}
-	root := parseRecord(img.primary[156:], ".")
-	root.directory = true
-	return &Volume{
-		Label:            strings.TrimRight(string(img.primary[40:72]), " \x00"),
-		image:            img,
-		file:             file,
-		root:             root,
-		directorySectors: map[int64]bool{},
-	}, nil
+	v.mu.Lock()
+	if v.file == nil && !v.closed {
+		v.file = file
+	} else {
+		defer file.Close() // Another goroutine opened the image or closed the Volume meanwhile.
+		file = cmp.Or(v.file, file)
+	}
+	v.mu.Unlock()
+	return v.disc.image.data(file), nil
 }
 
 // Close releases the image. Files opened from the Volume can no longer be read.
-func (v *Volume) Close() error { return v.file.Close() }
+func (v *Volume) Close() error {
+	v.mu.Lock()
+	file := v.file
+	v.closed = true
+	v.mu.Unlock()
+	if file == nil {
+		return nil
+	}
+	return file.Close()
+}
 
 // Open implements [fs.FS].
 func (v *Volume) Open(name string) (fs.File, error) {
+	file, err := v.open(name)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return file, nil
+}
+
+func (v *Volume) open(name string) (fs.File, error) {
 	e, err := v.find(name)
 	switch {
 	case err != nil:
-		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		return nil, err
 	case e.directory:
 		return &openDirectory{handle: handle{e}, volume: v, path: name}, nil
 	case e.scattered:
-		return nil, &fs.PathError{Op: "open", Path: name, Err: errScattered}
+		return nil, errScattered
 	}
-	return &openFile{handle{e}, io.NewSectionReader(v.image, e.sector*blockSize, e.size)}, nil
+	image, err := v.data()
+	if err != nil {
+		return nil, err
+	}
+	return &openFile{handle{e}, io.NewSectionReader(image, e.sector*blockSize, e.size)}, nil
+}
+
+// Stat implements [fs.StatFS].
+func (v *Volume) Stat(name string) (fs.FileInfo, error) {
+	e, err := v.find(name)
+	if err != nil {
+		return nil, &fs.PathError{Op: "stat", Path: name, Err: err}
+	}
+	return e, nil
 }
 
 func (v *Volume) find(name string) (e *entry, err error) {
@@ -76,11 +115,11 @@ func (v *Volume) find(name string) (e *entry, err error) {
 	case !fs.ValidPath(name):
 		return nil, fs.ErrInvalid
 	case name == ".":
-		return v.root, nil
+		return v.disc.image.directories.root, nil
 	case strings.Count(name, "/") >= MaxDepth:
 		return nil, fmt.Errorf("%w: more than %d levels deep", ErrTooLarge, MaxDepth)
 	}
-	e = v.root
+	e = v.disc.image.directories.root
 	for element := range strings.SplitSeq(name, "/") {
 		if e, err = v.child(e, element); err != nil {
 			return nil, err
@@ -111,7 +150,8 @@ func (d *openDirectory) Read([]byte) (int, error) {
 	return 0, &fs.PathError{Op: "read", Path: d.path, Err: errIsDirectory}
 }
 
-// ReadDir gives the entries that survive in a damaged directory, and then the damage.
+// ReadDir implements fs.ReadDirFile. For a damaged directory it returns the entries
+// that could be read, and then an error.
 func (d *openDirectory) ReadDir(n int) ([]fs.DirEntry, error) {
 	entries, err := d.volume.list(d.entry)
 	if err != nil {

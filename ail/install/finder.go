@@ -1,5 +1,9 @@
-// Package install works out which source a music name means in an installed
-// copy of the game: a loose file, a file in a disc image, or an audio track.
+// Package install finds the music and the files of an installed copy of the
+// game. Depending on the release, a piece of music is a loose file, a file
+// inside a disc image, or an audio track of the disc.
+//
+// [OpenGame] opens an install by its folder. A [Finder] opens music by the path
+// that the engine asks for.
 package install
 
 import (
@@ -12,65 +16,62 @@ import (
 	"sync"
 
 	"github.com/goail/goail/ail/disc"
-	"github.com/goail/goail/ail/internal/files"
+	"github.com/goail/goail/internal/files"
 )
 
-// ErrNotFound means that no source could be opened. The error that wraps it
-// also wraps the cause for each source.
-var ErrNotFound = errors.New("no usable source")
+// maxDiscs bounds a Finder's memory if the host asks for music in many folders.
+const maxDiscs = 16
 
-// maxRemembered bounds a Finder's memory in a host that names folder after folder.
-const maxRemembered = 16
+// packExtensions are those of compressed music, in the order in which they are
+// tried. Steam's files are .ogg, so a pack in another format wins over them.
+var packExtensions = []string{".flac", ".opus", ".ogg"}
 
 var themeName = regexp.MustCompile(`(?i)^TADPCM(\d+)$`)
 
 // Finder looks up music. It remembers which disc an install has, but holds no
 // file open. It is safe for concurrent use.
 type Finder struct {
-	tree files.Tree
+	tree *files.Tree
 
-	mu    sync.Mutex
-	named string
-	ask   func() (path string, ok bool)
-	known map[place]func() (*gameDisc, error)
+	mu         sync.Mutex // guards the fields below, and is never held during file access
+	namedDisc  string
+	askForDisc func() (path string, ok bool)
+	discs      map[discPlace]func() (*gameDisc, error) // each function searches once
 }
 
-// place is where a disc is: a file that the host named, or a folder to search.
-type place struct {
-	path  string
-	named bool
-}
-
-// NewFinder returns a Finder over fsys, which takes slash paths and has its root
-// for a working directory. Nil means the operating system's files and paths.
+// NewFinder returns a Finder over fsys, which takes slash paths and whose root
+// is the working directory. Nil means the operating system's files and paths.
 func NewFinder(fsys fs.FS) *Finder {
-	return &Finder{tree: files.Tree{FS: fsys}, known: map[place]func() (*gameDisc, error){}}
+	return &Finder{tree: files.New(fsys), discs: map[discPlace]func() (*gameDisc, error){}}
 }
 
-// SetDiscImage names the image or cue sheet to use in place of searching, and
-// has it read afresh. "" clears it.
+// SetDiscImage names the image or cue sheet to use in place of searching. It is
+// read again even if it was named before. "" clears the name.
 func (f *Finder) SetDiscImage(path string) {
+	at := discPlace{f.tree.Abs(path), true}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.named = path
-	delete(f.known, place{f.tree.Abs(path), true})
+	f.namedDisc = path
+	delete(f.discs, at)
 }
 
-// SetDiscImageFunc sets a function that is asked, at each lookup that needs a
-// disc while none is named, for an image or cue sheet. If it has none, the
-// Finder searches. It is called on the caller's goroutine with no lock held.
-// Nil clears it.
+// SetDiscImageFunc sets a function that is asked for an image or cue sheet at
+// each lookup that needs a disc, unless SetDiscImage has named one. If it
+// returns false, the Finder searches. It is called on the goroutine of the
+// lookup, with no lock held. Nil clears it.
 func (f *Finder) SetDiscImageFunc(ask func() (path string, ok bool)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.ask = ask
+	f.askForDisc = ask
 }
 
-// Forget drops what the Finder has learnt of discs. Open music keeps playing.
+// Forget drops what the Finder knows of discs and folders. Music that is open
+// is not affected. Forget never waits for a lookup.
 func (f *Finder) Forget() {
+	f.tree.Forget()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	clear(f.known)
+	clear(f.discs)
 }
 
 // Open finds the music that the engine means by name, such as
@@ -78,81 +79,117 @@ func (f *Finder) Forget() {
 // opens wins:
 //
 //  1. the file itself;
-//  2. the same name with .ogg;
-//  3. for TADPCM<N>, track<N>.ogg in that folder;
+//  2. the same name with .flac, .opus or .ogg;
+//  3. for TADPCM<N>, track<N> in that folder, with the same three;
 //  4. MUSIC/<NAME>.WAV inside the disc image;
 //  5. the audio track that holds this piece in the disc's release.
 //
-// The last two apply only when the folder is named music.
+// The last two apply only when the folder is named music. If none opens, the
+// error is a [*LookupError].
 func (f *Finder) Open(name string) (*Music, error) {
-	path := f.tree.Abs(name)
-	dir, base := f.tree.Dir(path), f.tree.Base(path)
-	piece := files.Stem(base)
-	names := []string{base}
-	if !strings.EqualFold(base, piece+".ogg") {
-		names = append(names, piece+".ogg")
-	}
-	if m := themeName.FindStringSubmatch(piece); m != nil {
-		names = append(names, "track"+m[1]+".ogg")
-	}
-	l := lookup{tree: f.tree}
-	if l.loose(dir, names...) || !strings.EqualFold(f.tree.Base(dir), "music") {
+	return retryIfChanged(f, func() (*Music, error) {
+		path := f.tree.Abs(name)
+		dir, base := f.tree.Dir(path), f.tree.Base(path)
+		names := looseNames(base)
+		l := lookup{tree: f.tree}
+		found := l.tryLoose(dir, names)
+		if !found && strings.EqualFold(f.tree.Base(dir), "music") {
+			at := f.discFor(f.tree.Dir(dir))
+			if d, err := f.disc(at); err != nil {
+				l.note(NoDisc, at.path, err)
+			} else {
+				found = l.tryDisc(d, strings.ToUpper(files.Stem(base)))
+			}
+		}
+		if !found {
+			l.noteMisnamed(names)
+		}
 		return l.result(name)
+	})
+}
+
+// looseNames returns the names that a file of music may have, the best first.
+func looseNames(base string) []string {
+	names, stems := []string{base}, []string{files.Stem(base)}
+	if m := themeName.FindStringSubmatch(stems[0]); m != nil {
+		stems = append(stems, "track"+m[1])
 	}
-	d, err := f.disc(f.tree.Dir(dir))
-	if err != nil {
-		l.note(err)
-	} else {
-		l.onDisc(d, strings.ToUpper(piece))
+	for _, stem := range stems {
+		for _, ext := range packExtensions {
+			if !strings.EqualFold(stem+ext, base) {
+				names = append(names, stem+ext)
+			}
+		}
 	}
-	return l.result(name)
+	return names
 }
 
 // OpenTrack finds an audio track, by its number, on the disc that is named or
-// lies in the working directory. Where there is no disc with audio tracks it
-// looks there for music/TrackNN.wav or .ogg.
+// lies in the working directory. If there is no disc with audio tracks, it looks
+// there for music/TrackNN.wav, .flac, .opus or .ogg. If none opens, the error
+// is a [*LookupError].
 func (f *Finder) OpenTrack(track int) (*Music, error) {
-	name := fmt.Sprintf("CD track %d", track)
-	if track < 1 || track > disc.MaxTracks {
-		return nil, fmt.Errorf("%s: %w: tracks are numbered from 1 to %d", name, ErrNotFound, disc.MaxTracks)
-	}
-	l := lookup{tree: f.tree}
-	here := f.tree.Abs(".")
-	d, err := f.disc(here)
-	if err != nil {
-		l.note(err)
-	} else if l.track(d, track); slices.ContainsFunc(d.Tracks, disc.Track.IsAudio) {
+	return retryIfChanged(f, func() (*Music, error) {
+		name := fmt.Sprintf("CD track %d", track)
+		l := lookup{tree: f.tree}
+		if track < 1 || track > disc.MaxTracks {
+			l.note(NoTrack, "", fmt.Errorf("tracks are numbered from 1 to %d", disc.MaxTracks))
+			return l.result(name)
+		}
+		here := f.tree.Abs(".")
+		at := f.discFor(here)
+		d, err := f.disc(at)
+		if err != nil {
+			l.note(NoDisc, at.path, err)
+		} else if l.tryTrack(d, track) || slices.ContainsFunc(d.withSheet().Tracks, disc.Track.IsAudio) {
+			return l.result(name)
+		}
+		names := looseNames(fmt.Sprintf("Track%02d.wav", track))
+		if !l.tryLoose(f.tree.Join(here, "music"), names) {
+			l.noteMisnamed(names)
+		}
 		return l.result(name)
-	}
-	stem := fmt.Sprintf("Track%02d", track)
-	l.loose(f.tree.Join(here, "music"), stem+".wav", stem+".ogg")
-	return l.result(name)
+	})
 }
 
-// disc returns the disc that the host names, or else the one in dir.
-func (f *Finder) disc(dir string) (*gameDisc, error) {
+// retryIfChanged calls open, and calls it once more if it failed because an
+// image that the Finder remembered has been rewritten.
+func retryIfChanged[T any](f *Finder, open func() (T, error)) (T, error) {
+	opened, err := open()
+	if errors.Is(err, disc.ErrChanged) {
+		f.Forget()
+		return open()
+	}
+	return opened, err
+}
+
+// discFor returns the place of the disc that the host names, or else dir.
+func (f *Finder) discFor(dir string) discPlace {
 	f.mu.Lock()
-	named, ask := f.named, f.ask
+	named, ask := f.namedDisc, f.askForDisc
 	f.mu.Unlock()
 	if named == "" && ask != nil {
 		if path, ok := ask(); ok {
 			named = path
 		}
 	}
-	at := place{path: dir}
-	if named != "" {
-		at = place{f.tree.Abs(named), true}
+	if named == "" {
+		return discPlace{path: dir}
 	}
+	return discPlace{f.tree.Abs(named), true}
+}
 
+// disc returns the disc at a place. It looks only the first time.
+func (f *Finder) disc(at discPlace) (*gameDisc, error) {
 	f.mu.Lock()
-	answer := f.known[at]
-	if answer == nil {
-		if len(f.known) == maxRemembered {
-			clear(f.known)
+	find := f.discs[at]
+	if find == nil {
+		if len(f.discs) == maxDiscs {
+			clear(f.discs)
 		}
-		answer = sync.OnceValues(func() (*gameDisc, error) { return findDisc(f.tree, at) })
-		f.known[at] = answer
+		find = sync.OnceValues(func() (*gameDisc, error) { return findDisc(f.tree, at) })
+		f.discs[at] = find
 	}
 	f.mu.Unlock()
-	return answer() // reads files, so no lock is held
+	return find()
 }

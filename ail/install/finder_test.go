@@ -126,11 +126,11 @@ func TestFirstSourceThatOpensWins(t *testing.T) {
 
 func TestErrorNamesEachCause(t *testing.T) {
 	cd := disctest.European
-	cd.Extra = files{"MUSIC/TADPCM6.WAV": []byte("fLaC")}
+	cd.Extra = files{"MUSIC/TADPCM6.WAV": []byte("MThd")}
 	folder := cd.GOG().With("music", files{"TADPCM6.WAV": nil, "track6.ogg/x": nil})
 	delete(folder, "LBA2.OGG")
 	f := install.NewFinder(folder.FS())
-	absent(t, f, "music/TADPCM6.WAV", "empty", "no TADPCM6.ogg", "track6.ogg: not a regular file", "FLAC", `"LBA2.OGG" is not beside`)
+	absent(t, f, "music/TADPCM6.WAV", "empty", "no TADPCM6.flac, TADPCM6.opus, TADPCM6.ogg, track6.flac or", "track6.ogg: not a regular file", "MIDI", `"LBA2.OGG" is not beside`)
 	if _, err := f.Open("music/TADPCM6.WAV"); !errors.Is(err, sound.ErrUnsupported) {
 		t.Errorf("%v does not wrap its causes", err)
 	}
@@ -226,10 +226,10 @@ func TestRemembersUntilForgetAndHoldsNoFile(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	reads := fsys.opened["DISC.cue"]
+	plays(t, f, "music/TADPCM6.WAV", "TADPCM6")
 	plays(t, f, "music/TADPCM6.WAV", "TADPCM6")
 	absent(t, f, "music/OTHER.WAV")
-	if fsys.opened["DISC.cue"] != reads {
+	if fsys.opened["DISC.cue"] != 1 {
 		t.Error("the cue sheet was read again")
 	}
 	f.Forget()
@@ -256,10 +256,10 @@ func TestTracksByNumber(t *testing.T) {
 		playsTrack(t, f, 3, "JADPCM03")
 		playsTrack(t, f, 9, "JADPCM09")
 		_, err := f.OpenTrack(4)
-		disctest.Refused(t, err, "no Track04.wav or Track04.ogg")
+		disctest.Refused(t, err, "no Track04.wav, Track04.flac, Track04.opus or Track04.ogg")
 	}
 	f := install.NewFinder(loose.With("", disctest.Brazilian.Rip()).FS())
-	for i, piece := range disctest.Brazilian.Pressed {
+	for i, piece := range disctest.Brazilian.AudioTracks {
 		playsTrack(t, f, i+2, piece)
 	}
 	for track, cause := range map[int]string{-1: "from 1 to 99", 0: "from 1 to 99", 1: "data track", 9: "the last is 8", 100: "from 1 to 99"} {

@@ -1,19 +1,17 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"regexp"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/goail/goail/ail/disc"
-	"github.com/goail/goail/ail/internal/files"
+	"github.com/goail/goail/internal/files"
 )
-
-// ErrNoGame means that a folder holds none of the game's archives, music or discs.
-var ErrNoGame error = absence("the game is not in this folder: it has no LBA2.HQR, SAMPLES.HQR, music or disc image")
 
 // dataFolderName matches the folders that lead from the top of an install to
 // the game's data, as in Common, Speedrun/Windows or X.app/Contents/Resources/game.
@@ -33,8 +31,8 @@ type Game struct {
 	// Disc is the disc that lookups use, or nil.
 	Disc *disc.Disc
 
-	finder *Finder
-	others []string // the install's other folders that hold archives
+	finder    *Finder
+	otherDirs []string // the install's other folders that hold archives
 }
 
 // OpenGame finds the game in dir or in a folder below it where a release keeps
@@ -52,92 +50,58 @@ func OpenGame(fsys fs.FS, dir string) (*Game, error) {
 // Game is like [OpenGame], but uses the disc that the Finder was given, if any.
 // It fails only if dir is not a folder: see [Game.Found].
 func (f *Finder) Game(dir string) (*Game, error) {
-	top, ok := f.folder(f.tree.Abs(dir), 0)
-	if !ok {
-		return nil, absence(dir + ": no such folder")
+	top := f.tree.Folder(f.tree.Respell(f.tree.Abs(dir)))
+	if !top.Exists() {
+		return nil, notExistError(dir + ": no such folder")
 	}
-	g := &Game{Dir: top, finder: f}
+	// A folder with both music and archives is best, then one with music, then one with archives.
 	const withArchives, withMusic = 1, 2
-	best := 0
-	for _, folder := range f.dataFolders(top) {
+	g, chosen, best := &Game{finder: f}, top, 0
+	for _, folder := range dataFolders(top) {
 		score := 0
-		if f.holdsArchives(folder) {
+		if folder.Find(markerFile) != nil || folder.Find("SAMPLES.HQR") != nil {
 			score |= withArchives
-			g.others = append(g.others, folder)
+			g.otherDirs = append(g.otherDirs, folder.Path)
 		}
-		if f.looseRelease(folder) != Unknown {
+		if looseRelease(folder) != Unknown {
 			score |= withMusic
 		}
-		if d, err := findDisc(f.tree, place{path: folder}); err == nil && !d.foreign {
-			score = withArchives | withMusic
+		if best < withArchives|withMusic {
+			if d, err := f.disc(discPlace{path: folder.Path}); err == nil && !d.isOtherDisc {
+				score = withArchives | withMusic
+			}
 		}
 		if score > best {
-			g.Dir, best = folder, score
+			chosen, best = folder, score
 		}
 	}
-	g.others = slices.DeleteFunc(g.others, func(folder string) bool { return folder == g.Dir })
-	if d, err := f.disc(g.Dir); err == nil {
-		g.Disc, g.Release = d.Disc, d.release()
+	g.Dir = chosen.Path
+	g.otherDirs = slices.DeleteFunc(g.otherDirs, func(dir string) bool { return dir == g.Dir })
+	g.Found = best > 0
+	if d, err := f.disc(f.discFor(g.Dir)); err == nil {
+		g.Disc, g.Release, g.Found = d.withSheet(), d.release(), g.Found || !d.isOtherDisc
 	}
 	if g.Release == Unknown {
-		g.Release = f.looseRelease(g.Dir)
+		g.Release = looseRelease(chosen)
 	}
-	g.Found = best > 0 || g.Disc != nil
 	return g, nil
 }
 
 // dataFolders returns top and the folders below it that may hold the game's data, the nearest first.
-func (f *Finder) dataFolders(top string) []string {
-	all, level := []string{top}, []string{top}
+func dataFolders(top *files.Folder) []*files.Folder {
+	all, level := []*files.Folder{top}, []*files.Folder{top}
 	for range maxDataDepth {
-		var below []string
-		for _, dir := range level {
-			for _, name := range f.tree.List(dir) {
-				if dataFolderName.MatchString(name) {
-					below = append(below, f.tree.Join(dir, name))
+		var below []*files.Folder
+		for _, folder := range level {
+			for _, entry := range folder.Entries {
+				if !entry.Type().IsRegular() && dataFolderName.MatchString(entry.Name()) {
+					below = append(below, top.Tree.Folder(folder.Join(entry.Name())))
 				}
 			}
 		}
 		all, level = append(all, below...), below
 	}
 	return all
-}
-
-func (f *Finder) holdsArchives(dir string) bool {
-	return slices.ContainsFunc(f.tree.List(dir), func(name string) bool {
-		return strings.EqualFold(name, marker) || strings.EqualFold(name, "SAMPLES.HQR")
-	})
-}
-
-// folder finds a folder, whose last levels elements may be in any letter case.
-func (f *Finder) folder(path string, levels int) (string, bool) {
-	for found := range f.tree.Spellings(path, levels) {
-		if info, err := f.tree.Stat(found); err == nil && info.IsDir() {
-			return found, true
-		}
-	}
-	return "", false
-}
-
-// looseRelease tells a release by the names in its music folder.
-func (f *Finder) looseRelease(root string) Release {
-	present := map[string]bool{}
-	for music := range f.tree.Spellings(f.tree.Join(root, "music"), 1) {
-		for _, name := range f.tree.List(music) {
-			present[strings.ToUpper(name)] = true
-		}
-	}
-	for n := 1; n <= 6; n++ {
-		if present[fmt.Sprintf("TRACK%d.OGG", n)] {
-			return Steam
-		}
-	}
-	for _, name := range Names() {
-		if present[name+".WAV"] || present[name+".OGG"] {
-			return LooseFiles
-		}
-	}
-	return Unknown
 }
 
 // MusicPath returns the path by which the engine asks for one of [Names].
@@ -151,44 +115,66 @@ type File struct {
 	io.Closer
 	// Origin says, for people, where the file is.
 	Origin string
+	// Path is the file that is really read: the image, for a file inside one.
+	Path string
+
+	modified time.Time
 }
 
 // OpenFile opens a file such as "VOX/EN_000.VOX", by a slash path in any letter
-// case: loose in the game's folder, or else inside its disc image.
+// case. It looks in Dir, then inside the disc image, and then in the install's
+// other folders that hold archives. If none has it, the error is a [*LookupError].
 func (g *Game) OpenFile(name string) (*File, error) {
-	tree := g.finder.tree
-	var failures causes
-	for path := range tree.Spellings(tree.Join(g.Dir, name), strings.Count(name, "/")+1) {
-		file, err := openLoose(tree, path)
-		if err == nil {
-			return file, nil
+	return retryIfChanged(g.finder, func() (*File, error) {
+		failure := &LookupError{Name: name}
+		file := g.openIn(g.Dir, name, failure)
+		if file == nil {
+			file = g.openOnDisc(name, failure)
 		}
-		failures = append(failures, err)
-	}
-	if failures == nil {
-		failures = causes{absence("not in " + g.Dir)}
-	}
-	d, err := g.finder.disc(g.Dir)
-	if err == nil {
-		var file *File
-		if file, err = d.open(name); err == nil {
-			return file, nil
+		for i := 0; file == nil && i < len(g.otherDirs); i++ {
+			file = g.openIn(g.otherDirs[i], name, failure)
 		}
-	}
-	for _, dir := range g.others {
-		for path := range tree.Spellings(tree.Join(dir, name), strings.Count(name, "/")+1) {
-			if file, err := openLoose(tree, path); err == nil {
-				return file, nil
-			}
+		if file == nil {
+			return nil, failure
 		}
-	}
-	return nil, fmt.Errorf("%s: %w: %w", name, ErrNotFound, append(failures, err))
+		return file, nil
+	})
 }
 
-func openLoose(tree files.Tree, path string) (*File, error) {
-	file, err := tree.Open(path)
+// openIn opens a loose file, or returns nil and adds the causes to failure.
+func (g *Game) openIn(dir, name string, failure *LookupError) *File {
+	tree := g.finder.tree
+	cause := Cause{NoFile, dir, errors.New("not in " + dir)}
+	for _, path := range tree.Folder(dir).Paths(name) {
+		file, err := openLooseFile(tree, path)
+		if err == nil {
+			return file
+		}
+		cause = Cause{BadFile, path, err}
+	}
+	failure.Causes = append(failure.Causes, cause)
+	return nil
+}
+
+// openOnDisc opens a file inside the image, or returns nil and adds the cause to failure.
+func (g *Game) openOnDisc(name string, failure *LookupError) *File {
+	at := g.finder.discFor(g.Dir)
+	d, err := g.finder.disc(at)
+	if err != nil {
+		failure.Causes = append(failure.Causes, Cause{NoDisc, at.path, err})
+		return nil
+	}
+	file, err := d.openFile(name)
+	if err != nil {
+		failure.Causes = append(failure.Causes, Cause{kindInImage(err), d.image.String(), err})
+	}
+	return file
+}
+
+func openLooseFile(tree *files.Tree, path string) (*File, error) {
+	file, err := tree.OpenFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &File{file.SectionReader, file.Closer, path}, nil
+	return &File{file.SectionReader, file, path, path, file.Info.ModTime()}, nil
 }

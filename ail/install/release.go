@@ -1,22 +1,25 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/goail/goail/internal/files"
 )
 
 // Names returns the game's 25 pieces of music, indexed by the engine's number for each.
 func Names() []string {
-	names := slices.Clone(pressed[BrazilianCD])
+	names := slices.Clone(audioTracks[BrazilianCD])
 	for n := 2; n <= 18; n++ {
 		names = append(names, fmt.Sprintf("JADPCM%02d", n))
 	}
 	return append(names, "LOGADPCM")
 }
 
-// Release is an edition of the game, as its music lies on disk.
+// Release is an edition of the game. Each keeps its music in a different way.
 type Release int
 
 // The releases.
@@ -45,65 +48,85 @@ func (r Release) String() string {
 
 const firstAudioTrack = 2
 
-// pressed lists each release's audio tracks.
-var pressed = map[Release][]string{
+// audioTracks lists the pieces that each release has as audio tracks, from firstAudioTrack on.
+var audioTracks = map[Release][]string{
 	GOG:         {"TADPCM6"},
 	EuropeanCD:  {"TADPCM6"},
 	USCD:        {"TADPCM2", "TADPCM3", "TADPCM4", "TADPCM5", "JADPCM01", "TADPCM6"},
 	BrazilianCD: {"TADPCM1", "TADPCM2", "TADPCM3", "TADPCM4", "TADPCM5", "JADPCM01", "TADPCM6"},
 }
 
-// themesBeforeLast are files on the discs whose only audio track is TADPCM6.
-var themesBeforeLast = pressed[BrazilianCD][:5]
+// looseRelease tells the release of the game in a folder by the names in its music folder.
+func looseRelease(game *files.Folder) Release {
+	release := Unknown
+	for _, path := range game.Paths("music") {
+		music := game.Tree.Folder(path)
+		for n := 1; n <= 6; n++ {
+			if music.Find(fmt.Sprintf("track%d.ogg", n)) != nil {
+				return Steam
+			}
+		}
+		for _, piece := range Names() {
+			if slices.ContainsFunc(looseNames(piece+".WAV"), func(name string) bool { return music.Find(name) != nil }) {
+				release = LooseFiles
+				break
+			}
+		}
+	}
+	return release
+}
 
-// lastTrack returns the number of the sheet's last track, or 0 with no sheet.
+// lastTrack returns the number of the sheet's last track, or 0 if there is no sheet.
 func (d *gameDisc) lastTrack() int {
-	if len(d.Tracks) == 0 {
+	tracks := d.withSheet().Tracks
+	if len(tracks) == 0 {
 		return 0
 	}
-	return d.Tracks[len(d.Tracks)-1].Number
+	return tracks[len(tracks)-1].Number
 }
 
 func (d *gameDisc) release() Release {
 	last := d.lastTrack()
 	switch {
-	case d.foreign:
+	case d.isOtherDisc:
 		return Unknown
 	case last == 8:
 		return BrazilianCD
 	case last == 7:
 		return USCD
-	case last > firstAudioTrack || d.roots == nil:
+	case last > firstAudioTrack || d.folders == nil:
 		return Unknown
-	case strings.EqualFold(path.Ext(d.Image), ".gog"):
+	case strings.EqualFold(path.Ext(d.image.Image), ".gog"):
 		return GOG
-	case d.holdsThemes:
+	case d.holdsThemes():
 		return EuropeanCD
 	}
 	return Unknown
 }
 
-// trackOf returns the number of the audio track that holds a piece, or says
-// why none does and what would help.
+// trackOf returns the number of the audio track that holds a piece, or says why
+// none does. The error names the piece only if no other piece can get that error.
 func (d *gameDisc) trackOf(piece string) (int, error) {
-	release, last := d.release(), d.lastTrack()
-	i := slices.Index(pressed[release], piece)
-	remedy := fmt.Sprintf("put %s.WAV or .ogg in the music folder", piece)
+	errNoTrack := errors.New("no audio track holds it")
+	if !slices.Contains(audioTracks[BrazilianCD], piece) {
+		return 0, errNoTrack // That disc has every piece that is an audio track in any release.
+	}
+	release, last, rip := d.release(), d.lastTrack(), d.withSheet()
+	i := slices.Index(audioTracks[release], piece)
 	switch {
-	case !slices.Contains(pressed[BrazilianCD], piece), release != Unknown && i < 0:
-		if release == USCD && piece == "TADPCM1" {
-			return 0, fmt.Errorf("the US CD has no %s at all: %s", piece, remedy)
-		}
-		return 0, fmt.Errorf("no audio track holds it: %s", remedy)
-	case d.SheetErr != nil:
-		return 0, fmt.Errorf("%w: audio tracks need a rip with a good cue sheet", d.SheetErr)
+	case release == USCD && i < 0:
+		return 0, fmt.Errorf("the US CD has no %s at all", piece)
+	case release != Unknown && i < 0:
+		return 0, errNoTrack
+	case rip.SheetErr != nil:
+		return 0, fmt.Errorf("%w: audio tracks need a rip with a good cue sheet", rip.SheetErr)
 	case last < firstAudioTrack:
-		return 0, fmt.Errorf("%s lists no audio tracks: rip the disc with them, or %s", d.Sheet, remedy)
-	case last == firstAudioTrack && !d.holdsThemes:
-		return 0, fmt.Errorf("%s has one audio track and its image no themes, so that track may be several pieces merged: "+
-			"rip the disc with its tracks apart, or %s", d.Sheet, remedy)
+		return 0, fmt.Errorf("%s lists no audio tracks: rip the disc with them", rip.Sheet)
+	case last == firstAudioTrack && !d.holdsThemes():
+		return 0, fmt.Errorf("%s has one audio track and its image has no themes, so that track may be several pieces merged: "+
+			"rip the disc with its tracks apart", rip.Sheet)
 	case release == Unknown:
-		return 0, fmt.Errorf("%s ends at track %d, and the game's discs end at 2, 7 or 8: rip the whole disc, or %s", d.Sheet, last, remedy)
+		return 0, fmt.Errorf("%s ends at track %d, and the game's discs end at 2, 7 or 8: rip the whole disc", rip.Sheet, last)
 	}
 	return firstAudioTrack + i, nil
 }

@@ -23,8 +23,8 @@ func withoutFrom(rip files, line string) files {
 }
 
 func TestEveryReleasePlaysItsOwnMusicAndNoOther(t *testing.T) {
-	last, brazilian := []string{"TADPCM6"}, disctest.Brazilian.Pressed
-	lost := disctest.CD{Pressed: last, Missing: []string{"TADPCM2", "JADPCM05"}}
+	last, brazilian := []string{"TADPCM6"}, disctest.Brazilian.AudioTracks
+	lost := disctest.CD{AudioTracks: last, Missing: []string{"TADPCM2", "JADPCM05"}}
 	otherGame := disctest.Brazilian.Rip()
 	otherGame["DISC.bin"] = bytes.Replace(otherGame["DISC.bin"], []byte("LBA2.HQR"), []byte("RESS.HQR"), 1)
 	tracksOnly := files{"DISC.cue": []byte("FILE data.bin BINARY\nTRACK 1 MODE1/2352\nINDEX 1 0:0:0\nFILE 2.wav\nTRACK 2 AUDIO\nINDEX 1 0:0:0"), "2.wav": wav("TADPCM2")}
@@ -39,7 +39,7 @@ func TestEveryReleasePlaysItsOwnMusicAndNoOther(t *testing.T) {
 		"GOG":                   {disctest.European.GOG(), "GOG", nil, ""},
 		"GOG, files lost":       {lost.GOG(), "GOG", lost.Missing, "in the music folder"},
 		"European":              {disctest.European.Rip(), "European CD", nil, ""},
-		"MODE2 big-endian":      {disctest.CD{Pressed: last, Mode2: true, BigEndian: true}.Rip(), "European CD", nil, ""},
+		"MODE2 big-endian":      {disctest.CD{AudioTracks: last, Mode2: true, BigEndian: true}.Rip(), "European CD", nil, ""},
 		"European, cooked":      {files{"lba2": disctest.European.ISO()}, "European CD", last, "no cue sheet"},
 		"European, no CD audio": {withoutFrom(disctest.European.Rip(), "  TRACK 02"), "European CD", last, "lists no audio tracks"},
 		"US":                    {disctest.US.Rip(), "US CD", []string{"TADPCM1"}, "the US CD has no TADPCM1"},

@@ -84,26 +84,26 @@ func (f Files) Write(t testing.TB) string {
 
 // CD describes a disc of the game.
 type CD struct {
-	Root      string   // the game's folder in the image; "" for the root
-	Pressed   []string // the pieces that are audio tracks; the others are files
-	Missing   []string // the pieces that it lacks
-	Extra     Files    // more files, under Root
-	Mode2     bool
-	BigEndian bool
+	Root        string   // the game's folder in the image; "" for the root
+	AudioTracks []string // the pieces that are audio tracks; the others are files
+	Missing     []string // the pieces that it lacks
+	Extra       Files    // more files, under Root
+	Mode2       bool
+	BigEndian   bool
 }
 
 // The retail discs.
 var (
-	European  = CD{Root: "LBA2", Pressed: []string{"TADPCM6"}}
-	US        = CD{Root: "TWINSEN", Pressed: Pieces[1:7], Missing: []string{"TADPCM1"}}
-	Brazilian = CD{Root: "TWINSEN", Pressed: Pieces[:7]}
+	European  = CD{Root: "LBA2", AudioTracks: []string{"TADPCM6"}}
+	US        = CD{Root: "TWINSEN", AudioTracks: Pieces[1:7], Missing: []string{"TADPCM1"}}
+	Brazilian = CD{Root: "TWINSEN", AudioTracks: Pieces[:7]}
 )
 
 // ISO returns the disc's data track as a cooked image.
 func (c CD) ISO() []byte {
 	game := c.Extra.With("", Files{"LBA2.HQR": []byte("marker")})
 	for _, piece := range Pieces {
-		if !slices.Contains(c.Pressed, piece) && !slices.Contains(c.Missing, piece) {
+		if !slices.Contains(c.AudioTracks, piece) && !slices.Contains(c.Missing, piece) {
 			game["MUSIC/"+piece+".WAV"] = WAV(Tone(piece))
 		}
 	}
@@ -121,7 +121,7 @@ func (c CD) Rip() Files {
 	}
 	image := Raw(c.ISO(), mode)
 	cue := fmt.Appendf(nil, "FILE \"DISC.bin\" BINARY\n  TRACK 01 MODE%d/2352\n    INDEX 01 00:00:00\n", mode)
-	for i, piece := range c.Pressed {
+	for i, piece := range c.AudioTracks {
 		cue = fmt.Appendf(cue, "  TRACK %02d AUDIO\n    INDEX 01 %s\n", i+2, Time(len(image)/RawSector))
 		image = append(image, Bytes(Tone(piece), order)...)
 	}
@@ -133,7 +133,7 @@ func (c CD) Rip() Files {
 func (c CD) GOG() Files {
 	return Files{
 		"LBA2.GOG": Raw(c.ISO(), 1),
-		"LBA2.OGG": WAV(Tone(c.Pressed[0])),
+		"LBA2.OGG": WAV(Tone(c.AudioTracks[0])),
 		"LBA2.DAT": []byte("FILE \"LBA2.GOG\" BINARY\r\n  TRACK 01 MODE1/2352\r\n    INDEX 01 00:00:00\r\n" +
 			"FILE \"LBA2.OGG\" MP3\r\n  TRACK 02 AUDIO\r\n    INDEX 01 00:00:00\r\n"),
 	}

@@ -28,16 +28,16 @@ func (p plainFS) Open(name string) (fs.File, error) {
 }
 
 func TestFilesWithoutReadAtReadAnywhere(t *testing.T) {
-	data := make([]byte, 5*windowStep+17)
+	data := make([]byte, 5*readSize+17)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, seeks := range []bool{false, true} {
-		file, err := Tree{plainFS{fstest.MapFS{"f": {Data: data}}, seeks}}.Open("f")
+		file, err := New(plainFS{fstest.MapFS{"f": {Data: data}}, seeks}).OpenFile("f")
 		if err != nil {
 			t.Fatal(err)
 		}
 		for range 300 {
-			offset, got := random.IntN(len(data)), make([]byte, 1+random.IntN(3*windowStep))
+			offset, got := random.IntN(len(data)), make([]byte, 1+random.IntN(3*readSize))
 			n, err := file.ReadAt(got, int64(offset))
 			if !bytes.Equal(got[:n], data[offset:min(offset+len(got), len(data))]) || errors.Is(err, io.EOF) != (n < len(got)) {
 				t.Fatalf("%d bytes at %d: got %d, %v", len(got), offset, n, err)

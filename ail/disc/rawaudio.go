@@ -1,0 +1,142 @@
+package disc
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"sync/atomic"
+
+	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/files"
+)
+
+const (
+	cdRate    = sectorFrames * sectorsPerSecond
+	frameSize = 4 // 16-bit stereo
+
+	// A track's byte order is judged by its start, and by this many windows across the rest of it.
+	orderWindows  = 3
+	windowSectors = 16
+)
+
+// byteOrder is the order of the two bytes of a sample. Some rips are big-endian and do not say so.
+type byteOrder int
+
+const (
+	unclear byteOrder = iota
+	littleEndian
+	bigEndian
+)
+
+// discOrder is the byteOrder that sampling a track of a disc has shown, or nil
+// before the first. It saves the reads for the disc's other tracks.
+type discOrder = atomic.Pointer[byteOrder]
+
+// rawAudio reads audio sectors as little-endian samples.
+type rawAudio struct {
+	sectors  sectorReader
+	order    byteOrder
+	declared byteOrder // what the sheet says, which holds while the order is unclear
+}
+
+// openRaw opens a track whose sectors start at the given offset of its file.
+func (a *Audio) openRaw(offset, sectorSize int64, known *discOrder) (err error) {
+	inFile := max(a.file.Size()-offset, 0)
+	size := inFile/sectorSize*rawSectorSize + min(inFile%sectorSize, rawSectorSize)
+	if a.Track.End >= 0 {
+		size = min(size, (a.Track.End-a.Track.Start)*rawSectorSize)
+	}
+	if size < frameSize {
+		return errPastEnd
+	}
+	r := &rawAudio{sectors: sectorReader{a.file, offset, sectorSize, rawSectorSize}, declared: littleEndian}
+	if a.Track.file.kind == "MOTOROLA" {
+		r.declared = bigEndian
+	}
+	r.order = r.findOrder(a.file, size, known)
+	a.BigEndian = cmp.Or(r.order, r.declared) == bigEndian
+	a.Seeker, err = sound.PCM{Rate: cdRate, Channels: 2, Bits: 16}.Open(r, size)
+	return err
+}
+
+// findOrder samples a track of the given size. It ignores read errors, which playing the track reports.
+func (r *rawAudio) findOrder(file *files.File, size int64, known *discOrder) byteOrder {
+	var votes orderVotes
+	window := make([]byte, windowSectors*r.sectors.sectorSize)
+	n, _ := r.sectors.ReadAt(window[:min(size, windowSectors*rawSectorSize)], 0)
+	votes.add(window[:n], rawSectorSize)
+	if last := known.Load(); last != nil && (votes.winner() == unclear || votes.winner() == *last) {
+		return *last
+	}
+	sectors := size / rawSectorSize
+	for i := range int64(orderWindows) {
+		first := sectors * (i + 1) / (orderWindows + 1)
+		length := min(windowSectors, sectors-first) * r.sectors.sectorSize
+		n, _ := file.Peek(window[:length], r.sectors.offset(first*rawSectorSize))
+		votes.add(window[:n], int(r.sectors.sectorSize))
+	}
+	order := votes.winner()
+	known.Store(&order)
+	return order
+}
+
+// ReadAt takes whole frames. If sampling the track met only silence or noise,
+// the first music that is read decides the order.
+func (r *rawAudio) ReadAt(p []byte, off int64) (int, error) {
+	n, err := r.sectors.ReadAt(p, off)
+	if r.order == unclear {
+		var votes orderVotes
+		votes.add(p[:n], rawSectorSize)
+		r.order = votes.winner()
+	}
+	if cmp.Or(r.order, r.declared) == bigEndian {
+		for i := 0; i+1 < n; i += 2 {
+			p[i], p[i+1] = p[i+1], p[i]
+		}
+	}
+	return n, err
+}
+
+// orderVotes counts, for each byteOrder, the sectors that are clearly smoother
+// when they are read in that order. Music read in the wrong order is loud noise.
+type orderVotes [bigEndian + 1]int
+
+func (v *orderVotes) add(sectors []byte, sectorSize int) {
+	for sector := range slices.Chunk(sectors, sectorSize) {
+		v[smootherOrder(sector[:min(len(sector), rawSectorSize)])]++
+	}
+}
+
+func (v *orderVotes) winner() byteOrder {
+	switch {
+	case v[bigEndian] > 2*v[littleEndian]:
+		return bigEndian
+	case v[littleEndian] > 2*v[bigEndian]:
+		return littleEndian
+	}
+	return unclear
+}
+
+// smootherOrder compares the steps from frame to frame in the two byte orders.
+func smootherOrder(audio []byte) byteOrder {
+	le, be := binary.LittleEndian, binary.BigEndian
+	var little, big int
+	var changed uint16
+	for i := frameSize; i+1 < len(audio); i += 2 {
+		now, before := audio[i:], audio[i-frameSize:]
+		changed |= le.Uint16(now) ^ le.Uint16(before)
+		little += step(int16(le.Uint16(now)), int16(le.Uint16(before)))
+		big += step(int16(be.Uint16(now)), int16(be.Uint16(before)))
+	}
+	switch {
+	case changed&0xff == 0 || changed>>8 == 0:
+		// This is silence, or sound that was widened from 8 bits. With its bytes
+		// swapped that is almost silent, so it looks smoother than it should.
+		return unclear
+	case 2*big < little:
+		return bigEndian
+	case 2*little < big:
+		return littleEndian
+	}
+	return unclear
+}

@@ -1,0 +1,96 @@
+package disc
+
+import (
+	"errors"
+	"io"
+	"math"
+	"slices"
+)
+
+const (
+	// maxRunOutSectors is the longest noise that is taken for a run-out.
+	maxRunOutSectors = 32
+	// silenceSamples is how many zeros in a row count as digital silence: half a sector.
+	silenceSamples = sectorFrames
+
+	sectorSamples = 2 * sectorFrames
+)
+
+// skipRunOut starts the track after the run-out of the data track, if it begins
+// with that. Some drives return the last data sectors of a disc, scrambled, as
+// the first sectors of audio. They sound like noise at full scale, and digital
+// silence follows them.
+func (a *Audio) skipRunOut() error {
+	if info := a.Info(); info.Rate != cdRate || info.Channels != 2 {
+		return nil
+	}
+	// Nearly every track shows in its first sector that it is not noise.
+	samples, err := a.readSamples(sectorSamples)
+	if err == nil && isNoise(samples[:silenceStart(samples)]) {
+		var more []int16
+		more, err = a.readSamples(maxRunOutSectors * sectorSamples)
+		samples = append(samples, more...)
+	}
+	if err != nil {
+		return err
+	}
+	end := silenceStart(samples)
+	if end == len(samples) || !isNoise(samples[:end]) {
+		return a.SeekFrame(0)
+	}
+	a.WholeFile = nil
+	a.Seeker, err = newExcerpt(a.Seeker, int64(end+1)/2, math.MaxInt64)
+	return err
+}
+
+// readSamples reads n samples, or as many as are left.
+func (a *Audio) readSamples(n int) ([]int16, error) {
+	samples := make([]int16, n)
+	frames, err := a.Read(samples)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return samples[:2*frames], err
+}
+
+// silenceStart returns the index at which digital silence first starts, or len(samples).
+func silenceStart(samples []int16) int {
+	zeros := 0
+	for i, sample := range samples {
+		zeros++
+		if sample != 0 {
+			zeros = 0
+		}
+		if zeros == silenceSamples {
+			return i + 1 - zeros
+		}
+	}
+	return len(samples)
+}
+
+// isNoise reports whether stereo samples are noise at full scale throughout.
+// Two random samples differ by 21,845 on average, however far apart they are.
+// Even the loudest tone comes back close to its value within nine frames.
+func isNoise(samples []int16) bool {
+	const minSamples, maxDistance, minMeanStep = 128, 9, 15000
+	// A drive's read offset can put a few zeros before the noise.
+	samples = samples[max(0, slices.IndexFunc(samples, func(s int16) bool { return s != 0 })):]
+	if len(samples) < minSamples {
+		return false
+	}
+	for block := range slices.Chunk(samples, sectorSamples) {
+		for distance := 2; distance <= 2*maxDistance && len(block) >= minSamples; distance += 2 {
+			sum := 0
+			for i := distance; i < len(block); i++ {
+				sum += step(block[i], block[i-distance])
+			}
+			if sum < minMeanStep*(len(block)-distance) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// step returns the absolute difference of two samples.
+func step(a, b int16) int { return max(int(a)-int(b), int(b)-int(a)) }

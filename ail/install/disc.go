@@ -1,0 +1,123 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"sync"
+
+	"github.com/goail/goail/ail/disc"
+	"github.com/goail/goail/internal/files"
+)
+
+// markerFile is in the game's folder in every release.
+const markerFile = "LBA2.HQR"
+
+// imageFolders are the places where the releases have the game's folder inside an image.
+var imageFolders = []string{"LBA2", "TWINSEN", "."}
+
+// gameDisc is a disc, and what its file system says about the game.
+type gameDisc struct {
+	tree *files.Tree
+	// image may lack its sheet. Only audio tracks need that, so withSheet reads it when it is first called.
+	image     *disc.Disc
+	withSheet func() *disc.Disc
+
+	folders     []string // those of imageFolders that hold the markerFile
+	unreadable  error    // why the file system could not be searched
+	isOtherDisc bool     // whether it surely is not a disc of the game
+}
+
+// discPlace is where a disc is: a file that the host named, or else a folder to search.
+type discPlace struct {
+	path  string
+	named bool
+}
+
+// findDisc opens the named disc, or searches a folder for the best one. An
+// image of the game is better than any other.
+func findDisc(tree *files.Tree, at discPlace) (*gameDisc, error) {
+	if at.named {
+		d, err := disc.Open(tree, at.path)
+		if err != nil {
+			return nil, fmt.Errorf("the named disc %w", err)
+		}
+		return inspect(tree, d), nil
+	}
+	d, _ := disc.Search(tree, at.path, func(d *disc.Disc) bool { return inspect(tree, d).folders != nil })
+	if d == nil {
+		return nil, fmt.Errorf("no disc image in %s", at.path)
+	}
+	return inspect(tree, d), nil
+}
+
+// inspect looks for the game on a disc. A second call reads nothing, because
+// the disc remembers its directories.
+func inspect(tree *files.Tree, d *disc.Disc) *gameDisc {
+	g := &gameDisc{tree: tree, image: d, withSheet: sync.OnceValue(d.WithSheet)}
+	volume, err := d.Mount()
+	if err != nil { // There is only a sheet. If it starts with audio, it is a music CD's.
+		g.unreadable = err
+		g.isOtherDisc = d.Tracks[0].Number == 1 && d.Tracks[0].IsAudio()
+		return g
+	}
+	defer volume.Close()
+	for _, folder := range imageFolders {
+		info, err := volume.Stat(path.Join(folder, markerFile))
+		if err == nil && !info.IsDir() {
+			g.folders = append(g.folders, folder)
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			g.unreadable = fmt.Errorf("%s: %w", d, err)
+		}
+	}
+	g.isOtherDisc = g.folders == nil && g.unreadable == nil
+	return g
+}
+
+// holdsThemes reports whether the image has, as a file, one of the themes that
+// the US and Brazilian discs have as audio tracks.
+func (d *gameDisc) holdsThemes() bool {
+	volume, err := d.image.Mount()
+	if err != nil {
+		return false
+	}
+	defer volume.Close()
+	for _, folder := range d.folders {
+		for n := 1; n <= 5; n++ {
+			if _, err := volume.Stat(path.Join(folder, fmt.Sprintf("MUSIC/TADPCM%d.WAV", n))); err == nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// openFile opens a file of the image by its slash path below the game's folder.
+// If there is no such file, the error is a notExistError.
+func (d *gameDisc) openFile(name string) (*File, error) {
+	volume, err := d.image.Mount()
+	if err != nil {
+		return nil, notExistError(err.Error())
+	}
+	err = notExistError(fmt.Sprintf("no %s inside %s", name, d.image))
+	if d.folders == nil && d.unreadable != nil {
+		err = d.unreadable
+	}
+	for _, folder := range d.folders {
+		inside := path.Join(folder, name)
+		info, openErr := volume.Stat(inside)
+		if errors.Is(openErr, fs.ErrNotExist) || openErr == nil && info.IsDir() {
+			continue
+		}
+		file, openErr := volume.Open(inside)
+		if openErr == nil {
+			content := io.NewSectionReader(file.(io.ReaderAt), 0, info.Size())
+			return &File{content, volume, fmt.Sprintf("/%s inside %s", inside, d.image), d.image.Image, info.ModTime()}, nil
+		}
+		err = fmt.Errorf("%s: %w", d.image, openErr)
+	}
+	volume.Close()
+	return nil, err
+}

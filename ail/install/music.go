@@ -1,0 +1,162 @@
+package install
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/goail/goail/ail/sound"
+)
+
+// Music is an open piece of music.
+type Music struct {
+	sound.Seeker
+	// Origin says, for people, which source was chosen.
+	Origin string
+	// Path is the file that is really read: the image, for music inside one.
+	Path string
+	// Skipped names the sources that would have won over Origin, but could not be
+	// played. It is usually nil.
+	Skipped error
+	// Content can save the music as a file of its own.
+	Content Content
+
+	closer io.Closer
+	file   *io.SectionReader // the bytes of the music if it is a whole sound file, or else nil
+}
+
+// Close releases the music's file. It may be called while another goroutine is
+// in Read, and does not wait for it.
+func (m *Music) Close() error { return m.closer.Close() }
+
+// Content refers to what a [Music] is read from. It is small and holds no file
+// open. It may be used on any goroutine, also after the Music is closed.
+type Content struct {
+	// Key is equal for two Contents that come from the same part of the same,
+	// unchanged file, by whatever name they were asked for.
+	Key string
+	// Ext is a fitting extension for the file that WriteTo writes, such as ".ogg".
+	Ext string
+
+	open func() (*Music, error)
+}
+
+// WriteTo writes a sound file that plays exactly as the Music does: a copy, if
+// the music is a whole file, and otherwise a WAV file of its frames. It fails if
+// the source has changed since the Music was opened.
+func (c Content) WriteTo(w io.Writer) (int64, error) {
+	m, err := c.open()
+	if err != nil {
+		return 0, err
+	}
+	defer m.Close()
+	switch {
+	case m.Content.Key != c.Key:
+		return 0, fmt.Errorf("%s has changed since it was opened", m.Origin)
+	case m.file != nil:
+		return io.Copy(w, io.NewSectionReader(m.file, 0, m.file.Size()))
+	}
+	return writeWAV(w, m)
+}
+
+// openMusicFile opens a sound file, which may be loose or inside an image.
+func openMusicFile(open func() (*File, error)) (*Music, error) {
+	file, err := open()
+	if err != nil {
+		return nil, err
+	}
+	// Files in an fs.FS may have no modification time, so the key covers the first bytes too.
+	head := make([]byte, 4096)
+	n, _ := file.ReadAt(head, 0) // If this fails, so does sound.Open.
+	source, err := sound.Open(file, file.Size())
+	if err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: %w", file.Origin, err)
+	}
+	return &Music{Seeker: source, Origin: file.Origin, Path: file.Path, closer: file, file: file.SectionReader, Content: Content{
+		Key:  contentKey(file.Origin, file.modified, file.Size(), int64(crc32.ChecksumIEEE(head[:n]))),
+		Ext:  extension(source.Info()),
+		open: func() (*Music, error) { return openMusicFile(open) },
+	}}, nil
+}
+
+// openTrack opens an audio track.
+func (d *gameDisc) openTrack(number int) (*Music, error) {
+	audio, err := d.withSheet().OpenTrack(number)
+	if err != nil {
+		return nil, err
+	}
+	track := audio.Track
+	m := &Music{Seeker: audio.Seeker, Path: track.File, closer: audio, Content: Content{
+		Key:  contentKey(track.File, audio.Modified, track.Start, track.End),
+		Ext:  ".wav",
+		open: func() (*Music, error) { return d.openTrack(number) },
+	}}
+	m.Origin = fmt.Sprintf("track %d of %s, in %s", number, d.withSheet().Sheet, d.tree.Base(track.File))
+	if audio.BigEndian {
+		m.Origin += " (big-endian)"
+	}
+	if audio.WholeFile != nil {
+		m.file, m.Content.Ext = audio.WholeFile, extension(audio.Info())
+	}
+	return m, nil
+}
+
+func extension(info sound.Info) string {
+	switch {
+	case info.Codec == "Opus":
+		return ".opus"
+	case info.Container == "RF64":
+		return ".wav"
+	}
+	return "." + strings.ToLower(info.Container)
+}
+
+func contentKey(path string, modified time.Time, numbers ...int64) string {
+	return fmt.Sprint(path, " ", modified.UTC().Format(time.RFC3339Nano), " ", numbers)
+}
+
+// writeWAV writes all of source, which is at its start, as 16-bit PCM.
+func writeWAV(w io.Writer, source sound.Seeker) (written int64, err error) {
+	frames, err := source.Length()
+	if err != nil {
+		return 0, err
+	}
+	info := source.Info()
+	frameSize := 2 * info.Channels
+	// The largest size means "to the end of the file", which serves for a longer sound too.
+	size := func(bytes int64) uint32 { return uint32(min(bytes, math.MaxUint32)) }
+	le := binary.LittleEndian
+	out := le.AppendUint32([]byte("RIFF"), size(36+frames*int64(frameSize)))
+	out = append(out, "WAVEfmt \x10\x00\x00\x00\x01\x00"...) // a 16-byte chunk, for PCM
+	out = le.AppendUint16(out, uint16(info.Channels))
+	out = le.AppendUint32(out, uint32(info.Rate))
+	out = le.AppendUint32(out, uint32(info.Rate*frameSize))
+	out = le.AppendUint16(out, uint16(frameSize))
+	out = le.AppendUint16(out, 16)
+	out = le.AppendUint32(append(out, "data"...), size(frames*int64(frameSize)))
+	samples := make([]int16, 32<<10)
+	for {
+		n, err := source.Read(samples)
+		if errors.Is(err, io.EOF) {
+			return written, nil
+		}
+		if err != nil {
+			return written, err
+		}
+		for _, sample := range samples[:n*info.Channels] {
+			out = le.AppendUint16(out, uint16(sample))
+		}
+		n, err = w.Write(out)
+		written += int64(n)
+		if err != nil {
+			return written, err
+		}
+		out = out[:0]
+	}
+}

@@ -1,0 +1,121 @@
+// Package files finds and reads files whatever the letter case of their names,
+// on the operating system or in an fs.FS. It makes few, large requests, because
+// on an SD card or a network share each request is slow.
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// Tree is a file system, its syntax for paths, and the listings of the folders
+// that were read lately. It is safe for concurrent use.
+type Tree struct {
+	fsys fs.FS // nil for the operating system
+
+	mu      sync.Mutex // guards folders, and is never held during file access
+	folders map[string]*Folder
+}
+
+// New returns a Tree over fsys, which takes slash paths. Nil means the operating
+// system's files and paths. If fsys is a Tree already, New returns it, so that
+// packages whose public functions take an fs.FS can share their listings.
+func New(fsys fs.FS) *Tree {
+	if t, ok := fsys.(*Tree); ok {
+		return t
+	}
+	return &Tree{fsys: fsys, folders: map[string]*Folder{}}
+}
+
+// Open opens name as it is written, with no buffer. It makes a Tree an fs.FS.
+func (t *Tree) Open(name string) (fs.File, error) {
+	if t.fsys != nil {
+		return t.fsys.Open(name)
+	}
+	return os.Open(name)
+}
+
+// stat describes name, following links.
+func (t *Tree) stat(name string) (fs.FileInfo, error) {
+	if t.fsys == nil {
+		return os.Stat(name)
+	}
+	// fs.Stat opens the file if the FS has no Stat method, as under fs.Sub, and
+	// opening a named pipe blocks. Lstat avoids that for all but links.
+	if info, err := fs.Lstat(t.fsys, name); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return info, err
+	}
+	return fs.Stat(t.fsys, name)
+}
+
+// canStat reports whether stat works without opening the file.
+func (t *Tree) canStat() bool {
+	switch t.fsys.(type) {
+	case nil, fs.StatFS, fs.ReadLinkFS:
+		return true
+	}
+	return false
+}
+
+// Abs returns name in a clean form that does not depend on the working
+// directory. The other methods take paths of that form.
+func (t *Tree) Abs(name string) string {
+	if t.fsys != nil {
+		return path.Clean(strings.TrimLeft(name, "/"))
+	}
+	// On Unix, ".." after a symbolic link means the parent of the link's target.
+	// Cleaning the text alone would give the parent of the link.
+	if i := strings.LastIndex(name+"/", "../"); i >= 0 && filepath.Separator == '/' {
+		above := name[:i+2]
+		if wd, err := os.Getwd(); err == nil && !filepath.IsAbs(above) {
+			above = wd + "/" + above
+		}
+		if target, err := filepath.EvalSymlinks(above); err == nil && path.Base(above) == ".." {
+			name = target + name[i+2:]
+		}
+	}
+	if abs, err := filepath.Abs(name); err == nil {
+		return abs
+	}
+	return filepath.Clean(name)
+}
+
+// Join returns the path of name, which is a slash path, in dir.
+func (t *Tree) Join(dir, name string) string {
+	if t.fsys != nil {
+		return path.Join(dir, name)
+	}
+	return filepath.Join(dir, name)
+}
+
+// Dir returns the folder that holds name. For the root it returns the root.
+func (t *Tree) Dir(name string) string {
+	if t.fsys != nil {
+		return path.Dir(name)
+	}
+	return filepath.Dir(name)
+}
+
+// Base returns the last element of name.
+func (t *Tree) Base(name string) string {
+	if t.fsys != nil {
+		return path.Base(name)
+	}
+	return filepath.Base(name)
+}
+
+// Stem returns a file's name without its extension.
+func Stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// withoutPath removes the path and the system call's name from an error.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
