@@ -42,6 +42,9 @@ type opusDecoder struct {
 	mapping []byte
 	downmix pcm.Downmix
 
+	// direct is set if the output is the channels of a single substream, in order.
+	direct bool
+
 	// These buffers are reused from packet to packet.
 	packet           []byte
 	floats           []float32
@@ -96,6 +99,7 @@ func (d *opusDecoder) readMapping(family byte, table []byte, channels int) error
 		}
 	}
 	d.substreams, d.stereoSubstreams = make([]opus.Decoder, substreams), stereo
+	d.direct = substreams == 1 && string(d.mapping) == "\x00\x01"[:1+stereo]
 	return nil
 }
 
@@ -130,7 +134,11 @@ func (d *opusDecoder) resetSubstream(i int) {
 func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 	channels := len(d.mapping)
 	d.samples = format.Resize(d.samples, frames*channels)
-	clear(d.samples)
+	if d.direct {
+		d.decodeSubstream(0, packets, d.samples)
+		return d.samples
+	}
+	clear(d.samples) // A channel may have no source.
 	for i := range d.substreams {
 		packet := packets
 		if i < len(d.substreams)-1 {
@@ -139,10 +147,7 @@ func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 		}
 		first, count := d.channelsOf(i)
 		d.decoded = format.Resize(d.decoded, frames*count)
-		if packetFrames(packet) != frames || d.decodeSubstream(i, packet) != nil {
-			d.resetSubstream(i)
-			continue
-		}
+		d.decodeSubstream(i, packet, d.decoded)
 		for channel, source := range d.mapping {
 			if from := int(source) - first; from >= 0 && from < count {
 				for frame := range frames {
@@ -154,20 +159,26 @@ func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 	return d.downmix.Apply(d.samples)
 }
 
-// decodeSubstream fills d.decoded with the frames of one Opus packet.
-func (d *opusDecoder) decodeSubstream(i int, packet []byte) error {
-	return format.Guard(func() error {
+// decodeSubstream fills dst with the frames of one Opus packet, or with silence
+// if the packet is damaged or of another length.
+func (d *opusDecoder) decodeSubstream(i int, packet []byte, dst []int16) {
+	var frames int
+	err := format.Guard(func() (err error) {
 		if d.gain == 1 {
 			// This call rounds off peaks above full scale, as opusdec does.
-			_, err := d.substreams[i].DecodeToInt16(packet, d.decoded)
+			frames, err = d.substreams[i].DecodeToInt16(packet, dst)
 			return err
 		}
-		d.floats = format.Resize(d.floats, len(d.decoded))
-		_, err := d.substreams[i].DecodeToFloat32(packet, d.floats)
+		d.floats = format.Resize(d.floats, len(dst))
+		frames, err = d.substreams[i].DecodeToFloat32(packet, d.floats)
 		for j := range d.floats {
 			d.floats[j] *= d.gain
 		}
-		pcm.FromFloats(d.decoded, d.floats)
+		pcm.FromFloats(dst, d.floats)
 		return err
 	})
+	if _, channels := d.channelsOf(i); err != nil || frames*channels != len(dst) {
+		clear(dst)
+		d.resetSubstream(i)
+	}
 }
