@@ -183,11 +183,10 @@ func TestSeveralCallersBesideALiveBackend(t *testing.T) {
 	want(t, "a panic in the log", strings.Contains(snd.takeLog(), "panic"), false)
 }
 
-// Ogg and FLAC are left out. Their decoders allocate, which is one reason why they never run on a device's thread.
+// Music, Ogg and FLAC are left out. Reading those may allocate, but on a device their own goroutines do it.
 func TestRenderingAllocatesNothing(t *testing.T) {
 	snd := offline(t)
 	ima, ms := adpcm.Format{Codec: adpcm.IMA, Channels: 2, BlockSize: 2048}, adpcm.Format{Codec: adpcm.MS, Channels: 1, BlockSize: 256}
-	snd.must(snd.PlayStream(snd.addFile("theme.wav", signal.ADPCM(ima, 22050, 22050*30))))
 	snd.must(snd.StartVideoAudio(22050, 2, true))
 	snd.must(snd.PushVideoAudio(signal.Bytes(signal.Noise(1, 22050*4))))
 	snd.ResumeVideoAudio()
