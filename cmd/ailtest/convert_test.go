@@ -2,16 +2,20 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/goail/goail/adpcm"
+	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
 	"github.com/goail/goail/internal/disctest"
+	"github.com/goail/goail/internal/need"
 	"github.com/goail/goail/internal/signal"
 )
 
@@ -123,6 +127,29 @@ func TestEncodeLoop(t *testing.T) {
 	}
 }
 
+// withLoopPoints appends a smpl chunk, whose loop includes its last frame.
+func withLoopPoints(wav []byte, first, last uint32) []byte {
+	file := slices.Concat(wav, []byte("smpl"), signal.Bytes([]uint32{60, 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, first, last, 0, 0}))
+	binary.LittleEndian.PutUint32(file[4:], uint32(len(file)-8))
+	return file
+}
+
+func TestLoopPointsAreKept(t *testing.T) {
+	enter(t, disctest.Files{"in.wav": withLoopPoints(signal.WAV(22050, 1, signal.Sine(0.01, 0.5, 3000)), 1000, 1999)})
+	for command, want := range map[string][2]int64{
+		"decode": {1000, 2000}, "encode": {1000, 2000}, "encode --codec ms --block-size 101": {1000, 2000}, "decode --rate 44100": {2000, 4000},
+	} {
+		ailtest(t, strings.Fields(command+" -f in.wav out.wav")...).gives(0, "loop points 1000 to 2000")
+		file := content(t, "out.wav")
+		if _, info := decoded(t, file); [2]int64{info.LoopStart, info.LoopEnd} != want {
+			t.Errorf("%s: the loop is from %d to %d, want %v", command, info.LoopStart, info.LoopEnd, want)
+		}
+		if size := int(binary.LittleEndian.Uint32(file[4:])); size != len(file)-8 {
+			t.Errorf("%s: the RIFF size is %d in a file of %d bytes", command, size, len(file))
+		}
+	}
+}
+
 func TestRateAndMono(t *testing.T) {
 	// The left side is 1 kHz. The right is 15 kHz, which must vanish at 22,050 Hz instead of folding down.
 	const frames = 48000
@@ -188,5 +215,50 @@ func TestConvertManyKeepsEveryInput(t *testing.T) {
 	ailtest(t, "decode", "-f", "in/a.wav", "b.wav", "out").gives(exitFailure, "is an input", "converted 1 of 2")
 	if !bytes.Equal(content(t, "out/a.wav"), drum) {
 		t.Error("an input has changed")
+	}
+}
+
+// Each command must take the formats of music packs too. The files come from their makers' encoders.
+func TestFLACAndOpus(t *testing.T) {
+	for encoder, test := range map[string]struct {
+		args []string
+		file string
+	}{
+		"flac":    {[]string{"--silent", "-o", "mod/2.flac", "in.wav"}, "2.flac"},
+		"opusenc": {[]string{"--quiet", "in.wav", "mod/2.opus"}, "2.opus"},
+	} {
+		t.Run(encoder, func(t *testing.T) {
+			need.Program(t, encoder)
+			tone := signal.Sine(0.01, 0.5, 24000)
+			enter(t, archives.With(".", disctest.Files{"in.wav": signal.WAV(48000, 1, tone), "mod/.keep": nil}))
+			if out, err := exec.CommandContext(t.Context(), encoder, test.args...).CombinedOutput(); err != nil {
+				t.Fatalf("%v: %s", err, out)
+			}
+			path := "mod/" + test.file
+			ailtest(t, "info", path).gives(0, "0:00.50", "48000 Hz, mono, 24000 frames")
+			ailtest(t, "play", path, "-o", "played.wav").gives(0, "wrote played.wav: 0:00.50")
+			ailtest(t, "decode", "mod", "decoded").gives(0)
+			ailtest(t, "encode", path, "encoded.wav").gives(0)
+			ailtest(t, "pack", "SAMPLES.HQR", "mod", "NEW.HQR").gives(0)
+			ailtest(t, "decode", "NEW.HQR:2", "packed.wav").gives(0)
+			for _, result := range []string{"decoded/2.wav", "encoded.wav", "packed.wav"} {
+				if snr := signalToNoise(tone, samples(t, result)); snr < 20 {
+					t.Errorf("%s has a signal-to-noise ratio of %.1f dB", result, snr)
+				}
+			}
+
+			// An archive of dialogue may hold such files, with a flag in their first byte.
+			var archive bytes.Buffer
+			file := content(t, path)
+			if err := hqr.Write(&archive, hqr.VOX, map[int][][]byte{1: {file, file}, 2: {file}}); err != nil {
+				t.Fatal(err)
+			}
+			writeFile(t, "A.VOX", archive.Bytes())
+			ailtest(t, "extract", "A.VOX", "lines").gives(0)
+			folderHolds(t, "lines", "0001.wav", "000"+test.file)
+			if !bytes.Equal(content(t, "lines/000"+test.file), file) {
+				t.Error("the extracted file is not the original")
+			}
+		})
 	}
 }

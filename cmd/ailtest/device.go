@@ -14,7 +14,7 @@ import (
 )
 
 type mixerFlags struct {
-	Resampler string `enum:"band-limited,linear" default:"band-limited" placeholder:"KIND" help:"The default, band-limited, or linear, which sounds like the engine's SDL backend."`
+	Resampler string `enum:"band-limited,linear" default:"band-limited" placeholder:"KIND" help:"band-limited, which is the default, or linear, which sounds like the engine's SDL backend."`
 }
 
 type deviceFlags struct {
@@ -32,18 +32,24 @@ func (m mixerFlags) options(a *app, latency time.Duration) script.Options {
 
 type backendName string
 
-// Validate is called by the parser.
+// Validate is called by the command-line parser.
 func (b backendName) Validate() error {
 	if b != "" && b.driver(nil) == nil {
-		var names []string
-		for _, d := range drivers() {
-			names = append(names, d.Name())
-		}
-		return fmt.Errorf("this build has %s", strings.Join(slices.Compact(names), ", "))
+		return fmt.Errorf("this build has %s", strings.Join(backendNames(), ", "))
 	}
 	return nil
 }
 
+// backendNames returns the names of this build's backends, the default first.
+func backendNames() []string {
+	var names []string
+	for _, d := range drivers() {
+		names = append(names, d.Name())
+	}
+	return slices.Compact(names)
+}
+
+// driver returns the driver of that name, or fallback if there is none.
 func (b backendName) driver(fallback backend.Driver) backend.Driver {
 	for _, d := range drivers() {
 		if strings.EqualFold(d.Name(), string(b)) {
@@ -53,13 +59,15 @@ func (b backendName) driver(fallback backend.Driver) backend.Driver {
 	return fallback
 }
 
+// drivers returns the drivers that --backend chooses from. The default may be listed twice.
 func drivers() []backend.Driver {
 	return slices.Concat([]backend.Driver{backend.Default()}, moreDrivers, []backend.Driver{null.Driver{}})
 }
 
 func (d deviceFlags) driver(a *app) backend.Driver { return d.Backend.driver(a.driver) }
 
-// openOrSilent lets a session go on without a device, since commands answer all the same.
+// openOrSilent falls back to the null driver if the device does not open, because a script's
+// commands and expectations are still of use without sound.
 func (d deviceFlags) openOrSilent(a *app, session *script.Session) error {
 	if err := session.Open(d.driver(a)); err != nil {
 		a.warn("%v; going on in silence", err)

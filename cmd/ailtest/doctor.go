@@ -5,26 +5,26 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
-	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
 type doctorCmd struct {
-	Game string `arg:"" optional:"" name:"game-dir" help:"The game's folder. By default, this one."`
+	Game string `arg:"" optional:"" name:"game-dir" help:"The folder where the game is installed. The default is the working directory."`
+	jsonFlag
 	discFlag
 	deviceFlags
 }
 
 func (doctorCmd) Help() string {
-	return `It opens the sound device, works out which release this is, and says where each of the 25 pieces of music will come from, or what would fix it. It fails if anything would be silent.
+	return `It opens the sound device, finds the game's data, and works out which release this is. Then it says where each of the 25 pieces of music will come from, or what would fix it. It fails if anything would be silent.
 
 Examples:
 
@@ -42,165 +42,141 @@ func (c doctorCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	e := &examination{app: a, library: library, game: game}
-	e.device(c.deviceFlags)
-	if err := e.install(c.Game != "" || c.Disc != ""); err != nil {
+	report := &doctorReport{Version: ail.Version(), Music: []pieceReport{}, Problems: []problem{}}
+	report.examineDevice(backend.Config{Driver: c.driver(a), Latency: c.Latency})
+	report.examineGame(library, game)
+	switch {
+	case game.Found:
+		if err := report.examineMusic(a, library, game); err != nil {
+			return err
+		}
+	case c.Game != "" || c.Disc != "":
+		// With no arguments the user may only want to try the device, so a missing game is no failure then.
+		report.addProblem("the game is not in that folder", findGameFix)
+	}
+
+	if !c.JSON {
+		report.print(a)
+	} else if err := a.printJSON(report); err != nil {
 		return err
 	}
-	if e.problems != nil {
-		return errors.New(strings.Join(e.problems, "; "))
-	}
-	return nil
+	return report.err()
 }
 
-type examination struct {
-	*app
-	library  *source.Library
-	game     *install.Game
-	problems []string
-}
+const findGameFix = "run ailtest doctor GAME_DIR, with the folder where the game is installed, or the one that holds its disc image"
 
-// say leaves the game's folder out of paths, to keep lines short.
-func (e *examination) say(label, format string, values ...any) {
-	line := fmt.Sprintf(format, values...)
-	if dir := e.game.Dir; filepath.Dir(dir) != dir {
-		line = strings.ReplaceAll(line, dir+string(filepath.Separator), "")
-	}
-	e.printf("%-9s%s", label, line)
-}
-
-func (e *examination) device(flags deviceFlags) {
+func (r *doctorReport) examineDevice(config backend.Config) {
 	if strings.EqualFold(os.Getenv("AIL_BACKEND"), "null") {
-		e.say("Setting", "AIL_BACKEND=null keeps the game silent. Fix: unset it.")
-		e.problems = append(e.problems, "AIL_BACKEND is null")
+		r.addProblem("AIL_BACKEND is null", "unset AIL_BACKEND, which keeps the game silent")
 	}
-	output, err := backend.Open(backend.Config{Driver: flags.driver(e.app), Latency: flags.Latency}, func(stereo []float32) { clear(stereo) })
+	output, err := backend.Open(config, func(stereo []float32) { clear(stereo) })
 	if err != nil {
-		e.say("Sound", "%v", err)
-		e.say("", "Fix: connect speakers or headphones, and see that other programs can play sound.")
-		e.problems = append(e.problems, "the sound device does not open")
+		r.Device.Error = err.Error()
+		r.addProblem("the sound device does not open", "connect speakers or headphones, and check that other programs can play sound")
 		return
 	}
 	defer output.Close()
-	time.Sleep(300 * time.Millisecond) // long enough for a bad device to run dry
-	e.say("Sound", "%s", script.DescribeOutput(output.Status()))
+	time.Sleep(300 * time.Millisecond) // This is long enough for a bad device to have an underrun.
+	status := output.Status()
+	r.Device = deviceReport{
+		Backend: status.Driver, Name: status.Device, DelayMS: status.Latency.Milliseconds(), Underruns: int64(status.Underruns),
+		summary: script.DescribeOutput(status),
+	}
 }
 
-func (e *examination) install(named bool) error {
-	samples, samplesErr := e.library.OpenArchive("SAMPLES.HQR")
-	if samplesErr == nil {
-		defer samples.Close()
-	} else if errors.Is(samplesErr, os.ErrNotExist) && e.game.Release == install.Unknown && e.game.Disc == nil {
-		e.say("Game", "not in %s: there is no music, disc image or SAMPLES.HQR", e.game.Dir)
-		e.say("", "Fix: run ailtest doctor GAME_DIR, with the folder that holds LBA2.HQR or the disc image.")
-		if named {
-			e.problems = append(e.problems, "the game is not in that folder")
-		}
-		return nil
+func (r *doctorReport) examineGame(library *source.Library, game *install.Game) {
+	r.Game = gameReport{Folder: game.Dir, Found: game.Found}
+	if !game.Found {
+		return
 	}
-	e.say("Game", "%s", e.game.Dir)
-	e.say("Release", "%v", e.game.Release)
-	if d := e.game.Disc; d != nil && d.SheetErr != nil {
-		e.say("Disc", "%v; %v", d, d.SheetErr)
-	} else if d != nil {
-		e.say("Disc", "%v, with %s in %s", d, text.Count(len(d.Tracks), "track"), d.Sheet)
+	r.Game.Release = game.Release.String()
+	if d := game.Disc; d != nil {
+		r.Game.Image, r.Game.Sheet, r.Game.SheetError, r.Game.Tracks = d.Image, d.Sheet, errorText(d.SheetErr), len(d.Tracks)
 	}
-	if samplesErr != nil {
-		e.say("Effects", "%v", samplesErr)
-	} else {
-		e.say("Effects", "%s", samples.Origin)
+	effects, err := library.OpenGameArchive(source.EffectsArchive)
+	if err != nil {
+		r.Game.EffectsError = err.Error()
+		return
 	}
-	return e.music()
+	r.Game.Effects = effects.Origin
+	effects.Close()
 }
 
-// music explains each cause once, after the list, however many pieces share it.
-func (e *examination) music() error {
-	var causes []string
-	sufferers := map[string][]string{}
-	names, silent := install.Names(), 0
-	e.println("")
-	for n, name := range names {
-		report, err := e.piece(name)
-		if err := e.ctx.Err(); err != nil {
-			return err
+func (r *doctorReport) examineMusic(a *app, library *source.Library, game *install.Game) error {
+	silent := 0
+	for number, name := range install.Names() {
+		piece := pieceReport{Number: number, Name: name}
+		err := piece.examine(a, library)
+		if a.ctx.Err() != nil {
+			return a.ctx.Err()
 		}
 		if err != nil {
-			cause := e.cause(name, err)
-			if sufferers[cause] = append(sufferers[cause], name); len(sufferers[cause]) == 1 {
-				causes = append(causes, cause)
-			}
-			report = fmt.Sprintf(" SILENT  see (%d)", slices.Index(causes, cause)+1)
+			piece.Cause = explainSilence(err)
 			silent++
 		}
-		e.say(fmt.Sprintf("%2d %-8s ", n, name), "%s", report)
+		r.Music = append(r.Music, piece)
 	}
-	e.println("")
-	if silent == 0 {
-		e.printf("All %d pieces of music will play. If you hear none, turn up the music in the game's options.", len(names))
-		return nil
+	if silent > 0 {
+		r.addProblem(fmt.Sprintf("%d of the %d pieces of music will be silent", silent, len(r.Music)), musicFix(game))
 	}
-	for i, cause := range causes {
-		if len(sufferers[cause]) == 1 {
-			cause = strings.ReplaceAll(cause, anyPiece, sufferers[cause][0])
-		}
-		e.say(fmt.Sprintf("(%d)", i+1), "%s", cause)
-	}
-	e.say("Fix", "%s", e.remedy())
-	e.problems = append(e.problems, fmt.Sprintf("%d of the %d pieces of music will be silent", silent, len(names)))
 	return nil
 }
 
-const anyPiece = "NAME"
-
-// placesTried matches the parts of an error that only list where a piece was not.
-var placesTried = regexp.MustCompile(`no (MUSIC/)?` + anyPiece + `\.[^;]*; `)
-
-// cause words an error without the piece's name, so that pieces with the same trouble share it.
-func (e *examination) cause(name string, err error) string {
-	cause := strings.TrimPrefix(err.Error(), fmt.Sprintf("%s: %v: ", e.game.MusicPath(name), install.ErrNotFound))
-	cause = strings.ReplaceAll(cause, name, anyPiece)
-	if at := placesTried.FindStringIndex(cause); at != nil && at[0] == 0 {
-		cause = "it is not in the music folder; " + cause
+// examine opens the piece as the game would, and reads it until it finds a sample that is not 0.
+func (p *pieceReport) examine(a *app, library *source.Library) error {
+	music, err := library.OpenGameMusic(p.Name)
+	if err != nil {
+		return err
 	}
-	return placesTried.ReplaceAllString(cause, "")
+	defer music.Close()
+	errHeard := errors.New("found sound")
+	err = music.Audio().Each(func(pcm []int16) error {
+		if slices.ContainsFunc(pcm, func(sample int16) bool { return sample != 0 }) {
+			return errHeard
+		}
+		return a.ctx.Err()
+	})
+	if err == nil {
+		return fmt.Errorf("%s holds only silence: copy or rip it again", music.Origin)
+	}
+	if !errors.Is(err, errHeard) {
+		return err
+	}
+	p.Plays, p.Seconds, p.Origin, p.Skipped = true, music.Duration().Seconds(), music.Origin, errorText(music.Skipped)
+	return nil
 }
 
-func (e *examination) remedy() string {
-	const supply = "put each silent piece in the music folder, as NAME.WAV or NAME.ogg"
+// explainSilence says why a piece does not play. It leaves out the list of file names that were
+// tried in vain, so that all the pieces with the same trouble get the same words.
+func explainSilence(err error) string {
+	lookupErr, ok := errors.AsType[*install.LookupError](err)
+	if !ok {
+		return err.Error()
+	}
+	var reasons []string
+	if !slices.ContainsFunc(lookupErr.Causes, func(c install.Cause) bool { return c.Kind == install.BadFile || c.Kind == install.Misnamed }) {
+		reasons = append(reasons, "it is not in the music folder")
+	}
+	for _, cause := range lookupErr.Causes {
+		if cause.Kind != install.NoFile {
+			reasons = append(reasons, cause.Error())
+		}
+	}
+	return strings.Join(reasons, "; ")
+}
+
+// musicFix says how the owner of this release can get the music that is missing.
+func musicFix(game *install.Game) string {
+	supply := fmt.Sprintf("put each silent piece in %s, under its name, as a .WAV, .flac, .opus or .ogg file", filepath.Dir(game.MusicPath("")))
 	switch {
-	case e.game.Release == install.Steam:
+	case game.Release == install.Steam:
 		return "have Steam verify the game's files, or " + supply
-	case e.game.Release == install.GOG:
+	case game.Release == install.GOG:
 		return "install the game from GOG again, or " + supply
-	case e.game.Disc == nil:
+	case game.Disc == nil:
 		return "put a rip of the game's CD (image and cue sheet) in the game's folder, or " + supply
-	case e.game.Disc.SheetErr != nil:
+	case game.Disc.SheetErr != nil:
 		return "put the image's cue sheet beside it, or rip the CD again as BIN and CUE, or " + supply
 	}
 	return supply
-}
-
-func (e *examination) piece(name string) (string, error) {
-	music, err := e.library.OpenMusic(name)
-	if err != nil {
-		return "", err
-	}
-	defer music.Close()
-	heard := errors.New("heard")
-	err = music.Audio().Each(func(pcm []int16) error {
-		if slices.ContainsFunc(pcm, func(v int16) bool { return v != 0 }) {
-			return heard
-		}
-		return e.ctx.Err()
-	})
-	if err == nil {
-		return "", fmt.Errorf("%s holds only silence: copy or rip it again", music.Origin)
-	} else if !errors.Is(err, heard) {
-		return "", err
-	}
-	report := fmt.Sprintf("%7s  %s", text.Clock(music.Duration()), music.Origin)
-	if music.Skipped != nil {
-		report += fmt.Sprintf(" (in place of %v)", music.Skipped)
-	}
-	return report, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/goail/goail/internal/disctest"
 )
 
+// without removes the files whose names end in suffix.
 func without(files disctest.Files, suffix string) disctest.Files {
 	for name := range files {
 		if strings.HasSuffix(name, suffix) {
@@ -21,9 +22,9 @@ func without(files disctest.Files, suffix string) disctest.Files {
 func TestDoctor(t *testing.T) {
 	t.Setenv("AIL_BACKEND", "")
 	tone := disctest.WAV(disctest.Tone("TADPCM1"))
-	for name, c := range map[string]struct {
+	for name, test := range map[string]struct {
 		files disctest.Files
-		give  string // inside the folder
+		give  string // the path to give doctor, inside the folder of the files
 		code  int
 		texts []string
 	}{
@@ -39,11 +40,13 @@ func TestDoctor(t *testing.T) {
 			[]string{"TADPCM1.WAV holds only silence"}},
 		"a bad file before a good one": {disctest.Loose().With("music", disctest.Files{"TADPCM1.WAV": []byte("junk"), "TADPCM1.ogg": tone}), "", 0,
 			[]string{"TADPCM1.ogg (in place of", "malformed"}},
+		"a path that holds NAME": {disctest.Files{}.With("NAME/TADPCM1", disctest.Loose().With("music", disctest.Files{"TADPCM1.WAV": []byte("junk")})), "NAME/TADPCM1", 1,
+			[]string{filepath.FromSlash("/NAME/TADPCM1/music/TADPCM1.WAV: malformed")}},
 		"no game": {nil, "", 1, []string{"there is no music, disc image or SAMPLES.HQR", "not in that folder"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := filepath.Join(c.files.Write(t), c.give)
-			synctest.Test(t, func(t *testing.T) { ailtest(t, "doctor", dir, "--backend", "null").gives(c.code, c.texts...) })
+			dir := filepath.Join(test.files.Write(t), test.give)
+			synctest.Test(t, func(t *testing.T) { ailtest(t, "doctor", dir, "--backend", "null").gives(test.code, test.texts...) })
 		})
 	}
 }
@@ -51,4 +54,30 @@ func TestDoctor(t *testing.T) {
 func TestDoctorLooksAtTheDevice(t *testing.T) {
 	t.Setenv("AIL_BACKEND", "null")
 	ailtest(t, "doctor", disctest.Steam().Write(t)).gives(exitFailure, "no sound card", "All 25", "AIL_BACKEND is null; the sound device does not open")
+}
+
+func TestDoctorFindsTheDataBelowTheTopFolder(t *testing.T) {
+	t.Setenv("AIL_BACKEND", "")
+	for _, folder := range []string{"TWINSEN", "CommonClassic", "Speedrun/Windows"} {
+		top := disctest.Files{"readme.txt": nil}.With(folder, disctest.Loose().With(".", archives)).Write(t)
+		synctest.Test(t, func(t *testing.T) {
+			ailtest(t, "doctor", top, "--backend", "null").gives(0, "Game     "+filepath.Join(top, folder)+"\n", "Effects  SAMPLES.HQR", "All 25")
+		})
+	}
+}
+
+func TestDoctorAsJSON(t *testing.T) {
+	t.Setenv("AIL_BACKEND", "")
+	dir := disctest.US.Rip().Write(t)
+	r := ailtest(t, "doctor", "--json", dir).gives(exitFailure)
+	r.hasJSON(dir, "game", "folder")
+	r.hasJSON(7.0, "game", "tracks")
+	r.hasJSON(false, "music", 0, "plays")
+	r.hasJSON(true, "music", 1, "plays")
+	r.hasJSON("TADPCM2", "music", 1, "name")
+	r.hasJSON("the sound device does not open", "problems", 0, "problem")
+	r.hasJSON("1 of the 25 pieces of music will be silent", "problems", 1, "problem")
+	if cause := r.jsonAt("music", 0, "cause").(string); !strings.Contains(cause, "the US CD has no TADPCM1") {
+		t.Errorf("the cause is %q", cause)
+	}
 }

@@ -15,10 +15,13 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend"
 )
 
 type cli struct {
+	Version kong.VersionFlag `help:"Print the version and the backends of this build."`
+
 	Demo    demoCmd    `cmd:"" help:"Play a short tour of the library."`
 	Play    playCmd    `cmd:"" help:"Play sounds."`
 	Doctor  doctorCmd  `cmd:"" help:"Find out why the game's music is silent."`
@@ -66,17 +69,20 @@ func untilSignal(parent context.Context, signals ...os.Signal) context.Context {
 
 // main runs the command that args give, and returns the exit code.
 func (a *app) main(args []string) int {
-	helped := false
-	parser := kong.Must(&cli{}, kong.Name("ailtest"), kong.Writers(a.out, a.err), kong.Exit(func(int) { helped = true }),
+	// The parser calls its exit function after it has printed the help or the version.
+	answered := false
+	parser := kong.Must(&cli{}, kong.Name("ailtest"), kong.Writers(a.out, a.err), kong.Exit(func(int) { answered = true }),
 		kong.Description("A workbench for the audio of Little Big Adventure 2. Start with: ailtest demo"),
+		kong.Vars{"version": version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(len(args), 1):], "--help")
 	}
 	command, err := parser.Parse(args)
-	if helped {
+	if answered {
 		return 0
-	} else if err != nil {
+	}
+	if err != nil {
 		name := "ailtest"
 		if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context.Selected() != nil {
 			name += " " + parseErr.Context.Selected().Name
@@ -95,6 +101,16 @@ func (a *app) main(args []string) int {
 		return exitFailure
 	}
 	return 0
+}
+
+// version names the library's version, the default backend and the others that --backend takes.
+func version() string {
+	names := backendNames()
+	line := fmt.Sprintf("ailtest %s, backend %s", ail.Version(), names[0])
+	if len(names) > 1 {
+		line += fmt.Sprintf(" (also %s)", strings.Join(names[1:], ", "))
+	}
+	return line
 }
 
 // complain prints an error, with a line for each that was joined into it.

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/goail/goail/ail"
+	"github.com/goail/goail/backend"
 	"github.com/goail/goail/internal/disctest"
 )
 
@@ -20,6 +22,13 @@ func TestHelpHasExamples(t *testing.T) {
 	ailtest(t, "demo", "--backend", "alsa").gives(exitUsage, "--backend: this build has", "null")
 	ailtest(t, "decode", "in.wav").gives(exitUsage, "the file to write", "see ailtest decode --help")
 	ailtest(t, "encode", "a.wav", "b.wav", "--rate", "22").gives(exitUsage, "from 1000 to 192000")
+}
+
+func TestVersion(t *testing.T) {
+	r := ailtest(t, "--version").gives(0, "ailtest "+ail.Version()+", backend "+backend.Default().Name())
+	if r.err.Len() > 0 || strings.Count(r.out.String(), "\n") != 1 {
+		t.Errorf("it prints %q and %q", &r.out, &r.err)
+	}
 }
 
 func TestFailuresNameTheirCause(t *testing.T) {

@@ -95,7 +95,7 @@ func (a Audio) encodeDialogue() (parts [][]byte, err error) {
 		return nil, err
 	}
 	format := a.engineFormat()
-	header, err := adpcmHeader(format, a.Rate, 0)
+	header, err := format.WAVHeader(a.Rate, 0)
 	if err != nil {
 		return nil, err
 	}

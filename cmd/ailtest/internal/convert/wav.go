@@ -27,7 +27,7 @@ func (a Audio) WritePCM(w io.Writer) error {
 // WriteADPCM writes the sound as a WAV file in an ADPCM format. It returns the signal-to-noise
 // ratio in dB, which is infinite if the encoding lost nothing.
 func (a Audio) WriteADPCM(w io.Writer, format adpcm.Format) (snr float64, err error) {
-	header, err := adpcmHeader(format, a.Rate, a.Frames)
+	header, err := format.WAVHeader(a.Rate, a.Frames)
 	if err != nil {
 		return 0, err
 	}
@@ -58,7 +58,7 @@ func (a Audio) WriteADPCM(w io.Writer, format adpcm.Format) (snr float64, err er
 
 // ADPCMSize returns the size in bytes of the file that WriteADPCM would write.
 func (a Audio) ADPCMSize(format adpcm.Format) (int64, error) {
-	header, err := adpcmHeader(format, a.Rate, a.Frames)
+	header, err := format.WAVHeader(a.Rate, a.Frames)
 	if err != nil {
 		return 0, err
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
-// samplesName is the archive that holds the game's sound effects.
-const samplesName = "SAMPLES.HQR"
+// EffectsArchive is the archive that holds the game's sound effects.
+const EffectsArchive = "SAMPLES.HQR"
 
 // dialogueName matches the name of an archive of dialogue, such as EN_000 or VOX/EN_000.VOX.
 var dialogueName = regexp.MustCompile(`(?i)^(?:vox[/\\])?([a-z]+_[a-z0-9]{3})(\.vox)?$`)
@@ -70,7 +70,7 @@ func (l *Library) OpenGameArchive(name string) (*Archive, error) {
 	if err != nil {
 		return nil, l.suggestGame(err)
 	}
-	l.Note(file.Origin)
+	l.Note(file.Path)
 	return newArchive(file, ArchiveKind(name))
 }
 
@@ -99,11 +99,7 @@ func (a *Archive) Parts(index int) ([][]byte, error) {
 
 // Open opens an entry, with all its parts in turn.
 func (a *Archive) Open(index int) (*Sound, error) {
-	s, err := a.find(index, allParts)
-	if err != nil {
-		return nil, err
-	}
-	return s.open()
+	return opened(a.find(index, allParts))
 }
 
 // allParts stands for the number of a part in a name that has none.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/internal/files"
 )
 
 // A Library looks up names. It also remembers which files it has read, so that no command
@@ -30,6 +31,7 @@ type Library struct {
 	gameNamed bool   // whether the user named the game's folder
 	image     string // the disc that the user named, or ""
 	stdin     *io.SectionReader
+	tree      *files.Tree
 	finder    *install.Finder
 	game      *install.Game          // nil until it is first needed
 	inputs    map[string]fs.FileInfo // the files that have been read, by path
@@ -52,7 +54,7 @@ func NewLibrary(dir, gameDir, image string) (*Library, error) {
 	}
 	l := &Library{
 		dir: dir, gameDir: cmp.Or(gameDir, dir), gameNamed: gameDir != "", image: image,
-		finder: install.NewFinder(nil), inputs: map[string]fs.FileInfo{},
+		tree: files.New(nil), finder: install.NewFinder(nil), inputs: map[string]fs.FileInfo{},
 	}
 	if image != "" {
 		if _, err := l.OpenDisc(image); err != nil {

@@ -52,10 +52,7 @@ func (l *Library) isFileName(name string) bool {
 
 // Open opens the sound that name means.
 func (l *Library) Open(name string) (*Sound, error) {
-	s, err := l.find(name)
-	if err == nil {
-		s, err = s.open()
-	}
+	s, err := opened(l.find(name))
 	if err != nil {
 		return nil, l.suggestNumber(name, err)
 	}
@@ -84,13 +81,13 @@ func (l *Library) find(name string) (*Sound, error) {
 		content := io.NewSectionReader(l.stdin, 0, l.stdin.Size())
 		return &Sound{Origin: "standard input", User: NoUser, Closer: io.NopCloser(nil), files: []*io.SectionReader{content}}, nil
 	case effectNumber.MatchString(name):
-		return findEntry(l.OpenGameArchive, samplesName, name, "")
+		return findEntry(l.OpenGameArchive, EffectsArchive, name, "")
 	case IsEntry(name):
 		return findEntry(l.OpenArchive, numbered[1], numbered[2], numbered[3])
 	case numbered != nil && numbered[3] == "":
 		return l.findTrack(numbered[1], number(numbered[2]))
 	case isMusicName(name):
-		return l.findMusic(name)
+		return l.findGameMusic(name)
 	case strings.HasPrefix(name, "@"):
 		if data := builtin.Sounds.Read(name[1:]); data != nil {
 			return inMemory(name, data), nil
@@ -147,11 +144,7 @@ func (l *Library) MusicPath(name string) (string, error) {
 	case l.isFileName(name):
 		return path, nil
 	case isMusicName(name):
-		game, err := l.Game()
-		if err != nil {
-			return "", err
-		}
-		return game.MusicPath(strings.ToUpper(name)), nil
+		return l.gameMusicPath(name)
 	case name == Stdin, strings.HasPrefix(name, "@"), effectNumber.MatchString(name), numberedName.MatchString(name):
 		return "", nil
 	}
@@ -164,26 +157,49 @@ func (l *Library) MusicPath(name string) (string, error) {
 
 // OpenMusic opens what PlayStream would play for name.
 func (l *Library) OpenMusic(name string) (*Sound, error) {
-	s, err := l.findMusic(name)
+	path, err := l.MusicPath(name)
+	if err != nil {
+		return nil, err
+	}
+	if path == "" {
+		return l.Open(name)
+	}
+	return opened(l.findMusic(path))
+}
+
+// OpenGameMusic opens one of the game's pieces of music, such as TADPCM1.
+func (l *Library) OpenGameMusic(name string) (*Sound, error) { return opened(l.findGameMusic(name)) }
+
+// opened opens a sound that has just been looked up.
+func opened(s *Sound, err error) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
 	return s.open()
 }
 
-func (l *Library) findMusic(name string) (*Sound, error) {
-	path, err := l.MusicPath(name)
+func (l *Library) findGameMusic(name string) (*Sound, error) {
+	path, err := l.gameMusicPath(name)
 	if err != nil {
 		return nil, err
 	}
-	if path == "" {
-		return l.find(name)
+	return l.findMusic(path)
+}
+
+func (l *Library) gameMusicPath(name string) (string, error) {
+	game, err := l.Game()
+	if err != nil {
+		return "", err
 	}
+	return game.MusicPath(strings.ToUpper(name)), nil
+}
+
+func (l *Library) findMusic(path string) (*Sound, error) {
 	music, err := l.finder.Open(path)
 	if err != nil {
 		return nil, l.suggestGame(err)
 	}
-	l.Note(music.Origin)
+	l.Note(music.Path)
 	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, Closer: music, parts: []decoder{music}}, nil
 }
 

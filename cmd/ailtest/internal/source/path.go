@@ -9,52 +9,41 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/goail/goail/ail/install"
 )
 
+// windowsRoot matches the start of a full Windows path, such as C:\ or \\server.
 var windowsRoot = regexp.MustCompile(`^([A-Za-z]:[\\/]|\\\\)`)
 
-// Path returns the path that a name means here. Names are written on one machine and used on
-// another, so either slash and any letter case will do, and of a full Windows path that leads
-// nowhere the longest end that exists is taken.
+// Path returns the path that a name means on this machine. Scripts are written on one machine and
+// run on another, so either slash and any letter case will do. If a full Windows path leads
+// nowhere, its longest ending that does exist is used: sounds/a.wav for C:\Users\me\sounds\a.wav.
 func (l *Library) Path(name string) string {
-	if path := l.from(name); exists(path) {
+	if path := l.join(name); exists(path) {
 		return path
 	}
 	slashed := strings.ReplaceAll(name, `\`, "/")
-	path := respell(l.from(slashed))
-	for rest, more := slashed, windowsRoot.MatchString(name); more && !exists(path); {
-		if _, rest, more = strings.Cut(rest, "/"); rest != "" && exists(respell(l.from(rest))) {
-			return respell(l.from(rest))
+	path := l.tree.Respell(l.join(slashed))
+	if exists(path) || !windowsRoot.MatchString(name) {
+		return path
+	}
+	elements := strings.FieldsFunc(slashed, func(r rune) bool { return r == '/' })
+	for i := 1; i < len(elements); i++ {
+		if ending := l.tree.Respell(l.join(filepath.Join(elements[i:]...))); exists(ending) {
+			return ending
 		}
 	}
 	return path
 }
 
-func (l *Library) from(name string) string {
+// join returns the path of name, which may be relative to the library's folder.
+func (l *Library) join(name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(l.dir, name)
-}
-
-// respell gives as much of path as exists the letter case that it has on disk.
-func respell(path string) string {
-	parent, base := filepath.Dir(path), filepath.Base(path)
-	if parent == path || exists(path) {
-		return path
-	}
-	parent = respell(parent)
-	if path = filepath.Join(parent, base); !exists(path) && !isFile(parent) {
-		entries, _ := os.ReadDir(parent)
-		if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), base) }); i >= 0 {
-			return filepath.Join(parent, entries[i].Name())
-		}
-	}
-	return path
 }
 
 func exists(path string) bool {
@@ -67,31 +56,28 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// openFile opens a file on disk or, where the path runs through an image, inside that.
+var errFolder = errors.New("it is a folder, not a file")
+
+// openFile opens a file on disk or, if the path runs through a disc image, a file inside that image.
 func (l *Library) openFile(path string) (*install.File, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		for image := filepath.Dir(path); image != filepath.Dir(image); image = filepath.Dir(image) {
-			if isFile(image) {
-				return l.openInside(image, path)
-			}
+	file, err := l.tree.OpenFile(path)
+	if err == nil {
+		l.Note(path)
+		return &install.File{SectionReader: file.SectionReader, Closer: file, Origin: path}, nil
+	}
+	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
+		err = errFolder
+	}
+	for image := filepath.Dir(path); image != filepath.Dir(image); image = filepath.Dir(image) {
+		if isFile(image) {
+			return l.openInImage(image, path)
 		}
-		return nil, PathError(path, err)
-	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder, not a file", path)
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, PathError(path, err)
-	}
-	l.Note(path)
-	return &install.File{SectionReader: io.NewSectionReader(file, 0, info.Size()), Closer: file, Origin: path}, nil
+	return nil, PathError(path, err)
 }
 
-func (l *Library) openInside(image, path string) (*install.File, error) {
+// openInImage opens the file at path, which starts with the path of the image that holds it.
+func (l *Library) openInImage(image, path string) (*install.File, error) {
 	d, err := l.OpenDisc(image)
 	if err != nil {
 		return nil, err
@@ -101,14 +87,15 @@ func (l *Library) openInside(image, path string) (*install.File, error) {
 		return nil, err
 	}
 	file, err := volume.Open(filepath.ToSlash(path[len(image)+1:]))
-	if content, ok := file.(interface {
+	content, isContent := file.(interface {
 		io.ReaderAt
 		Size() int64
-	}); ok {
-		return &install.File{SectionReader: io.NewSectionReader(content, 0, content.Size()), Closer: volume, Origin: path}, nil
+	})
+	if !isContent {
+		volume.Close()
+		return nil, PathError(path, cmp.Or(err, errFolder))
 	}
-	volume.Close()
-	return nil, PathError(path, cmp.Or(err, errors.New("it is a folder, not a file")))
+	return &install.File{SectionReader: io.NewSectionReader(content, 0, content.Size()), Closer: volume, Origin: path}, nil
 }
 
 // PathError puts path in front of err. It drops the path and the name of the system call that

@@ -116,6 +116,9 @@ func (s *Sound) Read(dst []int16) (frames int, err error) {
 func (s *Sound) Audio() convert.Audio {
 	info := s.Info()
 	audio := convert.Audio{Rate: info.Rate, Channels: info.Channels, Frames: s.Frames, Each: s.each}
+	if len(s.parts) == 1 && info.LoopStart < min(info.LoopEnd, s.Frames) {
+		audio.LoopStart, audio.LoopEnd = info.LoopStart, min(info.LoopEnd, s.Frames)
+	}
 	return audio
 }
 
