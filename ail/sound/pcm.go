@@ -28,7 +28,7 @@ func (p PCM) encoding() *pcm.Encoding {
 }
 
 // Open streams the samples in the first size bytes of r, as [Open] streams a file.
-func (p PCM) Open(r io.ReaderAt, size int64) (Seeker, error) {
+func (p PCM) Open(r io.ReaderAt, size int64) (Source, error) {
 	info, err := format.NewInfo("raw", int64(p.Rate), p.Channels)
 	if err != nil {
 		return nil, err

@@ -96,18 +96,13 @@ type Source interface {
 	//   - the reader's error, or an error about a later part of the file, once all
 	//     the frames before it have been read.
 	Read(dst []int16) (frames int, err error)
-}
-
-// A Seeker is a Source that can seek. Its methods move into Source once every
-// Source has them.
-type Seeker interface {
-	Source
 
 	// SeekFrame makes the next Read start at exactly that frame. After a seek to
 	// the end or past it, Read returns io.EOF. A negative frame is an error.
 	//
 	// In an Ogg or FLAC file of over 2 MiB, it finds the frame by the file's
-	// timestamps, which also count any frames that are lost to damage.
+	// timestamps, which also count any frames that are lost to damage. In Opus,
+	// the samples after a seek may differ inaudibly from those read without one.
 	SeekFrame(frame int64) error
 
 	// Length returns the exact number of frames that Read gives from the start.
@@ -116,19 +111,22 @@ type Seeker interface {
 	Length() (frames int64, err error)
 }
 
+// Seeker is the former name of Source.
+type Seeker = Source
+
 // Open streams the sound in the first size bytes of r, in a fixed amount of
 // memory. It refuses a sound that has no frames.
-func Open(r io.ReaderAt, size int64) (Seeker, error) {
+func Open(r io.ReaderAt, size int64) (Source, error) {
 	return open(format.NewInput(r, size))
 }
 
 // OpenBytes is like [Open] for a file in memory. It reads data in place, so data
 // must not change while the Source is in use.
-func OpenBytes(data []byte) (Seeker, error) {
+func OpenBytes(data []byte) (Source, error) {
 	return open(format.InputOf(data))
 }
 
-func open(in *format.Input) (Seeker, error) {
+func open(in *format.Input) (Source, error) {
 	decoder, err := newDecoder(in)
 	if err != nil {
 		return nil, in.Explain(err)

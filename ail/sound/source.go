@@ -21,7 +21,7 @@ type source struct {
 	length   int64   // 0 until Length has succeeded
 }
 
-func newSource(in *format.Input, decoder format.Decoder) (Seeker, error) {
+func newSource(in *format.Input, decoder format.Decoder) (Source, error) {
 	s := &source{decoder: decoder, in: in, info: Info(decoder.Info())}
 	// If the headers give no length, only decoding shows that there are frames.
 	switch {

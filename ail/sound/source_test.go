@@ -102,7 +102,7 @@ func TestWAVInMemoryAllocatesLittleAndOnlyWhenOpened(t *testing.T) {
 			t.Errorf("opening took %d bytes, want at most %d", used, c.limit)
 		}
 		// AllocsPerRun does not count its first call, so each call has a new source.
-		sources := []sound.Seeker{st.Must(sound.OpenBytes(c.data)), st.Must(sound.OpenBytes(c.data))}
+		sources := []sound.Source{st.Must(sound.OpenBytes(c.data)), st.Must(sound.OpenBytes(c.data))}
 		allocs := testing.AllocsPerRun(1, func() {
 			for _, size := range []int{len(buf), 2, 4096} {
 				st.Must(sources[0].Read(buf[:size]))

@@ -23,7 +23,7 @@ type sequence struct {
 
 type part struct {
 	file   *[]byte // The copy that source reads.
-	source sound.Seeker
+	source sound.Source
 	frames int64
 }
 

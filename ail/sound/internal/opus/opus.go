@@ -21,7 +21,8 @@ const (
 	maxPacketFrames = 5760
 	// settleFrames is how long the decoder runs before the target of a seek. Each
 	// packet is predicted from the ones before it, and after this long the
-	// output differs from that of an uninterrupted decoder only by rounding.
+	// output is that of an uninterrupted decoder: to within rounding for music,
+	// and inaudibly close for the speech modes.
 	settleFrames = rate * 2 / 5
 	// silentChannel is the entry of a channel mapping for a channel with no sound.
 	silentChannel = 255

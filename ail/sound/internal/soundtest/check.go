@@ -28,7 +28,7 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 // Open opens the file with sound.Open.
-func (f *File) Open() (sound.Seeker, error) { return sound.Open(f, int64(len(f.Data))) }
+func (f *File) Open() (sound.Source, error) { return sound.Open(f, int64(len(f.Data))) }
 
 // ReadAll reads to the end. Its buffer has an odd size, so that it does not hold
 // a whole number of stereo frames.
@@ -86,7 +86,7 @@ func WantSound(t *testing.T, data []byte, want []int16) {
 
 // WantSeek seeks to frame and reads up to count frames. It checks them against
 // whole, which is all the samples of src.
-func WantSeek(t Failer, src sound.Seeker, whole []int16, frame int64, count int) {
+func WantSeek(t Failer, src sound.Source, whole []int16, frame int64, count int) {
 	t.Helper()
 	if err := src.SeekFrame(frame); err != nil {
 		t.Fatalf("SeekFrame(%d): %v", frame, err)
@@ -100,7 +100,7 @@ func WantSeek(t Failer, src sound.Seeker, whole []int16, frame int64, count int)
 	}
 	tolerance := 0
 	if src.Info().Codec == "Opus" {
-		tolerance = 1 // Its decoder converges after a seek, but only to within rounding.
+		tolerance = 1 // After a seek, the decoder converges to within rounding on music.
 	}
 	WantClose(t, got[:n*channels], want[:min(len(want), len(got))], tolerance)
 }
@@ -176,7 +176,7 @@ func Allocated(f func()) uint64 {
 // Opening it takes bounded memory either way.
 func Fuzz(t *testing.T, data []byte) {
 	const longest = 1 << 18 // Longer sounds take too long to compare.
-	var src sound.Seeker
+	var src sound.Source
 	var err error
 	if used := Allocated(func() { src, err = sound.OpenBytes(data) }); used > 64<<20+100*uint64(len(data)) {
 		t.Fatalf("%d bytes took %d of memory", len(data), used)
