@@ -4,6 +4,9 @@ package adpcm
 
 import "golang.org/x/sys/cpu"
 
+// hasKernels reports whether this processor can run the vector kernels.
+var hasKernels = cpu.X86.HasAVX2
+
 // Each sample depends on the one before, but no block depends on another. So the kernels
 // give each channel of each block its own lane of a vector.
 const (
@@ -24,7 +27,7 @@ type batch struct {
 // decodeIMAAVX2 is decodeIMA for every lane, from the state in b on, over words groups.
 //
 //go:noescape
-func decodeIMAAVX2(dst *int16, src *byte, b *batch, words, channels int, steps *stepRows)
+func decodeIMAAVX2(dst *int16, src *byte, b *batch, words, channels int)
 
 // decodeMSAVX2 is decodeMS for every lane, from the state in b on, over words words.
 //
@@ -33,7 +36,7 @@ func decodeMSAVX2(dst *int16, src *byte, b *batch, words, channels int)
 
 // decodeBatches decodes the leading blocks that are worth a kernel, and returns what is left of dst and src.
 func (f Format) decodeBatches(dst []int16, src []byte) ([]int16, []byte) {
-	if !cpu.X86.HasAVX2 || f.Channels > 2 || f.BlockSize < f.headerSize()+wordSize*f.Channels {
+	if !hasKernels || f.Channels > 2 || f.BlockSize < f.headerSize()+wordSize*f.Channels {
 		return dst, src
 	}
 	blockSamples := f.framesIn(f.BlockSize) * f.Channels
@@ -77,7 +80,7 @@ func (f Format) decodeBatch(dst []int16, src []byte, blocks int) {
 	if f.Codec == MS {
 		decodeMSAVX2(&dst[0], &src[0], &b, body/wordSize, f.Channels)
 	} else {
-		decodeIMAAVX2(&dst[0], &src[0], &b, body/(imaGroupSize*f.Channels), f.Channels, &imaStepRows)
+		decodeIMAAVX2(&dst[0], &src[0], &b, body/(imaGroupSize*f.Channels), f.Channels)
 	}
 }
 

@@ -74,7 +74,16 @@ func randomStream(r *rand.Rand, codec Codec, channels int) (Format, []byte) {
 	return f, data
 }
 
+// needKernels skips a test that would only compare the plain Go code with itself.
+func needKernels(t *testing.T) {
+	t.Helper()
+	if !hasKernels {
+		t.Skip("the AVX2 kernels cannot run in this build or on this processor")
+	}
+}
+
 func TestKernelsEqualPlainDecoder(t *testing.T) {
+	needKernels(t)
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, codec := range []Codec{IMA, MS} {
 		for channels := 1; channels <= 3; channels++ {

@@ -31,9 +31,10 @@ func (d *DVI) Encode(dst []byte, src []int16) (samples int) {
 	const window = 4096 // samples in one search, which bounds its memory
 	src = src[:2*min(len(src)/2, len(dst))]
 	codes := make([]byte, min(window, len(src)))
-	var t trellis
+	s := newSearcher(IMA)
 	for piece := range slices.Chunk(src, window) {
-		d.set(t.search(codes, piece, imaCoder{}, imaState(int32(d.Sample), d.Index)).end)
+		s.setSamples(piece)
+		d.set(s.search(codes, imaState(int32(d.Sample), d.Index), imaPredictor))
 		for i := range len(piece) / 2 {
 			dst[i] = codes[2*i]<<4 | codes[2*i+1]
 		}

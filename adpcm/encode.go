@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
 // Encode encodes interleaved frames as whole blocks, padding the last with silence.
@@ -19,12 +20,13 @@ func (f Format) Encode(pcm []int16) ([]byte, error) {
 	blockSamples := f.BlockFrames() * f.Channels
 	blocks := (len(pcm) + blockSamples - 1) / blockSamples
 	data := make([]byte, blocks*f.BlockSize)
-	workers := min(blocks, runtime.GOMAXPROCS(0))
+	var taken atomic.Int64 // the number of blocks that workers have taken
+	takeBlock := func() int { return int(taken.Add(1) - 1) }
 	var wg sync.WaitGroup
-	for worker := range workers {
+	for range min(blocks, runtime.GOMAXPROCS(0)) {
 		wg.Go(func() {
-			e := newEncoder(f)
-			for i := worker; i < blocks; i += workers {
+			e := newBlockEncoder(f)
+			for i := takeBlock(); i < blocks; i = takeBlock() {
 				rest := pcm[i*blockSamples:]
 				for channel := range f.Channels {
 					e.encode(data[i*f.BlockSize:], rest[:min(blockSamples, len(rest))], channel)

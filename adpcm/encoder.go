@@ -1,73 +1,76 @@
 package adpcm
 
-// finalists is how many of the best steps for a header go on to the trellis.
-const finalists = 8
+import "slices"
 
-// encoder encodes one channel of one block at a time.
-type encoder struct {
-	Format
-	trellis
-	coders  []coder // for MS, by predictor
-	steps   []int32 // those worth trying in a header
-	samples []int16 // a block's worth, padded
-	codes   []byte  // for the samples after the header's
+// headerTrial is the number of samples on which the steps for a block's header are compared.
+// Later samples hardly depend on it.
+const headerTrial = 64
+
+// A blockEncoder encodes one channel of one block at a time.
+type blockEncoder struct {
+	format     Format
+	searcher   *searcher
+	predictors [][2]int16
+	candidates []candidate // every header step with the first predictor, then with the second, and so on
+	finalists  []candidate // the best candidate of each predictor
+	samples    []int16     // a whole block, padded with silence
+	codes      []byte      // for the samples after those in the header
 }
 
-func newEncoder(f Format) *encoder {
-	e := &encoder{Format: f, samples: make([]int16, f.BlockFrames())}
+func newBlockEncoder(f Format) *blockEncoder {
+	e := &blockEncoder{format: f, searcher: newSearcher(f.Codec), samples: make([]int16, f.BlockFrames())}
 	e.codes = make([]byte, len(e.samples)-f.framesIn(f.headerSize()))
+	steps := imaHeaderIndexes()
+	e.predictors = [][2]int16{imaPredictor}
 	if f.Codec == MS {
-		e.steps = msHeaderDeltas()
-		for _, pair := range f.coefficients() {
-			e.coders = append(e.coders, newPredictor(pair))
+		steps, e.predictors = msHeaderDeltas(), f.coefficients()
+	}
+	for predictor := range e.predictors {
+		for _, step := range steps {
+			e.candidates = append(e.candidates, candidate{predictor: predictor, step: step})
 		}
-	} else {
-		e.steps, e.coders = imaHeaderIndexes(), []coder{imaCoder{}}
 	}
 	return e
 }
 
-// encode writes one channel of pcm, which may be short of a block, into a block of zeros.
-func (e *encoder) encode(block []byte, pcm []int16, channel int) {
-	frames := len(pcm) / e.Channels
+// encode writes one channel of pcm, which may be shorter than a block, into a block of zeros.
+func (e *blockEncoder) encode(block []byte, pcm []int16, channel int) {
+	channels := e.format.Channels
+	frames := len(pcm) / channels
 	for i := range frames {
-		e.samples[i] = pcm[i*e.Channels+channel]
+		e.samples[i] = pcm[i*channels+channel]
 	}
 	clear(e.samples[frames:])
 
-	// The padding is encoded afterwards, so that the sound gives up nothing for it.
-	first := len(e.samples) - len(e.codes)
-	sound, padding := e.samples[first:max(first, frames)], e.samples[max(first, frames):]
-	choice, best := e.choose(state{older: int32(e.samples[0]), last: int32(e.samples[first-1])}, sound)
-	e.search(e.codes[len(sound):], padding, e.coders[choice], best.end)
+	headerFrames := len(e.samples) - len(e.codes)
+	soundEnd := max(headerFrames, frames)
+	header := state{older: int32(e.samples[0]), last: int32(e.samples[headerFrames-1])}
+	e.searcher.setSamples(e.samples[headerFrames:soundEnd])
+	chosen := e.chooseHeader(header)
+	header.step = chosen.step
+	end := e.searcher.search(e.codes, header, e.predictors[chosen.predictor])
 
-	if e.Codec == MS {
-		packMS(block, channel, e.Channels, byte(choice), best.start, e.codes)
+	// The padding has a search of its own, so that the sound gives up no accuracy for it.
+	e.searcher.setSamples(e.samples[soundEnd:])
+	e.searcher.search(e.codes[soundEnd-headerFrames:], end, e.predictors[chosen.predictor])
+
+	if e.format.Codec == MS {
+		packMS(block, channel, channels, byte(chosen.predictor), header, e.codes)
 	} else {
-		packIMA(block, channel, e.Channels, best.start, e.codes)
+		packIMA(block, channel, channels, header, e.codes)
 	}
 }
 
-// choose finds the coder, the header's step and the codes for sound, which it leaves in e.codes.
-func (e *encoder) choose(header state, sound []int16) (choice int, best result) {
-	starts := make([]state, len(e.steps))
-	for i, step := range e.steps {
-		starts[i] = state{header.last, header.older, step}
+// chooseHeader finds the best step for each predictor on the start of the block,
+// and then the best predictor on all of it.
+func (e *blockEncoder) chooseHeader(header state) candidate {
+	e.searcher.measure(e.candidates, header, e.predictors, headerTrial)
+	e.finalists = e.finalists[:0]
+	for candidates := range slices.Chunk(e.candidates, len(e.candidates)/len(e.predictors)) {
+		e.finalists = append(e.finalists, cheapest(candidates))
 	}
-	var ranking []result
-	for i, c := range e.coders {
-		if results := greedy(e.codes, sound, c, starts...); i == 0 || results[0].cost < ranking[0].cost {
-			choice, ranking = i, results
-		}
+	if len(e.finalists) > 1 {
+		e.searcher.measure(e.finalists, header, e.predictors, len(e.samples))
 	}
-
-	for i := range finalists {
-		starts[i] = ranking[i].start
-	}
-	best = e.search(e.codes, sound, e.coders[choice], starts[:finalists]...)
-	if best.cost > ranking[0].cost {
-		// On a steady tone, the nearest codes can fall into a better cycle than any that the trellis keeps.
-		best = greedy(e.codes, sound, e.coders[choice], starts[0])[0]
-	}
-	return choice, best
+	return cheapest(e.finalists)
 }

@@ -3,10 +3,10 @@
 #include "go_asm.h"
 #include "textflag.h"
 #include "batch_amd64.h"
+#include "ima_amd64.h"
 
 // The IMA kernel works on 16-bit values.
 //
-//	R8      the steps
 //	Y6, Y7  the first and the last four codes of the word
 //	Y8      the step index
 //	Y9      the sample plus 32768: a change can pass 32767, and only unsigned addition takes that
@@ -31,19 +31,6 @@ GLOBL imaIndexRises<>(SB), RODATA|NOPTR, $16
 	VPADDW   Y3, Y8, Y8;        \
 	VPSUBUSW ONES, Y8, Y8;      \
 	VPMINUW  MAX_INDEX, Y8, Y8
-
-#define IMA_LOOKUP(row, half, y) \
-	VBROADCASTI128 (32*row+16*half)(R8), y; \
-	VPSHUFB        Y2, y, y
-
-// IMA_ROW adds a row's hits to the low bytes in Y0 and the high bytes in Y1.
-// An index that has gone negative hits nothing.
-#define IMA_ROW(row) \
-	VPSUBB SIXTEENS, Y2, Y2; \
-	IMA_LOOKUP(row, 0, Y3);  \
-	VPXOR  Y3, Y0, Y0;       \
-	IMA_LOOKUP(row, 1, Y3);  \
-	VPXOR  Y3, Y1, Y1
 
 // IMA_TERM adds step>>shift to Y0 where the lowest bit of codes is set, and shifts that bit out.
 #define IMA_TERM(shift, step, codes) \
@@ -77,26 +64,17 @@ GLOBL imaIndexRises<>(SB), RODATA|NOPTR, $16
 	VPACKUSWB  Y8, Y2, Y2;      \
 	VPSRLW     $4, codes, Y3;   \
 	IMA_INDEX(Y3);              \
-	IMA_LOOKUP(0, 0, Y0);       \
-	IMA_LOOKUP(0, 1, Y1);       \
-	IMA_ROW(1);                 \
-	IMA_ROW(2);                 \
-	IMA_ROW(3);                 \
-	IMA_ROW(4);                 \
-	IMA_ROW(5);                 \
-	VPUNPCKLBW Y1, Y0, Y4;      \
-	VPUNPCKHBW Y1, Y0, Y5;      \
+	LOOK_UP_STEPS(SIXTEENS);    \
 	IMA_SAMPLE(Y4, codes, row); \
 	IMA_SAMPLE(Y5, codes, row+1)
 
-// func decodeIMAAVX2(dst *int16, src *byte, b *batch, words, channels int, steps *stepRows)
-TEXT ·decodeIMAAVX2(SB), NOSPLIT, $256-48
+// func decodeIMAAVX2(dst *int16, src *byte, b *batch, words, channels int)
+TEXT ·decodeIMAAVX2(SB), NOSPLIT, $256-40
 	MOVQ dst+0(FP), DI
 	MOVQ src+8(FP), SI
 	MOVQ b+16(FP), BX
 	MOVQ words+24(FP), CX
 	MOVQ channels+32(FP), DX
-	MOVQ steps+40(FP), R8
 
 	VBROADCASTI128 imaIndexRises<>(SB), Y10
 	SPLAT(0x00010001, X11, ONES)

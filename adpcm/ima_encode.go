@@ -8,35 +8,26 @@ func imaHeaderIndexes() (indexes []int32) {
 	return indexes
 }
 
-// imaCodesByChange lists the codes from the greatest fall to the greatest rise.
-// The change of the nth is about (2n-15)/8 steps.
-var imaCodesByChange = [16]byte{15, 14, 13, 12, 11, 10, 9, 8, 0, 1, 2, 3, 4, 5, 6, 7}
+// imaPredictor is IMA's prediction, the last sample, in the form of an MS predictor.
+var imaPredictor = [2]int16{256, 0}
 
-// nearestIMA returns the place in imaCodesByChange of the code that takes s nearest to sample.
-func (s state) nearestIMA(sample int32) int32 {
-	step := imaSteps[s.step]
-	return max(0, min((4*(sample-s.last)+8*step)/step, 15))
+// imaStepGrowth is about what each magnitude multiplies the step by. The search uses it
+// because looking up the exact step is slow in vector code.
+var imaStepGrowth = [imaNegative]float32{0.91, 0.91, 0.91, 0.91, 1.21, 1.46, 1.77, 2.14}
+
+// imaCode returns the code of a level. Its change is about (2*level+1)/8 steps.
+func imaCode(level int32) byte {
+	if level < 0 {
+		return imaNegative | byte(^level)
+	}
+	return byte(level)
 }
 
-type imaCoder struct{}
-
-func (imaCoder) follow(paths []path, sample int32) {
-	for i := range paths {
-		from := &paths[i]
-		code := imaCodesByChange[from.nearestIMA(sample)]
-		from.advance(from.nextIMA(code), code, sample)
-	}
-}
-
-func (imaCoder) branch(next *survivors, paths []path, t target) {
-	for i := range paths {
-		from := &paths[i]
-		nearest := from.nearestIMA(t.sample)
-		for _, code := range imaCodesByChange[max(0, nearest-t.below) : min(nearest+t.above, 15)+1] {
-			s := from.nextIMA(code)
-			next.offer(from, link{uint8(i), code}, s, uint32(s.step), t.sample)
-		}
-	}
+// imaLevelUnder returns the level just under a change. It may be out of range.
+func imaLevelUnder(change, index int32) int32 {
+	step := imaSteps[index]
+	// Counting from the lowest level makes the conversion round down wherever that matters.
+	return int32(float32(4*change+8*step-step>>1)*(1/float32(step))) + lowestLevel
 }
 
 // packIMA writes one channel's header and codes into a block of zeros.
@@ -44,8 +35,10 @@ func packIMA(block []byte, channel, channels int, start state, codes []byte) {
 	header := block[imaHeaderSize*channel:]
 	putInt16(header, start.last)
 	header[2] = byte(start.step)
-	for i, code := range codes {
-		group := imaGroupSize * (i/imaGroupFrames*channels + channel)
-		block[imaHeaderSize*channels+group+i%imaGroupFrames/2] |= code << (i % 2 * 4)
+	at := imaHeaderSize*channels + imaGroupSize*channel
+	for ; len(codes) > 0; codes, at = codes[imaGroupFrames:], at+imaGroupSize*channels {
+		for i := range imaGroupSize {
+			block[at+i] = codes[2*i] | codes[2*i+1]<<4
+		}
 	}
 }

@@ -13,47 +13,17 @@ func msHeaderDeltas() (deltas []int32) {
 	return deltas
 }
 
-// nearestMS returns the code from lowest to highest that comes nearest to a change.
-func nearestMS(change, delta, lowest, highest int32) int32 {
-	// Counting from -8 makes the division round down wherever that matters.
-	return max(lowest, min((change+delta/2+8*delta)/delta-8, highest))
-}
+// msMaxChange limits a level times its delta. Within it, no level adapts the delta past msMaxDelta.
+const msMaxChange = 87000
 
-func (p predictor) follow(paths []path, sample int32) {
-	for i := range paths {
-		from := &paths[i]
-		prediction := p.predict(from.state)
-		lowest, highest := msCodeRange(from.step)
-		code := nearestMS(sample-prediction, from.step, lowest, highest)
-		from.advance(from.nextMS(prediction, code), uint8(code&15), sample)
-	}
-}
-
-func (p predictor) branch(next *survivors, paths []path, t target) {
-	for i := range paths {
-		from := &paths[i]
-		prediction := p.predict(from.state)
-		lowest, highest := msCodeRange(from.step)
-		nearest := nearestMS(t.sample-prediction, from.step, lowest, highest)
-		for code := max(lowest, nearest-t.below); code <= min(nearest+t.above, highest); code++ {
-			s := from.nextMS(prediction, code)
-			// A float's upper bits are a logarithm: these rank deltas 16 to the octave.
-			rank := math.Float32bits(float32(s.step)) >> 19
-			next.offer(from, link{uint8(i), uint8(code & 15)}, s, rank, t.sample)
-		}
-	}
-}
-
-// msCodeRange returns the codes that keep delta within msMaxDelta.
-func msCodeRange(delta int32) (lowest, highest int32) {
-	if msAdaptation[8]*delta>>8 <= msMaxDelta {
-		return -8, 7
-	}
-	highest = 7
-	for msAdaptation[highest]*delta>>8 > msMaxDelta {
-		highest--
-	}
-	return -highest, highest
+// msLevels returns the level just under a change, which may be out of range, and the
+// range of levels that keep delta within msMaxDelta. An MS code is its level.
+func msLevels(change, delta int32) (under, lowest, highest int32) {
+	inverse := 1 / float32(delta)
+	limit := int32(msMaxChange * inverse)
+	// Counting from the lowest level makes the conversion round down wherever that matters.
+	under = int32(float32(change+8*delta)*inverse) + lowestLevel
+	return under, max(-limit, lowestLevel), min(limit, highestLevel)
 }
 
 // packMS writes one channel's header and codes into a block of zeros.
@@ -63,8 +33,9 @@ func packMS(block []byte, channel, channels int, choice byte, start state, codes
 	putInt16(delta, start.step)
 	putInt16(last, start.last)
 	putInt16(older, start.older)
+	body := block[msHeaderSize*channels:]
 	for i, code := range codes {
-		at := i*channels + channel
-		block[msHeaderSize*channels+at/2] |= code << (4 - at%2*4)
+		at := uint(i*channels + channel)
+		body[at/2] |= code << (4 - at%2*4)
 	}
 }
