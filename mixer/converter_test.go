@@ -96,3 +96,15 @@ func TestConverterRefusesImpossibleFormats(t *testing.T) {
 		}
 	}
 }
+
+func TestConverterTakesEveryPairOfCommonRates(t *testing.T) {
+	rates := []int{1500, 8000, 11025, 16000, 22050, 32000, 44100, 48000, 88200, 96000, 176400, 192000}
+	for _, from := range rates {
+		for _, to := range rates {
+			// A fifth of a second is a whole number of frames at each of these rates.
+			if got := convertInPieces(t, from, to, 1, make([]int16, from/5), 4096); len(got) != to/5 {
+				t.Errorf("%d to %d Hz: got %d frames, want %d", from, to, len(got), to/5)
+			}
+		}
+	}
+}

@@ -5,7 +5,7 @@ import "github.com/goail/goail/mixer/internal/kernel"
 // A Reader resamples a stretch at a time: Span says which source frames that takes, and then,
 // for each channel, Load filters them and AddTo reads the result. One Reader serves all voices.
 type Reader struct {
-	scratch [2][MaxSpan]int16
+	scratch [2][2 * MaxSpan]int16 // A span may be doubled without having been halved.
 
 	plan    *Plan
 	lengths [maxHalvings + 1]int // what each lowpass writes, and then the doubler

@@ -117,7 +117,7 @@ func TestOutputDependsOnThePositionAlone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		plan := NewPlan(NewStep(math.Exp2(rapid.Float64Range(-8, 7).Draw(t, "octaves"))), rapid.Bool().Draw(t, "linear"))
 		pos := Position{Frame: rapid.Int64Range(0, 1<<50).Draw(t, "frame")}.After(rapid.IntRange(0, 99).Draw(t, "steps"), plan.Step())
-		n := rapid.IntRange(1, 1024).Draw(t, "frames")
+		n := rapid.IntRange(1, 5000).Draw(t, "frames")
 		cut := rapid.IntRange(0, n).Draw(t, "cut")
 		pieces := append(read(plan, pos, cut, source), read(plan, pos.After(cut, plan.Step()), n-cut, source)...)
 		if !slices.Equal(pieces, read(plan, pos, n, source)) {
