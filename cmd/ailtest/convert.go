@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/goail/goail/ail/sound"
@@ -48,6 +49,10 @@ func (c conversion) Validate() error {
 	if len(c.Names) == 1 {
 		return errors.New("give a sound to read, and then the file to write")
 	}
+	// An empty name, as from a shell variable that is not set, would mean the whole working directory.
+	if slices.Contains(c.Names, "") {
+		return errors.New("a name is empty")
+	}
 	return nil
 }
 
@@ -66,7 +71,7 @@ func (c conversion) run(a *app, write wavWriter) error {
 	}
 	defer closeLibrary()
 
-	namesFolder := out != stdoutName && (isFolder(out) || out != "" && os.IsPathSeparator(out[len(out)-1]))
+	namesFolder := out != stdoutName && (isFolder(out) || os.IsPathSeparator(out[len(out)-1]))
 	if len(inputs) == 1 && !isInputFolder(library, inputs[0]) && !namesFolder {
 		return c.convert(a, library, job{inputs[0], out}, write, func(audio convert.Audio, frames int64) {
 			a.progress(mixer.Duration(frames, audio.Rate), mixer.Duration(audio.Frames, audio.Rate))
@@ -139,10 +144,11 @@ func (c conversion) convert(a *app, library *source.Library, job job, write wavW
 			return err
 		}
 		what, err := writeTo(stdout)
-		if err == nil {
-			a.printf("wrote standard output: %s", what)
+		if err := cmp.Or(err, stdout.Flush()); err != nil {
+			return err
 		}
-		return err
+		a.printf("wrote standard output: %s", what)
+		return nil
 	}
 	file, err := c.createWAV(job.out, library)
 	if err != nil {

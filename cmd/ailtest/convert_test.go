@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -184,6 +185,23 @@ func TestPipes(t *testing.T) {
 	ailtestWith(t, typing(thunder), "play", "-f", "-", "-o", "out.wav").gives(0, "wrote out.wav")
 	ailtestWith(t, typing(""), "decode", "-", "empty.wav").gives(exitFailure, "standard input: malformed")
 	holds(t, "out.wav")
+}
+
+// firstWrite records the size of the first write to it.
+type firstWrite struct{ size int }
+
+func (w *firstWrite) Write(p []byte) (int, error) {
+	w.size = cmp.Or(w.size, len(p))
+	return len(p), nil
+}
+
+// SoX recognises a piped file only if its first read gets 256 bytes.
+func TestAPipeGetsMoreThanTheHeaderAtOnce(t *testing.T) {
+	var pipe firstWrite
+	ailtestWith(t, func(a *app) { a.out = &pipe }, "decode", "@drum", "-").gives(0)
+	if pipe.size < 256 {
+		t.Errorf("the first write has %d bytes", pipe.size)
+	}
 }
 
 func TestConvertMany(t *testing.T) {

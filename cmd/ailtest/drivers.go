@@ -7,5 +7,6 @@ import (
 	"github.com/goail/goail/backend/sdl"
 )
 
-// moreDrivers are offered beside the default and null. SDL is what the engine's build plays through.
+// moreDrivers are the choices for --backend besides the default and null. SDL is offered because
+// the engine's build plays through it.
 var moreDrivers = []backend.Driver{sdl.Driver{}}

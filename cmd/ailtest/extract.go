@@ -34,8 +34,8 @@ Examples:
 }
 
 func (c extractCmd) Run(a *app) error {
-	if c.Folder == stdoutName {
-		return errors.New("extract cannot write to standard output: give the name of a folder")
+	if c.Folder == "" || c.Folder == stdoutName {
+		return errors.New("extract writes many files: give the name of a folder for them")
 	}
 	library, err := c.library(".")
 	if err != nil {
@@ -105,10 +105,8 @@ func extractEntry(index int, parts [][]byte, separate bool) []extractedFile {
 		return []extractedFile{extractPart(stem, parts[0])}
 	}
 	if !separate {
-		var joined bytes.Buffer
-		line, err := source.OpenParts(stem, parts...)
-		if err == nil && line.Frames <= sound.MaxSampleSize/4 && line.Audio().WritePCM(&joined) == nil {
-			return []extractedFile{{name: stem + ".wav", data: joined.Bytes()}}
+		if joined, ok := joinParts(parts); ok {
+			return []extractedFile{{name: stem + ".wav", data: joined}}
 		}
 	}
 	files := make([]extractedFile, len(parts))
@@ -116,6 +114,22 @@ func extractEntry(index int, parts [][]byte, separate bool) []extractedFile {
 		files[i] = extractPart(fmt.Sprint(stem, ".", i+1), part)
 	}
 	return files
+}
+
+// joinParts returns the parts as one PCM WAV file, if they can be read as one sound of a sensible size.
+func joinParts(parts [][]byte) (file []byte, ok bool) {
+	line, err := source.OpenParts(parts)
+	if err != nil {
+		return nil, false
+	}
+	const headerSize = 44
+	size := headerSize + 2*line.Frames*int64(line.Info().Channels)
+	if size > sound.MaxSampleSize {
+		return nil, false
+	}
+	joined := bytes.NewBuffer(make([]byte, 0, size))
+	err = line.Audio().WritePCM(joined)
+	return joined.Bytes(), err == nil
 }
 
 func extractPart(stem string, part []byte) extractedFile {

@@ -21,6 +21,8 @@ func TestHelpHasExamples(t *testing.T) {
 	}
 	ailtest(t, "demo", "--backend", "alsa").gives(exitUsage, "--backend: this build has", "null")
 	ailtest(t, "decode", "in.wav").gives(exitUsage, "the file to write", "see ailtest decode --help")
+	ailtest(t, "decode", "", "out").gives(exitUsage, "a name is empty")
+	ailtest(t, "extract", "SAMPLES.HQR", "").gives(exitFailure, "the name of a folder")
 	ailtest(t, "encode", "a.wav", "b.wav", "--rate", "22").gives(exitUsage, "from 1000 to 192000")
 }
 

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -59,9 +59,11 @@ func checkWAVName(path string) error {
 }
 
 // takeStdout returns standard output for binary data, and sends messages to standard error from now on.
-func (a *app) takeStdout() (io.Writer, error) {
+// The buffer makes a header and the first samples reach a pipe together. SoX does not recognise a
+// WAV file whose header arrives by itself.
+func (a *app) takeStdout() (*bufio.Writer, error) {
 	if _, isTerminal := terminal(a.out); isTerminal {
 		return nil, errors.New("- means standard output, which is a terminal: pipe it into a program, or give the name of a file")
 	}
-	return a.redirect(a.err), nil
+	return bufio.NewWriter(a.redirect(a.err)), nil
 }

@@ -92,7 +92,7 @@ func (l *Library) find(name string) (*Sound, error) {
 		if data := builtin.Sounds.Read(name[1:]); data != nil {
 			return inMemory(name, data), nil
 		}
-		return nil, fmt.Errorf("%s is no built-in sound: there are %s", name, strings.Join(Builtins(), " "))
+		return nil, fmt.Errorf("%s is not a built-in sound: there are %s", name, strings.Join(Builtins(), " "))
 	}
 	return l.findFile(name) // It may be inside a disc image.
 }

@@ -16,8 +16,7 @@ import (
 // NoUser is the User of a sound that the game has no number for.
 const NoUser = -1
 
-// ErrMixedParts means that the parts of a line of dialogue cannot be read as one sound.
-var ErrMixedParts = errors.New("its parts differ in rate or channels: name one part, with .1 or .2 after the entry's number")
+var errMixedParts = errors.New("its parts differ in rate or channels: name one part, with .1 or .2 after the entry's number")
 
 // A Sound is an open sound, which may be a line of dialogue in several parts.
 type Sound struct {
@@ -41,9 +40,9 @@ type decoder interface {
 	Length() (frames int64, err error)
 }
 
-// OpenParts opens the sound files in parts as one sound. Origin names it in errors.
-func OpenParts(origin string, parts ...[]byte) (*Sound, error) {
-	return inMemory(origin, parts...).open()
+// OpenParts opens the sound files in parts as one sound.
+func OpenParts(parts [][]byte) (*Sound, error) {
+	return inMemory("a line of dialogue", parts...).open()
 }
 
 func inMemory(origin string, parts ...[]byte) *Sound {
@@ -74,7 +73,7 @@ func (s *Sound) readHeaders() error {
 	first := s.Info()
 	for _, part := range s.parts {
 		if info := part.Info(); info.Rate != first.Rate || info.Channels != first.Channels {
-			return ErrMixedParts
+			return errMixedParts
 		}
 		frames, err := part.Length()
 		if err != nil {

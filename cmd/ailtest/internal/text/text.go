@@ -1,4 +1,4 @@
-// Package text puts names, lengths and tables into words for a terminal.
+// Package text formats names, durations and tables for a terminal.
 package text
 
 import (
@@ -9,7 +9,8 @@ import (
 	"unicode/utf8"
 )
 
-// Printable escapes whatever in s a terminal would obey instead of showing, line ends included.
+// Printable escapes the control characters in s, including line breaks, and any bytes that are not
+// UTF-8. A terminal then shows all of s, and obeys none of it.
 func Printable(s string) string {
 	var b strings.Builder
 	for s != "" {
@@ -24,13 +25,13 @@ func Printable(s string) string {
 	return b.String()
 }
 
-// Clock writes a length of sound as minutes, seconds and hundredths: 3:07.25.
+// Clock formats a duration as minutes, seconds and hundredths: 3:07.25.
 func Clock(d time.Duration) string {
 	d = d.Round(10 * time.Millisecond)
 	return fmt.Sprintf("%d:%05.2f", d/time.Minute, (d % time.Minute).Seconds())
 }
 
-// Count writes a number with a noun whose plural takes an s.
+// Count returns a number and a noun, such as "1 frame" or "2 frames". The plural just adds an s.
 func Count[N int | int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
@@ -50,7 +51,8 @@ func (t *Table) Add(cells ...any) {
 	*t = append(*t, row)
 }
 
-// Lines returns the rows with their columns aligned. The last cell of a row takes no part in that.
+// Lines returns the rows with their columns aligned. The last cell of a row does not widen its
+// column, so it may be a long sentence.
 func (t Table) Lines() []string {
 	widths := map[int]int{}
 	for _, row := range t {
