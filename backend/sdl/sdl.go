@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/goail/goail/backend/driver"
-	"github.com/goail/goail/backend/internal/probe"
+	"github.com/goail/goail/backend/internal/pulse"
 )
 
 const (
@@ -73,7 +73,7 @@ func startAudio(sdl *library) error {
 	// SDL crashes on a PulseAudio server with no sink, and waits half a minute for one that does not answer.
 	system := strings.ToLower(cmp.Or(sdl.currentDriver(), sdl.getHint(hintDriver)))
 	if system == "" || strings.Contains(system, "pulse") {
-		if err := probe.PulseFault(); err != nil {
+		if err := pulse.Check(); err != nil {
 			return err
 		}
 	}
@@ -151,11 +151,11 @@ func (s *stream) Err() error {
 	return nil
 }
 
-// Rest pauses our logical device alone. SDL goes on playing silence, but no longer calls into Go.
-func (s *stream) Rest() { s.control(s.sdl.pauseDevice) }
+// Suspend pauses our logical device alone. SDL goes on playing silence, but no longer calls into Go.
+func (s *stream) Suspend() { s.control(s.sdl.pauseDevice) }
 
-// Wake leaves a failure for Err to find.
-func (s *stream) Wake() error {
+// Resume leaves a failure for Err to find.
+func (s *stream) Resume() error {
 	s.control(s.sdl.resumeDevice)
 	return nil
 }

@@ -1,4 +1,4 @@
-package backend_test
+package sdl_test
 
 import (
 	"bytes"
