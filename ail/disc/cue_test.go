@@ -56,41 +56,43 @@ func inUTF16(order binary.AppendByteOrder) func(string) string {
 	}
 }
 
-// typings are the ways in which people write one and the same sheet.
-var typings = map[string]func(string) string{
-	"UTF-8 mark":       func(cue string) string { return "\ufeff" + cue },
-	"UTF-16LE":         inUTF16(binary.LittleEndian),
-	"UTF-16BE":         inUTF16(binary.BigEndian),
-	"CRLF":             replacing("\n", "\r\n"),
-	"CR":               replacing("\n", "\r"),
-	"lower case":       strings.ToLower,
-	"tabs and blanks":  replacing(" ", "\t", "\n", " \n\n"),
-	"no-break spaces":  replacing(" ", "\u00a0"),
-	"no last line end": strings.TrimSpace,
-	"DOS padding":      func(cue string) string { return strings.TrimSpace(cue) + "\x1a\x00\x00" },
-	"no quotes":        replacing(`"`, ""),
-	"one quote":        replacing(`bin"`, "bin"),
-	"curly quotes":     replacing(` "`, " “", `" `, "” "),
-	"single quotes":    replacing(`"`, "'"),
-	"no kind":          replacing(" BINARY", ""),
-	"wrong kind":       replacing("BINARY", "WAVE"),
-	"wrong order":      replacing("BINARY", "MOTOROLA"),
-	"wrong mode":       replacing("MODE1/2352", "MODE1/2048"),
-	"short numbers":    replacing("TRACK 0", "TRACK ", "INDEX 01 00:", "INDEX 1 0:"),
-	"Windows path":     replacing("DISC.bin", `C:\My Rips\DISC.BIN`),
-	"drive only":       replacing("DISC.bin", `D:DISC.bin`),
-	"unquoted path":    replacing(`"DISC.bin"`, `/home/me/my rips/DISC.bin`),
-	"PREGAP":           replacing("02 AUDIO\n", "02 AUDIO\nPREGAP 00:02:00\n", "  TRACK 04", "POSTGAP 00:02:00\nTRACK 04"),
-	"FILE repeated":    replacing("  TRACK 05", "FILE \"DISC.bin\" BINARY\nTRACK 05"),
+// spellings are ways in which people and tools write the same cue sheet.
+var spellings = map[string]func(string) string{
+	"UTF-8 mark":            func(cue string) string { return "\ufeff" + cue },
+	"UTF-16LE":              inUTF16(binary.LittleEndian),
+	"UTF-16BE":              inUTF16(binary.BigEndian),
+	"CRLF":                  replacing("\n", "\r\n"),
+	"CR":                    replacing("\n", "\r"),
+	"lower case":            strings.ToLower,
+	"tabs and blanks":       replacing(" ", "\t", "\n", " \n\n"),
+	"no-break spaces":       replacing(" ", "\u00a0"),
+	"only INDEX 00":         replacing("INDEX 01", "INDEX 00"),
+	"no INDEX for the data": replacing("    INDEX 01 00:00:00\n", ""),
+	"no last line end":      strings.TrimSpace,
+	"DOS padding":           func(cue string) string { return strings.TrimSpace(cue) + "\x1a\x00\x00" },
+	"no quotes":             replacing(`"`, ""),
+	"one quote":             replacing(`bin"`, "bin"),
+	"curly quotes":          replacing(` "`, " “", `" `, "” "),
+	"single quotes":         replacing(`"`, "'"),
+	"no kind":               replacing(" BINARY", ""),
+	"wrong kind":            replacing("BINARY", "WAVE"),
+	"wrong order":           replacing("BINARY", "MOTOROLA"),
+	"wrong mode":            replacing("MODE1/2352", "MODE1/2048"),
+	"short numbers":         replacing("TRACK 0", "TRACK ", "INDEX 01 00:", "INDEX 1 0:"),
+	"Windows path":          replacing("DISC.bin", `C:\My Rips\DISC.BIN`),
+	"drive only":            replacing("DISC.bin", `D:DISC.bin`),
+	"unquoted path":         replacing(`"DISC.bin"`, `/home/me/my rips/DISC.bin`),
+	"PREGAP":                replacing("02 AUDIO\n", "02 AUDIO\nPREGAP 00:02:00\n", "  TRACK 04", "POSTGAP 00:02:00\nTRACK 04"),
+	"FILE repeated":         replacing("  TRACK 05", "FILE \"DISC.bin\" BINARY\nTRACK 05"),
 	"remarks": replacing("FILE", "REM TRACK 09 AUDIO\nTITLE \"FILE caf\xe9 \x85\"\nFILE",
 		"AUDIO\n", "AUDIO ; music\nFLAGS DCP\nTITLE \"INDEX 01\"\n"),
 }
 
 func TestSheetsAsPeopleTypeThem(t *testing.T) {
 	rip := disctest.Brazilian.Rip()
-	for name, typed := range typings {
+	for name, typed := range spellings {
 		t.Run(name, func(t *testing.T) {
-			// A second image and an odd name leave only the FILE line to go by.
+			// A second image and an odd name mean that only the FILE line can lead to the right image.
 			folder := files{"DISC.bin": rip["DISC.bin"], "A.bin": rip["DISC.bin"], "x.cue": []byte(typed(string(rip["DISC.cue"])))}
 			d := open(t, folder, "x.cue")
 			if d.Image != "DISC.bin" {
@@ -103,24 +105,26 @@ func TestSheetsAsPeopleTypeThem(t *testing.T) {
 
 const dataTrack = "FILE DISC.bin BINARY\nTRACK 01 MODE1/2352\nINDEX 01 00:00:00\n"
 
+// badSheets maps each sheet to a part of the error that it must give.
 var badSheets = map[string]string{
-	"":                                  "not a cue sheet",
-	"TRACK 01 AUDIO":                    "before any FILE",
-	"FILE a\nINDEX 01 00:00:00":         "before any TRACK",
-	`FILE "" BINARY`:                    "no file name",
-	dataTrack + "TRACK 02 AUDIO":        "track 2 has no INDEX 01",
-	dataTrack + "TRACK 01 AUDIO":        "must go up",
-	dataTrack + "TRACK -1 AUDIO":        "from 1 to 99",
-	dataTrack + "TRACK 100 AUDIO":       "too large",
-	dataTrack + "TRACK 02 AUDOI":        `line 4, "TRACK 02 AUDOI"`,
-	dataTrack + "INDEX 01 01:00:00":     "a TRACK line is missing",
-	dataTrack + "INDEX 02 00:60:00":     "mm:ss:ff",
-	dataTrack + "INDEX 02 00:00:75":     "mm:ss:ff",
-	dataTrack + "INDEX 02 99999999:0:0": "mm:ss:ff",
+	"":                           "not a cue sheet",
+	"TRACK 01 AUDIO":             "before any FILE",
+	"FILE a\nINDEX 01 00:00:00":  "before any TRACK",
+	`FILE "" BINARY`:             "no file name",
+	dataTrack + "TRACK 02 AUDIO": "track 2 has no INDEX 01",
+	dataTrack + "TRACK 02 AUDIO\nINDEX 00 0:0:1\nINDEX 00 0:0:2": "a TRACK line is missing",
+	dataTrack + "TRACK 01 AUDIO":                                 "must go up",
+	dataTrack + "TRACK -1 AUDIO":                                 "from 1 to 99",
+	dataTrack + "TRACK 100 AUDIO":                                "too large",
+	dataTrack + "TRACK 02 AUDOI":                                 `line 4, "TRACK 02 AUDOI"`,
+	dataTrack + "INDEX 01 01:00:00":                              "a TRACK line is missing",
+	dataTrack + "INDEX 02 00:60:00":                              "mm:ss:ff",
+	dataTrack + "INDEX 02 00:00:75":                              "mm:ss:ff",
+	dataTrack + "INDEX 02 99999999:0:0":                          "mm:ss:ff",
 	dataTrack + "INDEX 02 0:0:9\nTRACK 02 AUDIO\nINDEX 01 0:0:8": "before the previous INDEX",
 }
 
-func TestBadSheetsNameTheirFault(t *testing.T) {
+func TestErrorsNameTheFaultInASheet(t *testing.T) {
 	image := disctest.Raw(disctest.ISO(nil), 1)
 	for sheet, cause := range badSheets {
 		folder := files{"DISC.bin": image, "DISC.cue": []byte(sheet)}
@@ -163,8 +167,8 @@ func TestTracksLieWhereTheSheetPutsThem(t *testing.T) {
 			cue += "    INDEX 01 " + disctest.Time(at) + "\n"
 			want = append(want, disc.Track{Number: i + 1, File: file, Start: int64(at), End: -1})
 		}
-		typing := rapid.SampledFrom([]string{"UTF-16BE", "CR", "lower case", "no quotes", "remarks"}).Draw(t, "typing")
-		folder["a.cue"] = []byte(typings[typing](cue))
+		spelling := rapid.SampledFrom([]string{"UTF-16BE", "CR", "lower case", "no quotes", "remarks"}).Draw(t, "spelling")
+		folder["a.cue"] = []byte(spellings[spelling](cue))
 		d, err := disc.Open(folder.FS(), "a.cue")
 		if err != nil || len(d.Tracks) != len(want) {
 			t.Fatalf("%v, for %s", err, cue)
@@ -180,7 +184,7 @@ func TestTracksLieWhereTheSheetPutsThem(t *testing.T) {
 func FuzzCue(f *testing.F) {
 	cd := disctest.CD{AudioTracks: disctest.Pieces[:2], Missing: disctest.Pieces}
 	rip := cd.Rip().With("", files{"a.wav": disctest.WAV(disctest.Tone("TADPCM1"))})
-	for _, typed := range typings {
+	for _, typed := range spellings {
 		f.Add(typed(string(rip["DISC.cue"])))
 	}
 	for sheet := range badSheets {

@@ -107,7 +107,7 @@ func (d *Disc) openImageFile() (*files.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if was := d.image.info; file.Size() != was.Size() || !file.Info.ModTime().Equal(was.ModTime()) {
+	if file.Size() != d.image.size || !file.Modified.Equal(d.image.modified) {
 		file.Close()
 		return nil, ErrChanged
 	}

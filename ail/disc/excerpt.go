@@ -10,13 +10,13 @@ import (
 
 // excerpt is the frames of a sound from one position up to another, which may lie past its end.
 type excerpt struct {
-	whole    sound.Seeker
+	whole    sound.Source
 	info     sound.Info
 	from, to int64
 	next     int64 // the frame of the whole sound that Read gives next
 }
 
-func newExcerpt(whole sound.Seeker, from, to int64) (sound.Seeker, error) {
+func newExcerpt(whole sound.Source, from, to int64) (sound.Source, error) {
 	e := &excerpt{whole: whole, info: whole.Info(), from: from, to: to}
 	if e.info.Frames >= 0 {
 		e.info.Frames = min(to, e.info.Frames) - from

@@ -30,7 +30,7 @@ func sheetFor(start, end int) []byte {
 	return fmt.Appendf(nil, "FILE all WAVE\nTRACK 1 AUDIO\nINDEX 1 %s\nTRACK 2 AUDIO\nINDEX 1 %s", disctest.Time(start), disctest.Time(end))
 }
 
-// excerptsAreExact compares tracks all along a file with the whole, decoded.
+// excerptsAreExact checks that tracks at many places in a sound file equal the same part of the whole file.
 func excerptsAreExact(t *testing.T, data []byte) {
 	t.Helper()
 	source, err := sound.Open(bytes.NewReader(data), int64(len(data)))
@@ -65,7 +65,7 @@ func TestTracksInsideAnOggFile(t *testing.T) {
 }
 
 func TestTracksInsideFilesFromOtherTools(t *testing.T) {
-	for _, format := range []string{"-t ogg", "-t wav -b 24 -c 6", "-t wav -e ima-adpcm", "-t wav -e ms-adpcm", "-t voc"} {
+	for _, format := range []string{"-t ogg", "-t flac", "-t wav -b 24 -c 6", "-t wav -e ima-adpcm", "-t wav -e ms-adpcm", "-t voc"} {
 		t.Run(format, func(t *testing.T) {
 			out := filepath.Join(t.TempDir(), "out")
 			run(t, "sox", slices.Concat(strings.Fields("-R -n -r 22050 -c 2 "+format), []string{out},

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"strings"
+	"time"
 
 	"github.com/goail/goail/internal/files"
 )
@@ -23,6 +23,9 @@ const (
 	maxDescriptors  = 8  // how many are searched, since a boot record may precede the primary one
 	descriptorSize  = 190
 	descriptorMark  = "CD001"
+
+	// syncPattern starts each raw sector of data.
+	syncPattern = "\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00"
 
 	// maxHeaderSize is how far into a file the first descriptor is looked for.
 	maxHeaderSize = 1 << 20
@@ -48,13 +51,16 @@ var layouts = []layout{
 	{sectorSize: subchannelSectorSize, dataOffset: 24},
 }
 
+func (l layout) isRaw() bool { return l.sectorSize != blockSize }
+
 // offset returns where the data of a sector starts in the file.
 func (l layout) offset(sector int64) int64 { return l.header + sector*l.sectorSize + l.dataOffset }
 
 // image is what is known about an image file. All Volumes of a Disc share it.
 type image struct {
 	layout
-	info          fs.FileInfo
+	size          int64 // of the file, in bytes
+	modified      time.Time
 	label         string
 	volumeSectors int64 // the size that the file system claims
 	directories   directories
@@ -72,7 +78,7 @@ func findBare(file *files.File) (*image, error) {
 	}
 	for _, l := range layouts {
 		if primary := part.primaryDescriptor(l); primary != nil {
-			return newImage(l, primary, file.Info), nil
+			return newImage(l, primary, file), nil
 		}
 	}
 	return nil, errNotImage
@@ -84,7 +90,6 @@ func findBehindHeader(file *files.File) (*image, error) {
 	if err != nil {
 		return nil, err
 	}
-	const syncPattern = "\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00"
 	for at := 0; ; at++ {
 		i := bytes.Index(part.data[at:], []byte(descriptorMark))
 		if i < 0 {
@@ -98,12 +103,8 @@ func findBehindHeader(file *files.File) (*image, error) {
 			if l.header < 0 || part.descriptor(l, 1) == nil {
 				continue
 			}
-			// Only the sync pattern at the start of a raw sector tells MODE1 from MODE2.
-			if l.dataOffset > 0 && !bytes.HasPrefix(part.data[l.offset(firstDescriptor)-l.dataOffset:], []byte(syncPattern)) {
-				continue
-			}
 			if primary := part.primaryDescriptor(l); primary != nil {
-				return newImage(l, primary, file.Info), nil
+				return newImage(l, primary, file), nil
 			}
 		}
 	}
@@ -136,8 +137,20 @@ func (p filePart) descriptor(l layout, n int64) []byte {
 	return p.data[at:][:descriptorSize]
 }
 
+// hasSync reports whether the sync pattern lies this many bytes after the place
+// where the layout has the start of the first descriptor's sector.
+func (p filePart) hasSync(l layout, shift int64) bool {
+	at := l.header + firstDescriptor*l.sectorSize + shift - p.start
+	return at < int64(len(p.data)) && bytes.HasPrefix(p.data[at:], []byte(syncPattern))
+}
+
+// primaryDescriptor returns the primary volume descriptor, or nil if the layout is not the file's.
 func (p filePart) primaryDescriptor(l layout) []byte {
 	const primaryType = 1
+	// MODE2 differs from MODE1 behind 8 more bytes of header only in where its sectors start.
+	if l.isRaw() && (p.hasSync(l, -8) || p.hasSync(l, 8)) {
+		return nil
+	}
 	for n := range int64(maxDescriptors) {
 		if descriptor := p.descriptor(l, n); descriptor == nil || descriptor[0] == primaryType {
 			return descriptor
@@ -146,12 +159,13 @@ func (p filePart) primaryDescriptor(l layout) []byte {
 	return nil
 }
 
-func newImage(l layout, primary []byte, info fs.FileInfo) *image {
-	root := parseRecord(primary[156:], ".", info.ModTime())
+func newImage(l layout, primary []byte, file *files.File) *image {
+	root := parseRecord(primary[156:], ".", file.Modified)
 	root.directory = true
 	return &image{
 		layout:        l,
-		info:          info,
+		size:          file.Size(),
+		modified:      file.Modified,
 		label:         strings.TrimRight(string(primary[40:72]), " \x00"),
 		volumeSectors: int64(binary.LittleEndian.Uint32(primary[80:])),
 		directories:   directories{root: root, sectorsRead: map[int64]bool{}},

@@ -67,7 +67,7 @@ func (s *sheet) fits(img *image, data *sheetFile) bool {
 		return true
 	}
 	gap := starts[0] - img.volumeSectors
-	return gap >= 0 && gap <= maxGap && starts[len(starts)-1]*img.sectorSize < img.info.Size()
+	return gap >= 0 && gap <= maxGap && starts[len(starts)-1]*img.sectorSize < img.size
 }
 
 // matchingSheet is a sheet that may describe an image.

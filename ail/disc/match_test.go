@@ -24,6 +24,7 @@ func TestImageAndSheetFindEachOther(t *testing.T) {
 		"accents and case":     {"Odyssée.bin", "x.cue", naming("ODYSSÉE.BIN"), files{"A.bin": image}},
 		"both renamed":         {"lba2.img", "LBA2.cue", cue, files{"A.bin": image}},
 		"extension changed":    {"disc.img", "x.cue", cue, files{"A.bin": image}},
+		"an .ins sheet":        {"game.gog", "game.INS", naming("game.gog"), nil},
 		"image renamed":        {"lba2.bin", "DISC.cue", cue, nil},
 		"among other sheets": {"DISC.bin", "z.cue", cue, files{
 			"A.cue": disctest.European.GOG()["LBA2.DAT"], "B.cue": []byte("TRACK"), "DISC.cue": []byte(dataTrack),
@@ -57,7 +58,7 @@ func TestAnotherRipsSheetIsNotUsed(t *testing.T) {
 	}
 }
 
-func TestASheetAdoptsNoImageAmongSeveralThatFit(t *testing.T) {
+func TestASheetGetsNoImageIfSeveralFit(t *testing.T) {
 	rip := disctest.US.Rip()
 	d := open(t, files{"a.bin": rip["DISC.bin"], "b.bin": rip["DISC.bin"], "x.cue": rip["DISC.cue"]}, "x.cue")
 	_, err := d.OpenTrack(2)
@@ -66,7 +67,7 @@ func TestASheetAdoptsNoImageAmongSeveralThatFit(t *testing.T) {
 	disctest.Refused(t, err, "no disc image")
 }
 
-func TestSearchPrefersRawThenLargerThenDescribed(t *testing.T) {
+func TestSearchPrefersRawThenLargerThenOneWithASheet(t *testing.T) {
 	small, large := disctest.ISO(nil), disctest.ISO(files{"F": make([]byte, 100000)})
 	folder := files{
 		"a.iso": small, "b": large, "c.bin": disctest.Raw(small, 1), "d.gog": disctest.Raw(large, 2),
@@ -86,7 +87,7 @@ func TestSearchPrefersRawThenLargerThenDescribed(t *testing.T) {
 	}
 }
 
-func TestOpenSaysWhatAFileIsNot(t *testing.T) {
+func TestOpenRefusesOtherFiles(t *testing.T) {
 	folder := files{"small": {1}, "large": make([]byte, disc.MaxSheetSize+1), "dir/x": nil}
 	for name, cause := range map[string]string{
 		"small": "not a cue sheet", "large": "no CD001", "dir": "not a regular file", "absent": "does not exist",

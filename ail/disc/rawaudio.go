@@ -55,7 +55,7 @@ func (a *Audio) openRaw(offset, sectorSize int64, known *discOrder) (err error) 
 	}
 	r.order = r.findOrder(a.file, size, known)
 	a.BigEndian = cmp.Or(r.order, r.declared) == bigEndian
-	a.Seeker, err = sound.PCM{Rate: cdRate, Channels: 2, Bits: 16}.Open(r, size)
+	a.Source, err = sound.PCM{Rate: cdRate, Channels: 2, Bits: 16}.Open(r, size)
 	return err
 }
 

@@ -39,7 +39,7 @@ func (a *Audio) skipRunOut() error {
 		return a.SeekFrame(0)
 	}
 	a.WholeFile = nil
-	a.Seeker, err = newExcerpt(a.Seeker, int64(end+1)/2, math.MaxInt64)
+	a.Source, err = newExcerpt(a.Source, int64(end+1)/2, math.MaxInt64)
 	return err
 }
 

@@ -129,10 +129,9 @@ func (s *imageSearch) try(candidates []candidate, find imageFinder) bool {
 	return s.best != nil
 }
 
-func (l layout) isRaw() bool { return l.sectorSize != blockSize }
-
+// mayBeat reports whether the candidate could be better than best, if it is an image.
 func (c candidate) mayBeat(best *image) bool {
-	mayBeRaw, asLarge := c.likelihood <= namedAsImage, c.size >= best.info.Size()
+	mayBeRaw, asLarge := c.likelihood <= namedAsImage, c.size >= best.size
 	if best.isRaw() {
 		return mayBeRaw && asLarge
 	}
@@ -147,8 +146,8 @@ func better(a, b *Disc) *Disc {
 		bWins = true
 	case a.image.isRaw() != b.image.isRaw():
 		bWins = b.image.isRaw()
-	case a.image.info.Size() != b.image.info.Size():
-		bWins = b.image.info.Size() > a.image.info.Size()
+	case a.image.size != b.image.size:
+		bWins = b.image.size > a.image.size
 	default: // Of two copies, take the one that a sheet describes.
 		bWins = len(b.WithSheet().Tracks) > len(a.WithSheet().Tracks)
 	}

@@ -46,7 +46,7 @@ func hasSubchannel(mode string) bool { return strings.HasSuffix(mode, "2448") ||
 
 // Audio is an open audio track.
 type Audio struct {
-	sound.Seeker
+	sound.Source
 	// Track is the sheet's entry for it.
 	Track Track
 	// BigEndian reports that the file was found to hold raw audio with its bytes swapped.
@@ -95,7 +95,7 @@ func (d *Disc) openTrack(number int) (*Audio, error) {
 		a.file, err = d.tree.OpenFile(a.Track.File)
 	}
 	if err == nil {
-		a.Modified = a.file.Info.ModTime()
+		a.Modified = a.file.Modified
 		if err = d.openSource(a); err == nil && a.Track.followsData {
 			err = a.skipRunOut()
 		}
@@ -163,7 +163,7 @@ func (a *Audio) openInImage(img *image, order *discOrder) error {
 
 // openSoundFile opens a track that is all or part of a sound file.
 func (a *Audio) openSoundFile() (err error) {
-	a.Seeker, err = sound.Open(a.file, a.file.Size())
+	a.Source, err = sound.Open(a.file, a.file.Size())
 	if err != nil {
 		return err
 	}
@@ -176,6 +176,6 @@ func (a *Audio) openSoundFile() (err error) {
 	if a.Track.End >= 0 {
 		to = a.Track.End * rate / sectorsPerSecond
 	}
-	a.Seeker, err = newExcerpt(a.Seeker, from, to)
+	a.Source, err = newExcerpt(a.Source, from, to)
 	return err
 }

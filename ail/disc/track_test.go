@@ -4,9 +4,12 @@ import (
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/internal/disctest"
 )
 
@@ -36,6 +39,14 @@ func TestLayoutsOfTracks(t *testing.T) {
 		"one WAV for both": {
 			"FILE all.wav WAVE\nTRACK 02 AUDIO\nINDEX 01 0:0:4\nTRACK 03 AUDIO\nINDEX 01 0:0:8",
 			files{"all.wav": disctest.WAV(slices.Concat(disctest.Tone("LOGADPCM"), disctest.Tone(one), disctest.Tone(two)))}},
+		"files without an INDEX":       {"FILE 2.bin BINARY\nTRACK 02 AUDIO\nFILE 3.wav WAVE\nTRACK 03 AUDIO", files{"2.bin": raw(one), "3.wav": wav(two)}},
+		"converted to FLAC and Opus":   {separate("2.wav WAVE", "3.mp3 MP3"), files{"2.flac": wav(one), "2.ogg": wav(two), "3.mp3": nil, "3.opus": wav(two)}},
+		"in subfolders":                {separate(`"cd audio\A\t.wav" WAVE`, "./b/t.wav WAVE"), files{"CD Audio/a/T.ogg": wav(one), "B/t.wav": wav(two), "t.wav": nil}},
+		"moved out of their subfolder": {separate(`audio\2.wav WAVE`, `C:\audio\3.wav WAVE`), files{"audio/x": nil, "2.wav": wav(one), "3.wav": wav(two)}},
+		"subchannel in every file": {separate("2.bin BINARY", "3.bin BINARY"), files{
+			"DISC.bin": disctest.WithSubchannel(image), "2.bin": disctest.WithSubchannel(raw(one)), "3.bin": disctest.WithSubchannel(raw(two))}},
+		"subchannel in the image only": {separate("2.bin BINARY", "3.bin BINARY"), files{
+			"DISC.bin": disctest.WithSubchannel(image), "2.bin": raw(one), "3.bin": raw(two)}},
 		"gaps appended": {
 			"FILE 2.bin BINARY\nTRACK 02 AUDIO\nINDEX 01 0:0:0\nTRACK 03 AUDIO\nINDEX 00 0:0:4\nFILE 3.wav WAVE\nINDEX 01 0:0:0",
 			files{"2.bin": append(raw(one), gap...), "3.wav": wav(two)}},
@@ -68,6 +79,7 @@ func TestTracksThatMustNotPlay(t *testing.T) {
 		"FILE b.wav WAVE" + second + "0:0:0":  `"b.wav" is not beside`,
 		"FILE ê.wav WAVE" + second + "0:0:0":  "is not beside",
 		"FILE m.mp3" + second + "0:0:0":       "m.mp3: ",
+		"FILE m.wav" + second + "0:0:0":       "m.mp3: ",
 		"FILE bare.wav" + second + "0:0:0":    "bare.wav: ",
 		"FILE \xe9.wav" + second + "0:0:0":    "save the cue sheet as UTF-8",
 		"FILE 1/a.wav" + second + "0:0:0\nFILE 2/a.wav" + third + "0:0:0":       "would both be",
@@ -75,6 +87,91 @@ func TestTracksThatMustNotPlay(t *testing.T) {
 	} {
 		_, err := open(t, folder.With("", files{"DISC.cue": []byte(dataTrack + cue)}), "DISC.cue").OpenTrack(2)
 		disctest.Refused(t, err, "track 2 of DISC.cue", cause)
+	}
+}
+
+func TestASheetNeverLeadsOutsideItsFolder(t *testing.T) {
+	dir := files{"secret.wav": wav("TADPCM1"), "rip/sub/x": nil}.Write(t)
+	paths := []string{"../secret.wav", `..\secret.wav`, "sub/../../secret.wav", filepath.Join(dir, "secret.wav"), "rip/../secret.wav"}
+	if os.Symlink(dir, filepath.Join(dir, "rip", "link")) == nil {
+		paths = append(paths, "link/secret.wav")
+	}
+	for _, path := range paths {
+		sheet := filepath.Join(dir, "rip", "a.cue")
+		if err := os.WriteFile(sheet, []byte(`FILE "`+path+`" WAVE`+"\nTRACK 1 AUDIO"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		d, err := disc.Open(nil, sheet)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = d.OpenTrack(1)
+		disctest.Refused(t, err, `"secret.wav" is not beside`)
+	}
+}
+
+func TestRunOutBeforeTheFirstAudioTrack(t *testing.T) {
+	const sector = disctest.RawSector
+	music, silence := slices.Repeat(raw("TADPCM1"), 10), make([]byte, 3*sector)
+	loudTone := make([]int16, 2*2*disctest.SectorFrames)
+	for i := range loudTone {
+		loudTone[i] = int16(32767 * math.Cos(float64(i/2)*1.9))
+	}
+	for name, c := range map[string]struct {
+		before, rest []byte
+		dropped      bool
+	}{
+		"five sectors":             {disctest.Noise(5 * sector), silence, true},
+		"one sector":               {disctest.Noise(sector), silence[:sector], true},
+		"moved by a read offset":   {append(make([]byte, 120), disctest.Noise(4*sector+700)...), silence, true},
+		"with no silence after it": {disctest.Noise(5 * sector), nil, false},
+		"a second of noise":        {disctest.Noise(75 * sector), silence, false},
+		"music, then silence":      {raw("TADPCM2"), silence, false},
+		"noise, then music":        {append(disctest.Noise(sector), raw("TADPCM2")...), silence, false},
+		"a loud, high tone":        {disctest.Bytes(loudTone, binary.LittleEndian), silence, false},
+	} {
+		whole := slices.Concat(c.before, c.rest, music)
+		samples := make([]int16, len(whole)/2)
+		if _, err := binary.Decode(whole, binary.LittleEndian, samples); err != nil {
+			t.Fatal(err)
+		}
+		want := samples
+		if c.dropped {
+			want = samples[len(c.before)/2:]
+		}
+		for form, data := range map[string][]byte{"raw": whole, "big-endian": disctest.Bytes(samples, binary.BigEndian), "WAV": disctest.WAV(samples)} {
+			cue := dataTrack + "FILE 2.bin BINARY\nTRACK 02 AUDIO\nFILE 3.bin BINARY\nTRACK 03 AUDIO"
+			d := open(t, files{"DISC.cue": []byte(cue), "2.bin": data, "3.bin": data}, "DISC.cue")
+			first := openTrack(t, d, 2)
+			frames, err := first.Length()
+			if got := disctest.Samples(t, first); !slices.Equal(got, want) || int(frames) != len(want)/2 || err != nil {
+				t.Errorf("%s, %s: %d frames and a length of %d, %v; want %d", name, form, len(got)/2, frames, err, len(want)/2)
+			}
+			if !slices.Equal(disctest.Samples(t, openTrack(t, d, 3)), samples) {
+				t.Errorf("%s, %s: a later track was changed", name, form)
+			}
+		}
+	}
+}
+
+func TestTracksSeek(t *testing.T) {
+	rip := disctest.Brazilian.Rip()
+	both := disctest.WAV(slices.Concat(disctest.Tone("TADPCM1"), disctest.Tone("TADPCM2"), disctest.Tone("TADPCM3")))
+	for name, folder := range map[string]files{
+		"raw":           rip,
+		"subchannel":    rip.With("", files{"DISC.bin": disctest.WithSubchannel(rip["DISC.bin"])}),
+		"part of a WAV": {"a.wav": both, "DISC.cue": []byte("FILE a.wav\nTRACK 3 AUDIO\nINDEX 1 0:0:4\nTRACK 4 AUDIO\nINDEX 1 0:0:8")},
+	} {
+		audio := openTrack(t, open(t, folder, "DISC.cue"), 3)
+		for _, frame := range []int64{1000, 0, disctest.PieceFrames, 587, math.MaxInt64, disctest.PieceFrames - 1} {
+			want := disctest.Tone("TADPCM2")[2*min(frame, disctest.PieceFrames):]
+			if err := audio.SeekFrame(frame); err != nil || !slices.Equal(disctest.Samples(t, audio), want) {
+				t.Errorf("%s: wrong samples from frame %d, or %v", name, frame, err)
+			}
+		}
+		if audio.SeekFrame(-1) == nil {
+			t.Errorf("%s: a seek to before the start succeeded", name)
+		}
 	}
 }
 
@@ -94,7 +191,7 @@ func TestByteOrder(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		signal func(frame int) float64
-		clear  bool // whether it tells its order by itself
+		clear  bool // whether the samples show their byte order
 	}{
 		"loud":               {tone(32000), true},
 		"very quiet":         {tone(3), true},

@@ -48,7 +48,7 @@ func contents(fsys fs.FS) (files, error) {
 	})
 }
 
-// crowded has a directory of several sectors, and files around a sector's size.
+// crowded returns a directory that takes several sectors, and files of about a sector's size.
 func crowded() files {
 	tree := files{"README": []byte("no extension"), "A/B/C/DEEP.TXT": []byte("deep")}
 	for i := range 120 {
@@ -61,7 +61,10 @@ func crowded() files {
 }
 
 func everyLayout(cooked []byte) map[string][]byte {
-	return map[string][]byte{"cooked": cooked, "MODE1": disctest.Raw(cooked, 1), "MODE2": disctest.Raw(cooked, 2)}
+	return map[string][]byte{
+		"cooked": cooked, "MODE1": disctest.Raw(cooked, 1), "MODE2": disctest.Raw(cooked, 2),
+		"with subchannel": disctest.WithSubchannel(disctest.Raw(cooked, 2)), "behind a header": append(make([]byte, 64), disctest.Raw(cooked, 1)...),
+	}
 }
 
 func holdsExactly(t *testing.T, cooked []byte, want files) {
@@ -136,7 +139,7 @@ func TestAnyTreeReadsBackAtAnyOffset(t *testing.T) {
 	})
 }
 
-// recordOf returns the image from the directory record of identifier on.
+// recordOf returns the part of the image that starts at the directory record of identifier.
 func recordOf(image []byte, identifier string) []byte {
 	return image[bytes.Index(image, append([]byte{byte(len(identifier))}, identifier...))-32:]
 }
@@ -168,7 +171,7 @@ func damagedImages() map[string]damagedImage {
 	return damaged
 }
 
-func TestDamageIsNamedAndSparesTheRest(t *testing.T) {
+func TestDamageIsReportedAndOtherFilesStillRead(t *testing.T) {
 	for name, c := range damagedImages() {
 		t.Run(name, func(t *testing.T) {
 			volume := mount(t, c.image)
@@ -177,7 +180,7 @@ func TestDamageIsNamedAndSparesTheRest(t *testing.T) {
 			_, err = fs.ReadFile(volume, "DIR/FILE")
 			disctest.Refused(t, err, c.cause)
 			if data, err := fs.ReadFile(volume, "AAA"); err != nil || !bytes.Equal(data, []byte{1}) {
-				t.Errorf("the sound file reads as %v, %v", data, err)
+				t.Errorf("the intact file reads as %v, %v", data, err)
 			}
 		})
 	}
@@ -204,7 +207,7 @@ func TestExactCaseWinsInsideAnImage(t *testing.T) {
 }
 
 func FuzzISO9660(f *testing.F) {
-	const systemArea = 16 * disctest.CookedSector // never read, so not worth mutating
+	const systemArea = 16 * disctest.CookedSector // It is never read, so it is not worth mutating.
 	for _, c := range damagedImages() {
 		f.Add(c.image[systemArea:], uint8(0))
 	}

@@ -17,7 +17,7 @@ import (
 // their byte order.
 func sparseInstall(b *testing.B) string {
 	const minute = 60 * 75
-	rip := withoutFrom(disctest.Brazilian.Rip(), "  TRACK 02")
+	rip := cutSheetAt(disctest.Brazilian.Rip(), "  TRACK 02")
 	start := len(rip["DISC.bin"]) / disctest.RawSector
 	for i, minutes := range []int{4, 40, 4, 4, 4, 4, 4} {
 		rip["DISC.cue"] = fmt.Appendf(rip["DISC.cue"], "TRACK %d AUDIO\nINDEX 01 %s\n", i+2, disctest.Time(start))
@@ -62,7 +62,7 @@ func BenchmarkOpen(b *testing.B) {
 	}
 }
 
-// B/op is all the memory that playing the whole track ever takes.
+// B/op is the memory that playing a whole track allocates. It should not grow with the track.
 func BenchmarkWholeTrack(b *testing.B) {
 	dir, buffer := sparseInstall(b), make([]int16, 2048)
 	for _, c := range [][2]string{{"4min", "TADPCM1"}, {"40min", "TADPCM2"}} {

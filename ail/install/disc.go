@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/goail/goail/ail/disc"
@@ -21,7 +22,7 @@ var imageFolders = []string{"LBA2", "TWINSEN", "."}
 // gameDisc is a disc, and what its file system says about the game.
 type gameDisc struct {
 	tree *files.Tree
-	// image may lack its sheet. Only audio tracks need that, so withSheet reads it when it is first called.
+	// image may lack its sheet, which withSheet reads when it is first called.
 	image     *disc.Disc
 	withSheet func() *disc.Disc
 
@@ -44,13 +45,33 @@ func findDisc(tree *files.Tree, at discPlace) (*gameDisc, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the named disc %w", err)
 		}
-		return inspect(tree, d), nil
+		g := inspect(tree, d)
+		g.prepareTracks()
+		return g, nil
 	}
 	d, _ := disc.Search(tree, at.path, func(d *disc.Disc) bool { return inspect(tree, d).folders != nil })
 	if d == nil {
 		return nil, fmt.Errorf("no disc image in %s", at.path)
 	}
-	return inspect(tree, d), nil
+	g := inspect(tree, d)
+	// A file that is named like the image is nearly always its sheet. Without one,
+	// finding the sheet may take many reads, so that waits until a track is needed.
+	image := files.Fold(tree.Base(d.Image))
+	if slices.ContainsFunc(tree.Folder(tree.Dir(d.Image)).Entries, func(e files.Entry) bool {
+		return e.Folded != image && files.Stem(e.Folded) == files.Stem(image)
+	}) {
+		g.prepareTracks()
+	}
+	return g, nil
+}
+
+// prepareTracks reads the sheet, and opens the first audio track so that the disc
+// learns its byte order. The first music is asked for while the game starts, when
+// these reads are not noticed as they would be in the middle of play.
+func (d *gameDisc) prepareTracks() {
+	if audio, err := d.withSheet().OpenTrack(firstAudioTrack); err == nil {
+		audio.Close()
+	}
 }
 
 // inspect looks for the game on a disc. A second call reads nothing, because

@@ -86,9 +86,10 @@ func TestEveryKindOfFileSystem(t *testing.T) {
 	}
 }
 
-// Each source holds a different tone, and is absent, damaged or sound.
+// Each source holds a different tone, and is absent, damaged or intact.
 func TestFirstSourceThatOpensWins(t *testing.T) {
-	sources := []string{"music/TADPCM2.WAV", "music/tadpcm2.wav", "Music/TADPCM2.WAV", "Music/TADPCM2.ogg", "music/Track2.OGG", "MUSIC/TADPCM2.WAV"}
+	sources := []string{"music/TADPCM2.WAV", "music/tadpcm2.wav", "Music/TADPCM2.WAV", "music/tadpcm2.FLAC", "music/TADPCM2.opus", "Music/TADPCM2.ogg",
+		"Music/track2.flac", "music/track2.opus", "music/Track2.OGG", "MUSIC/TADPCM2.WAV"}
 	rapid.Check(t, func(rt *rapid.T) {
 		folder, cd := files{}, disctest.Brazilian
 		cd.Missing, cd.Extra = disctest.Pieces, files{}
@@ -98,13 +99,13 @@ func TestFirstSourceThatOpensWins(t *testing.T) {
 			if i == len(sources)-1 {
 				place = cd.Extra
 			}
-			switch rapid.SampledFrom([]string{"absent", "damaged", "sound"}).Draw(rt, source) {
+			switch rapid.SampledFrom([]string{"absent", "damaged", "intact"}).Draw(rt, source) {
 			case "damaged":
 				place[source] = []byte("RIFF")
 				if want == "" {
 					damaged++
 				}
-			case "sound":
+			case "intact":
 				place[source] = wav(tone)
 				if want == "" {
 					want = tone
@@ -165,7 +166,7 @@ func TestDiscNamedByTheHost(t *testing.T) {
 		With("music", files{"LOGADPCM.WAV": wav("LOGADPCM")}).FS())
 	answer, asked := "", 0
 	f.SetDiscImageFunc(func() (string, bool) {
-		f.Forget() // would deadlock under the Finder's lock
+		f.Forget() // This would deadlock if the Finder held its lock.
 		asked++
 		return answer, answer != ""
 	})
@@ -185,36 +186,9 @@ func TestDiscNamedByTheHost(t *testing.T) {
 	playsTrack(t, f, 2, "TADPCM2")
 }
 
-// watchedFS counts what is opened, and what is still open.
-type watchedFS struct {
-	fs.FS
-	opened map[string]int
-	open   int
-}
-
-type watchedFile struct {
-	fs.ReadDirFile
-	fsys *watchedFS
-}
-
-func (w *watchedFS) Open(name string) (fs.File, error) {
-	file, err := w.FS.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	w.opened[name]++
-	w.open++
-	return watchedFile{file.(fs.ReadDirFile), w}, nil
-}
-
-func (f watchedFile) Close() error {
-	f.fsys.open--
-	return f.ReadDirFile.Close()
-}
-
 func TestRemembersUntilForgetAndHoldsNoFile(t *testing.T) {
 	dir := files{"music/TADPCM6.WAV": {1}}.Write(t)
-	fsys := &watchedFS{FS: os.DirFS(dir), opened: map[string]int{}}
+	fsys := newCountingFS(os.DirFS(dir))
 	f := install.NewFinder(fsys)
 	absent(t, f, "music/TADPCM6.WAV")
 	if err := os.CopyFS(dir, disctest.European.Rip().FS()); err != nil {
@@ -234,8 +208,8 @@ func TestRemembersUntilForgetAndHoldsNoFile(t *testing.T) {
 	}
 	f.Forget()
 	disctest.Hears(t, playing, "TADPCM1")
-	if err := playing.Close(); err != nil || fsys.open != 0 {
-		t.Errorf("%d files are still open, %v", fsys.open, err)
+	if err := playing.Close(); err != nil || fsys.stillOpen != 0 {
+		t.Errorf("%d files are still open, %v", fsys.stillOpen, err)
 	}
 }
 

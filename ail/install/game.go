@@ -176,5 +176,5 @@ func openLooseFile(tree *files.Tree, path string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &File{file.SectionReader, file, path, path, file.Info.ModTime()}, nil
+	return &File{file.SectionReader, file, path, path, file.Modified}, nil
 }

@@ -15,7 +15,7 @@ import (
 
 // Music is an open piece of music.
 type Music struct {
-	sound.Seeker
+	sound.Source
 	// Origin says, for people, which source was chosen.
 	Origin string
 	// Path is the file that is really read: the image, for music inside one.
@@ -78,7 +78,7 @@ func openMusicFile(open func() (*File, error)) (*Music, error) {
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", file.Origin, err)
 	}
-	return &Music{Seeker: source, Origin: file.Origin, Path: file.Path, closer: file, file: file.SectionReader, Content: Content{
+	return &Music{Source: source, Origin: file.Origin, Path: file.Path, closer: file, file: file.SectionReader, Content: Content{
 		Key:  contentKey(file.Origin, file.modified, file.Size(), int64(crc32.ChecksumIEEE(head[:n]))),
 		Ext:  extension(source.Info()),
 		open: func() (*Music, error) { return openMusicFile(open) },
@@ -92,7 +92,7 @@ func (d *gameDisc) openTrack(number int) (*Music, error) {
 		return nil, err
 	}
 	track := audio.Track
-	m := &Music{Seeker: audio.Seeker, Path: track.File, closer: audio, Content: Content{
+	m := &Music{Source: audio.Source, Path: track.File, closer: audio, Content: Content{
 		Key:  contentKey(track.File, audio.Modified, track.Start, track.End),
 		Ext:  ".wav",
 		open: func() (*Music, error) { return d.openTrack(number) },
@@ -122,7 +122,7 @@ func contentKey(path string, modified time.Time, numbers ...int64) string {
 }
 
 // writeWAV writes all of source, which is at its start, as 16-bit PCM.
-func writeWAV(w io.Writer, source sound.Seeker) (written int64, err error) {
+func writeWAV(w io.Writer, source sound.Source) (written int64, err error) {
 	frames, err := source.Length()
 	if err != nil {
 		return 0, err

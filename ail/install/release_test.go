@@ -17,7 +17,8 @@ func TestNamesAreInTheEnginesOrder(t *testing.T) {
 	}
 }
 
-func withoutFrom(rip files, line string) files {
+// cutSheetAt returns the rip with its cue sheet cut off before the given line.
+func cutSheetAt(rip files, line string) files {
 	cue, _, _ := bytes.Cut(rip["DISC.cue"], []byte(line))
 	return rip.With("", files{"DISC.cue": cue})
 }
@@ -41,11 +42,13 @@ func TestEveryReleasePlaysItsOwnMusicAndNoOther(t *testing.T) {
 		"European":              {disctest.European.Rip(), "European CD", nil, ""},
 		"MODE2 big-endian":      {disctest.CD{AudioTracks: last, Mode2: true, BigEndian: true}.Rip(), "European CD", nil, ""},
 		"European, cooked":      {files{"lba2": disctest.European.ISO()}, "European CD", last, "no cue sheet"},
-		"European, no CD audio": {withoutFrom(disctest.European.Rip(), "  TRACK 02"), "European CD", last, "lists no audio tracks"},
+		"European, no CD audio": {cutSheetAt(disctest.European.Rip(), "  TRACK 02"), "European CD", last, "lists no audio tracks"},
 		"US":                    {disctest.US.Rip(), "US CD", []string{"TADPCM1"}, "the US CD has no TADPCM1"},
-		"US, merged":            {withoutFrom(disctest.US.Rip(), "  TRACK 03"), "unknown", brazilian, "several pieces merged"},
-		"US, cut short":         {withoutFrom(disctest.US.Rip(), "  TRACK 06"), "unknown", brazilian, "ends at track 5"},
+		"US, merged":            {cutSheetAt(disctest.US.Rip(), "  TRACK 03"), "unknown", brazilian, "several pieces merged"},
+		"US, cut short":         {cutSheetAt(disctest.US.Rip(), "  TRACK 06"), "unknown", brazilian, "ends at track 5"},
 		"Brazilian":             {disctest.Brazilian.Rip(), "Brazilian CD", nil, ""},
+		"US, CloneCD":           {disctest.US.CloneCD(3), "US CD", []string{"TADPCM1"}, "the US CD has no TADPCM1"},
+		"European, CloneCD 2":   {disctest.European.CloneCD(2), "European CD", nil, ""},
 		"raw beats cooked":      {disctest.Brazilian.Rip().With("", files{"A.iso": disctest.European.ISO()}), "Brazilian CD", nil, ""},
 		"another game":          {otherGame, "unknown", disctest.Pieces, "holds no LBA2.HQR"},
 		"beside another":        {otherGame.With("", files{"lba2.iso": disctest.European.ISO()}), "European CD", last, "no cue sheet"},
@@ -68,7 +71,7 @@ func TestEveryReleasePlaysItsOwnMusicAndNoOther(t *testing.T) {
 	}
 }
 
-func TestDamagedFileSystemLeavesTheTracks(t *testing.T) {
+func TestTracksPlayDespiteADamagedFileSystem(t *testing.T) {
 	rip := disctest.Brazilian.Rip()
 	rip["DISC.bin"][disctest.RootSector*disctest.RawSector+16] = 1
 	f := install.NewFinder(rip.FS())

@@ -26,7 +26,7 @@ func Samples(t testing.TB, source sound.Source) []int16 {
 	}
 }
 
-// Hears fails the test unless source holds exactly the given piece.
+// Hears fails the test unless source holds exactly the [Tone] of the given piece.
 func Hears(t testing.TB, source sound.Source, piece string) {
 	t.Helper()
 	if got := Samples(t, source); !slices.Equal(got, Tone(piece)) {

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"path"
 	"slices"
 )
@@ -61,7 +62,7 @@ func ISO(files map[string][]byte) []byte {
 	end := RootSector
 	for _, name := range order {
 		if _, isDir := children[name]; isDir {
-			content[name] = directory(name) // for its size alone
+			content[name] = directory(name) // Only its size is right until every start is known.
 		}
 		start[name] = end
 		end += (len(content[name]) + CookedSector - 1) / CookedSector
@@ -84,6 +85,7 @@ func ISO(files map[string][]byte) []byte {
 	return image
 }
 
+// record returns a directory record that ends with a CD-XA field.
 func record(identifier string, sector, size int, isDir bool) []byte {
 	r := slices.Concat([]byte{0, 0}, bothOrders(sector), bothOrders(size), make([]byte, 14))
 	if isDir {
@@ -96,10 +98,12 @@ func record(identifier string, sector, size int, isDir bool) []byte {
 	return r
 }
 
+// bothOrders writes a number as ISO 9660 does: little-endian, and then big-endian.
 func bothOrders(n int) []byte {
 	return binary.BigEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, uint32(n)), uint32(n))
 }
 
+// pad fills the last sector of data with zeros.
 func pad(data []byte) []byte {
 	return append(data, make([]byte, -len(data)&(CookedSector-1))...)
 }
@@ -116,6 +120,23 @@ func Raw(cooked []byte, mode int) []byte {
 		raw = append(raw, sector...)
 	}
 	return raw
+}
+
+// WithSubchannel returns raw sectors with 96 bytes of noise after each.
+func WithSubchannel(raw []byte) []byte {
+	var sectors []byte
+	noise := Noise(96)
+	for sector := range slices.Chunk(raw, RawSector) {
+		sectors = append(append(sectors, sector...), noise...)
+	}
+	return sectors
+}
+
+// Noise returns n random bytes, which are the same at every call.
+func Noise(n int) []byte {
+	noise := make([]byte, n)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // It never fails.
+	return noise
 }
 
 // Time writes a number of sectors as a cue sheet's mm:ss:ff.

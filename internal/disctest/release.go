@@ -53,7 +53,7 @@ func WAV(samples []int16) []byte { return signal.WAV(44100, 2, samples) }
 // Files maps slash paths to content.
 type Files map[string][]byte
 
-// With returns f and more together, with more under the folder dir.
+// With returns a copy of f to which more is added, in the folder dir.
 func (f Files) With(dir string, more Files) Files {
 	all := Files{}
 	maps.Copy(all, f)
@@ -128,8 +128,36 @@ func (c CD) Rip() Files {
 	return Files{"DISC.bin": image, "DISC.cue": cue}
 }
 
-// GOG returns the disc, which has one audio track, as GOG sells it. Like
-// Steam's, its Ogg file holds WAV, which plays since formats go by content.
+// CloneCD returns the whole disc as DISC.img and DISC.ccd. Version 3 of the
+// control file has [TRACK] sections, and version 2 does not.
+func (c CD) CloneCD(version int) Files {
+	image := c.Rip()["DISC.bin"]
+	tracks, end := len(c.AudioTracks)+1, len(image)/RawSector
+	ccd := fmt.Appendf(nil, "[CloneCD]\nVersion=%d\n[Disc]\nTocEntries=%d\nSessions=1\n[Session 1]\nPreGapMode=1\n", version, tracks+3)
+	entries := 0
+	addEntry := func(point, control, sector int) {
+		ccd = fmt.Appendf(ccd, "[Entry %d]\nSession=1\nPoint=0x%02x\nControl=0x%02x\nALBA=-150\nPLBA=%d\n", entries, point, control, sector)
+		entries++
+	}
+	addEntry(0xa0, 4, 4350)
+	addEntry(0xa1, 0, 4500*tracks-150)
+	addEntry(0xa2, 0, end)
+	addEntry(1, 4, 0)
+	sections := []byte("[TRACK 1]\nMODE=1\nINDEX 1=0\n")
+	for track := 2; track <= tracks; track++ {
+		start := end - (tracks-track+1)*PieceSectors
+		addEntry(track, 0, start)
+		sections = fmt.Appendf(sections, "[TRACK %d]\nMODE=0\nINDEX 1=%d\n", track, start)
+	}
+	if version >= 3 {
+		ccd = append(ccd, sections...)
+	}
+	return Files{"DISC.img": image, "DISC.ccd": ccd}
+}
+
+// GOG returns the disc, which must have one audio track, as GOG sells it. Here
+// and in [Steam], a file named .ogg really holds WAV. That plays, because a
+// format is recognised by its content.
 func (c CD) GOG() Files {
 	return Files{
 		"LBA2.GOG": Raw(c.ISO(), 1),

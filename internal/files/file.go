@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 const (
@@ -23,8 +24,8 @@ var errNotRegular = errors.New("not a regular file")
 // from start to end, as in a zip archive.
 type File struct {
 	*io.SectionReader
-	// Info describes the file as it was when it was opened.
-	Info fs.FileInfo
+	// Modified is the file's modification time when it was opened.
+	Modified time.Time
 
 	reader *reader
 }
@@ -52,7 +53,7 @@ func (t *Tree) OpenFile(name string) (*File, error) {
 		return nil, errNotRegular
 	}
 	r := &reader{tree: t, name: name, size: info.Size(), file: file}
-	return &File{io.NewSectionReader(r, 0, r.size), info, r}, nil
+	return &File{io.NewSectionReader(r, 0, r.size), info.ModTime(), r}, nil
 }
 
 // Peek is like ReadAt, but reads no more than it is asked for and leaves the

@@ -10,7 +10,7 @@ import (
 	"testing/fstest"
 )
 
-// plainFS hides ReadAt from its files, and Seek too unless told otherwise.
+// plainFS gives files that have no ReadAt method. They have Seek only if seeks is set.
 type plainFS struct {
 	fs.FS
 	seeks bool
@@ -27,18 +27,23 @@ func (p plainFS) Open(name string) (fs.File, error) {
 	return struct{ fs.File }{file}, err
 }
 
-func TestFilesWithoutReadAtReadAnywhere(t *testing.T) {
+func TestEveryKindOfFileReadsAtAnyOffset(t *testing.T) {
 	data := make([]byte, 5*readSize+17)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, seeks := range []bool{false, true} {
-		file, err := New(plainFS{fstest.MapFS{"f": {Data: data}}, seeks}).OpenFile("f")
+	full := fstest.MapFS{"f": {Data: data}}
+	for _, fsys := range []fs.FS{full, plainFS{full, true}, plainFS{full, false}} {
+		file, err := New(fsys).OpenFile("f")
 		if err != nil {
 			t.Fatal(err)
 		}
-		for range 300 {
+		for i := range 100 {
 			offset, got := random.IntN(len(data)), make([]byte, 1+random.IntN(3*readSize))
-			n, err := file.ReadAt(got, int64(offset))
+			read := file.ReadAt
+			if i%3 == 0 {
+				read = file.Peek
+			}
+			n, err := read(got, int64(offset))
 			if !bytes.Equal(got[:n], data[offset:min(offset+len(got), len(data))]) || errors.Is(err, io.EOF) != (n < len(got)) {
 				t.Fatalf("%d bytes at %d: got %d, %v", len(got), offset, n, err)
 			}
