@@ -1,2 +1,2 @@
-// Package alsa uses Linux's ALSA library, which it loads at run time with purego.
+// Package alsa plays sound through Linux's ALSA library, which it loads at run time with purego.
 package alsa

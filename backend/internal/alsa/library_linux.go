@@ -3,7 +3,6 @@
 package alsa
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 	"unsafe"
@@ -11,75 +10,75 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// library is the little of libasound that is needed here.
+// library holds the functions of libasound that this package calls.
 type library struct {
-	open       func(pcm *uintptr, name string, stream, mode int32) int32
+	open       func(pcm *uintptr, name string, direction, mode int32) int32
+	setParams  func(pcm uintptr, format, access int32, channels, rate uint32, resample int32, microseconds uint32) int32
+	getParams  func(pcm uintptr, bufferFrames, periodFrames *uint) int32
+	wait       func(pcm uintptr, milliseconds int32) int32
+	available  func(pcm uintptr) int
+	write      func(pcm uintptr, samples *float32, frames uint) int
+	recover    func(pcm uintptr, code, silent int32) int32
 	close      func(pcm uintptr) int32
+	errorText  func(code int32) string
 	setHandler func(handler uintptr) int32
-	handler    *uintptr // the library's variable that holds the present error handler
-	ignore     uintptr  // a handler that prints nothing
 
-	mu       sync.Mutex // guards the rest
-	hushed   int
-	previous uintptr
+	handler      *uintptr // This is the library's variable that holds its current error handler.
+	quietHandler uintptr  // This error handler prints nothing.
+
+	mu           sync.Mutex // mu guards the fields below it.
+	hushes       int        // This many calls of Hush have not been undone.
+	savedHandler uintptr
 }
 
-// loadALSA returns nil where ALSA is not installed.
-var loadALSA = sync.OnceValue(func() *library {
-	lib, err := purego.Dlopen("libasound.so.2", purego.RTLD_LAZY)
+// load returns nil if ALSA is not installed.
+var load = sync.OnceValue(func() *library {
+	handle, err := purego.Dlopen("libasound.so.2", purego.RTLD_LAZY)
 	if err != nil {
 		return nil
 	}
-	handler, err := purego.Dlsym(lib, "snd_lib_error")
-	if err != nil {
-		return nil
+	lib := &library{handler: new(uintptr), quietHandler: purego.NewCallback(func() {})}
+	if address, err := purego.Dlsym(handle, "snd_lib_error"); err == nil {
+		lib.handler = *(**uintptr)(unsafe.Pointer(&address))
 	}
-	a := &library{handler: *(**uintptr)(unsafe.Pointer(&handler)), ignore: purego.NewCallback(func() {})}
-	purego.RegisterLibFunc(&a.open, lib, "snd_pcm_open")
-	purego.RegisterLibFunc(&a.close, lib, "snd_pcm_close")
-	purego.RegisterLibFunc(&a.setHandler, lib, "snd_lib_error_set_handler")
-	return a
+	for name, function := range map[string]any{
+		"snd_pcm_open": &lib.open, "snd_pcm_set_params": &lib.setParams, "snd_pcm_get_params": &lib.getParams,
+		"snd_pcm_wait": &lib.wait, "snd_pcm_avail_update": &lib.available, "snd_pcm_writei": &lib.write,
+		"snd_pcm_recover": &lib.recover, "snd_pcm_close": &lib.close, "snd_strerror": &lib.errorText,
+		"snd_lib_error_set_handler": &lib.setHandler,
+	} {
+		purego.RegisterLibFunc(function, handle, name)
+	}
+	return lib
 })
+
+// check turns a negative result of the library into an error.
+func (lib *library) check(result int32) error {
+	if result < 0 {
+		return fmt.Errorf("ALSA: %s", lib.errorText(result))
+	}
+	return nil
+}
 
 // Hush keeps ALSA from printing its dozens of lines about missing devices, until restore is called.
 func Hush() (restore func()) {
-	a := loadALSA()
-	if a == nil {
+	lib := load()
+	if lib == nil {
 		return func() {}
 	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.hushed++; a.hushed == 1 {
-		a.previous = *a.handler
-		a.setHandler(a.ignore)
+	lib.mu.Lock()
+	defer lib.mu.Unlock()
+	if lib.hushes == 0 {
+		lib.savedHandler = *lib.handler
+		lib.setHandler(lib.quietHandler)
 	}
+	lib.hushes++
 	return func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		if a.hushed--; a.hushed == 0 {
-			a.setHandler(a.previous)
+		lib.mu.Lock()
+		defer lib.mu.Unlock()
+		lib.hushes--
+		if lib.hushes == 0 {
+			lib.setHandler(lib.savedHandler)
 		}
 	}
-}
-
-// Check returns nil if the default device or any card opens for playback.
-func Check() error {
-	const playback, nonBlocking, cards = 0, 1, 8
-	a := loadALSA()
-	if a == nil {
-		return errors.New("no ALSA library")
-	}
-	defer Hush()()
-	names := []string{"default"}
-	for card := range cards {
-		names = append(names, fmt.Sprintf("plughw:%d", card), fmt.Sprintf("hdmi:%d", card))
-	}
-	for _, name := range names {
-		var pcm uintptr
-		if a.open(&pcm, name, playback, nonBlocking) == 0 {
-			a.close(pcm)
-			return nil
-		}
-	}
-	return errors.New("no ALSA device")
 }

@@ -176,7 +176,7 @@ func serverStutters(r *Rig) {
 	first := p.Status().Latency
 	Eventually(r, "the buffer grows", func() bool {
 		r.Stutter(700 * time.Millisecond)
-		return p.Status().Latency > first
+		return p.Status().Latency > first*3/2
 	})
 	p.AwaitSteady(false)
 	r.Sink.Hear(0.5)

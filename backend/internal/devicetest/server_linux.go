@@ -98,7 +98,7 @@ func awaitSocket(tb testing.TB, name string) {
 // copy of libpulse.
 func tool(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	cmd.Env = append(os.Environ(), "LD_LIBRARY_PATH=")
+	cmd.Env = append(os.Environ(), "LD_LIBRARY_PATH=", "PULSE_SERVER=unix:"+Home+"/pulse/native")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	return cmd
 }

@@ -4,44 +4,69 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/jfreymuth/pulse/proto"
 )
 
+// requestTimeout leaves time for a sink that has to wake up.
+const requestTimeout = 2 * time.Second
+
 // Check returns ErrNoSink if a server answers that it has no sink at all. In every other case it returns nil: a server
 // that is missing, slow or unwilling to answer this client may still work for the caller.
 func Check() error {
-	client, conn, err := connect()
+	client, socket, err := connect(nil)
 	if err != nil {
 		return nil
 	}
-	defer conn.Close()
-	var sinks proto.GetSinkInfoListReply
-	if err := client.Request(&proto.GetSinkInfoList{}, &sinks); err == nil && len(sinks) == 0 {
+	defer socket.Close()
+	if hasNoSink(client) {
 		return ErrNoSink
 	}
 	return nil
 }
 
-// connect opens a connection and names the client, which PipeWire requires before any other request.
-func connect() (*proto.Client, net.Conn, error) {
-	client, conn, err := proto.Connect("")
-	if errors.Is(err, context.DeadlineExceeded) {
+func hasNoSink(client *proto.Client) bool {
+	var sinks proto.GetSinkInfoListReply
+	err := client.Request(&proto.GetSinkInfoList{}, &sinks)
+	return err == nil && len(sinks) == 0
+}
+
+// connect opens a connection on which receive is given the server's messages. It names the client, which PipeWire
+// requires before any other request.
+func connect(receive func(message any)) (*proto.Client, *socket, error) {
+	// The library finds the server and logs in. A second client then takes over the connection, on our own socket.
+	login, conn, err := proto.Connect("")
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
 		return nil, nil, ErrNoAnswer
-	}
-	if err != nil {
+	case err != nil:
 		return nil, nil, fmt.Errorf("%w (%w)", ErrNoServer, err)
-	}
-	if conn == nil { // Every address in PULSE_SERVER is for another host.
+	case conn == nil: // Every address in PULSE_SERVER is for another host.
 		return nil, nil, ErrNoServer
 	}
-	if err := client.Request(&proto.SetClientName{Props: names()}, &proto.SetClientNameReply{}); err != nil {
-		return nil, nil, errors.Join(err, conn.Close())
+	socket, err := takeSocket(conn)
+	if err != nil {
+		return nil, nil, err
 	}
-	return client, conn, nil
+	client := &proto.Client{Callback: receive}
+	client.Open(socket)
+	client.SetVersion(login.Version())
+	client.SetTimeout(requestTimeout)
+	if err := client.Request(&proto.SetClientName{Props: names()}, &proto.SetClientNameReply{}); err != nil {
+		return nil, nil, errors.Join(describe(err), socket.Close())
+	}
+	return client, socket, nil
+}
+
+// describe explains the error of a request.
+func describe(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return ErrNoAnswer
+	}
+	return fmt.Errorf("the PulseAudio server refuses to play: %w", err)
 }
 
 // names returns the names under which the desktop's volume control shows this program and its stream.

@@ -1,11 +1,10 @@
 package pulse
 
 import (
+	"encoding/binary"
 	"errors"
-	"net"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -14,103 +13,175 @@ import (
 	"github.com/goail/goail/backend/driver"
 )
 
-const frameSize = 4 * driver.Channels
+const (
+	frameSize = 4 * driver.Channels
 
-// stream is a playback stream with a connection of its own.
+	// chunkFrames is the most that is sent in one packet.
+	chunkFrames = 2048
+
+	// requestsPerBuffer sets the least that the server asks for at a time. A server keeps two such requests queued on
+	// top of what its sink takes, so this gives less delay than its default of 4.
+	requestsPerBuffer = 6
+)
+
+var errEnded = errors.New("the PulseAudio server ended the stream")
+
+// stream is a playback stream with a connection of its own. It is a driver.Suspender.
 type stream struct {
-	info   driver.Info
-	pull   func(stereo []float32)
-	client *proto.Client
-	conn   net.Conn
-	chunk  []byte
-	gone   atomic.Bool
+	pull    func(stereo []float32)
+	socket  *socket
+	latency time.Duration // The server divides this between our buffer and the sink's.
 
-	mu        sync.Mutex // guards chunk and the fields below
-	index     uint32
-	owed      int
+	// sendMu guards the fields below it, and is held while sound is pulled and sent.
+	sendMu    sync.Mutex
+	owed      int // The server has asked for this many bytes that it has not been sent.
 	suspended bool
+	packet    packet
+
+	// stateMu guards the fields below it. It is never held during a call that may block.
+	stateMu sync.Mutex
+	info    driver.Info
+	err     error
 }
 
-// Open starts a stream on the sink that PULSE_SINK names(), or else on the default sink.
+// packet is sound as the protocol sends it. The library's own Send writes the header and the samples separately, which
+// wakes the server twice.
+type packet struct {
+	length, streamIndex [4]byte
+	_                   [12]byte // An offset and flags of zero append the samples to the stream.
+	samples             [chunkFrames * driver.Channels]float32
+}
+
+// encode returns the header and that many frames.
+func (p *packet) encode(frames int) []byte {
+	binary.BigEndian.PutUint32(p.length[:], uint32(frames*frameSize))
+	return unsafe.Slice((*byte)(unsafe.Pointer(p)), int(unsafe.Offsetof(p.samples))+frames*frameSize)
+}
+
+// Open starts a stream on the sink that PULSE_SINK names. If there is no such sink, it uses the default one.
 func Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
-	client, conn, err := connect()
+	s := &stream{pull: pull, latency: latency}
+	client, socket, err := connect(s.receive)
 	if err != nil {
 		return nil, err
 	}
-	s := &stream{pull: pull, client: client, conn: conn, chunk: make([]byte, 1024*frameSize)}
-	client.Callback = s.receive
-	if err := s.start(latency); err != nil {
-		return nil, errors.Join(err, conn.Close())
+	s.socket = socket
+	sink := os.Getenv("PULSE_SINK")
+	err = s.create(client, sink)
+	if errors.As(err, new(proto.Error)) && sink != "" {
+		err = s.create(client, "")
+	}
+	if err != nil {
+		// Servers answer with various errors when they have no sink, so the question is asked directly.
+		if errors.As(err, new(proto.Error)) && hasNoSink(client) {
+			err = ErrNoSink
+		}
+		return nil, errors.Join(err, socket.Close())
 	}
 	return s, nil
 }
 
-func (s *stream) start(latency time.Duration) error {
+func byteSize(d time.Duration) uint32     { return uint32(driver.Frames(d) * frameSize) }
+func duration(bytes uint32) time.Duration { return driver.Duration(int(bytes / frameSize)) }
+
+func (s *stream) create(client *proto.Client, sink string) error {
 	var reply proto.CreatePlaybackStreamReply
-	err := s.client.Request(&proto.CreatePlaybackStream{
+	err := client.Request(&proto.CreatePlaybackStream{
 		SampleSpec:            proto.SampleSpec{Format: proto.FormatFloat32LE, Channels: driver.Channels, Rate: driver.Rate},
 		ChannelMap:            proto.ChannelMap{proto.ChannelLeft, proto.ChannelRight},
-		ChannelVolumes:        make(proto.ChannelVolumes, driver.Channels), // unused: the server picks the volume
+		ChannelVolumes:        make(proto.ChannelVolumes, driver.Channels), // The server ignores these without VolumeSet.
 		SinkIndex:             proto.Undefined,
-		SinkName:              os.Getenv("PULSE_SINK"),
+		SinkName:              sink,
 		BufferMaxLength:       proto.Undefined,
-		BufferTargetLength:    uint32(driver.Frames(latency) * frameSize),
+		BufferTargetLength:    byteSize(s.latency),
 		BufferPrebufferLength: proto.Undefined,
-		BufferMinimumRequest:  proto.Undefined,
+		BufferMinimumRequest:  byteSize(s.latency / requestsPerBuffer),
 		AdjustLatency:         true,
 		Properties:            names(),
 	}, &reply)
-	if err != nil && Check() != nil {
-		return ErrNoSink
-	}
 	if err != nil {
-		return err
+		return describe(err)
 	}
-	margin := driver.Duration(int(reply.BufferTargetLength-reply.BufferMinimumRequest) / frameSize)
-	s.info = driver.Info{Device: reply.SinkName, Latency: latency, Margin: margin}
-	return s.client.Send(reply.StreamIndex, make([]byte, reply.Missing))
-}
-
-// receive runs on the goroutine that reads the connection.
-func (s *stream) receive(message any) {
-	switch message := message.(type) {
-	case *proto.Request:
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.index, s.owed = message.StreamIndex, s.owed+int(message.Length)
-		s.send()
-	case *proto.PlaybackStreamKilled, *proto.ConnectionClosed:
-		s.gone.Store(true)
-	}
-}
-
-func (s *stream) Info() driver.Info { return s.info }
-
-func (s *stream) Err() error {
-	if s.gone.Load() {
-		return errors.New("the PulseAudio server ended the stream")
-	}
+	s.setBuffer(reply.SinkName, reply.BufferTargetLength, reply.BufferMinimumRequest)
+	s.request(reply.StreamIndex, reply.Missing)
 	return nil
 }
 
-func (s *stream) Close() error { return s.conn.Close() }
-
-// Suspend leaves the server's requests unanswered.
-func (s *stream) Suspend() { s.mu.Lock(); defer s.mu.Unlock(); s.suspended = true }
-
-func (s *stream) Resume() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.suspended = false
-	s.send()
-	return s.Err()
-}
-
-func (s *stream) send() {
-	for !s.suspended && s.owed >= frameSize {
-		chunk := s.chunk[:min(s.owed/frameSize*frameSize, len(s.chunk))]
-		s.pull(unsafe.Slice((*float32)(unsafe.Pointer(&chunk[0])), len(chunk)/4))
-		_ = s.client.Send(s.index, chunk) // On a broken connection the requests stop, which is noticed.
-		s.owed -= len(chunk)
+// receive handles a message from the server. It runs on the goroutine that reads the connection.
+func (s *stream) receive(message any) {
+	switch m := message.(type) {
+	case *proto.Request:
+		s.request(m.StreamIndex, m.Length)
+	case *proto.PlaybackBufferAttrChanged:
+		s.setBuffer(s.Info().Device, m.BufferTargetLength, m.BufferMinimumRequest)
+	case *proto.PlaybackStreamMoved:
+		s.setBuffer(m.DestName, m.BufferTargetLength, m.BufferMinimumRequest)
+	case *proto.PlaybackStreamKilled, *proto.ConnectionClosed:
+		s.stateMu.Lock()
+		defer s.stateMu.Unlock()
+		s.err = errEnded
 	}
 }
+
+// setBuffer records the buffer that the server has granted. The server tops it up to target bytes whenever at least
+// minRequest bytes are missing.
+func (s *stream) setBuffer(sink string, target, minRequest uint32) {
+	s.stateMu.Lock()
+	defer s.stateMu.Unlock()
+	s.info = driver.Info{
+		Device:  sink,
+		Latency: max(s.latency, duration(target)),
+		Margin:  duration(target) - duration(minRequest),
+	}
+}
+
+// request notes that the server wants more sound, and sends it unless the stream is suspended.
+func (s *stream) request(index, bytes uint32) {
+	s.sendMu.Lock()
+	defer s.sendMu.Unlock()
+	binary.BigEndian.PutUint32(s.packet.streamIndex[:], index)
+	s.owed += int(bytes)
+	s.sendOwed()
+}
+
+// sendOwed sends all that the server has asked for. The caller holds s.sendMu.
+func (s *stream) sendOwed() {
+	for !s.suspended && s.owed >= frameSize {
+		frames := min(s.owed/frameSize, chunkFrames)
+		s.pull(s.packet.samples[:frames*driver.Channels])
+		_, _ = s.socket.Write(s.packet.encode(frames)) // The reading goroutine reports a broken connection.
+		s.owed -= frames * frameSize
+	}
+}
+
+// Suspend leaves the server's requests unanswered. Its buffer runs empty, and it then asks for nothing more.
+func (s *stream) Suspend() {
+	s.sendMu.Lock()
+	defer s.sendMu.Unlock()
+	s.suspended = true
+}
+
+func (s *stream) Resume() error {
+	if err := s.Err(); err != nil {
+		return err
+	}
+	s.sendMu.Lock()
+	defer s.sendMu.Unlock()
+	s.suspended = false
+	s.sendOwed()
+	return nil
+}
+
+func (s *stream) Info() driver.Info {
+	s.stateMu.Lock()
+	defer s.stateMu.Unlock()
+	return s.info
+}
+
+func (s *stream) Err() error {
+	s.stateMu.Lock()
+	defer s.stateMu.Unlock()
+	return s.err
+}
+
+func (s *stream) Close() error { return s.socket.Close() }
