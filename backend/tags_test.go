@@ -1,6 +1,7 @@
 package backend_test
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -11,23 +12,31 @@ import (
 )
 
 func TestBuildLinksOnlyItsDriver(t *testing.T) {
-	t.Parallel()
-	_, err := exec.LookPath("go")
-	need.Found(t, err)
-	const own, oto, purego = "github.com/goail/goail/backend/", "github.com/ebitengine/oto/v3", "github.com/ebitengine/purego"
-	for tags, want := range map[string][]string{
-		"":                 {own + "oto", oto, purego},
-		"ail_sdl":          {own + "sdl", purego},
-		"ail_null":         nil,
-		"ail_sdl,ail_null": nil,
+	need.Program(t, "go")
+	const (
+		otoDriver, sdlDriver = "github.com/goail/goail/backend/oto", "github.com/goail/goail/backend/sdl"
+		oto, purego          = "github.com/ebitengine/oto/v3", "github.com/ebitengine/purego"
+	)
+	for _, c := range []struct {
+		system, cgo, tags string
+		want              []string
+	}{
+		{"linux", "0", "", []string{otoDriver, purego}},
+		{"darwin", "0", "", []string{otoDriver, oto, purego}},
+		{"android", "0", "", []string{otoDriver}}, // Oto and purego do not compile there without cgo.
+		{"linux", "0", "ail_sdl", []string{sdlDriver, purego}},
+		{"linux", "1", "ail_sdl_linked", []string{sdlDriver}}, // The engine's licence allows neither oto nor purego.
+		{"linux", "0", "ail_sdl,ail_null", nil},
 	} {
-		out, err := exec.Command("go", "list", "-deps", "-tags="+tags, ".").Output()
+		list := exec.Command("go", "list", "-deps", "-tags="+c.tags, ".")
+		list.Env = append(os.Environ(), "GOOS="+c.system, "GOARCH=arm64", "CGO_ENABLED="+c.cgo)
+		linked, err := list.Output()
 		devicetest.Check(t, err)
-		got := slices.DeleteFunc([]string{own + "oto", own + "sdl", oto, purego}, func(pkg string) bool {
-			return !slices.Contains(strings.Fields(string(out)), pkg)
+		got := slices.DeleteFunc([]string{otoDriver, sdlDriver, oto, purego}, func(pkg string) bool {
+			return !slices.Contains(strings.Fields(string(linked)), pkg)
 		})
-		if !slices.Equal(got, want) {
-			t.Errorf("tags %q link %v, want %v", tags, got, want)
+		if !slices.Equal(got, c.want) {
+			t.Errorf("on %s, the tags %q link %v, want %v", c.system, c.tags, got, c.want)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -50,7 +51,7 @@ func InChild(tb testing.TB, env ...string) bool {
 	child.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	var stderr bytes.Buffer
 	child.Stderr = &stderr
-	stdout, err := child.Output()
+	stdout, err := runWithPriority(child)
 	if err != nil || stderr.Len() > 0 {
 		tb.Fatalf("child process: %v\n%s\nstderr, which must be empty:\n%s", err, stdout, &stderr)
 	}
@@ -58,6 +59,21 @@ func InChild(tb testing.TB, env ...string) bool {
 		copyMetrics(b, stdout)
 	}
 	return false
+}
+
+// runWithPriority runs child and returns its output. If this user is allowed to, it raises the priority of the child
+// and its server, as a desktop does for its sound server, so that a busy machine causes fewer gaps.
+func runWithPriority(child *exec.Cmd) (stdout []byte, err error) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		// The child inherits this thread's priority. The thread is never unlocked, so it ends with the goroutine.
+		runtime.LockOSThread()
+		_ = syscall.Setpriority(syscall.PRIO_PROCESS, syscall.Gettid(), -15)
+		stdout, err = child.Output()
+	}()
+	<-done
+	return stdout, err
 }
 
 // copyMetrics reports the figures that a child printed as the parent's own.
