@@ -78,12 +78,12 @@ func countGaps(b *testing.B, r *devicetest.Rig, status func() backend.Status, lo
 	b.ReportMetric(milliseconds(status().Latency), "ms-buffer")
 }
 
-func rest() { time.Sleep(time.Second) }
+func waitASecond() { time.Sleep(time.Second) }
 
 func measureDelay(b *testing.B, r *devicetest.Rig) {
 	r.Start()
 	p := r.Play(0)
-	rest()
+	waitASecond()
 	var delays []time.Duration
 	for range 30 {
 		began := time.Now()
@@ -98,10 +98,10 @@ func measureDelay(b *testing.B, r *devicetest.Rig) {
 	slices.Sort(delays)
 	b.ReportMetric(milliseconds(delays[len(delays)/2]), "ms-delay")
 	p.SetLevel(0.5)
-	countGaps(b, r, p.Status, rest)
+	countGaps(b, r, p.Status, waitASecond)
 }
 
-// measureWake times a sound that ends a rest, and counts the gaps in its first moments.
+// measureWake times the first sound after a suspension, and counts the gaps in its first moments.
 func measureWake(b *testing.B, r *devicetest.Rig) {
 	r.Start()
 	p := r.Play(0)
@@ -126,7 +126,7 @@ func measureWake(b *testing.B, r *devicetest.Rig) {
 func measureGarbage(b *testing.B, r *devicetest.Rig, heapSize int) {
 	const frameRate, objectSize = 60, 1024
 	type object struct {
-		_ *object // makes the collector scan it
+		_ *object // A pointer makes the collector scan the object.
 		_ [objectSize - 8]byte
 	}
 	heap := make([]*object, heapSize/objectSize)
@@ -140,7 +140,7 @@ func measureGarbage(b *testing.B, r *devicetest.Rig, heapSize int) {
 	})
 }
 
-// measureSpin polls as the engine does, by turns on a fade and on a sample, while the cutscene bus plays.
+// measureSpin waits in busy loops for fades and samples to end, as the engine does, while a cutscene's sound plays.
 func measureSpin(b *testing.B, r *devicetest.Rig) {
 	const fade = 200
 	// A silent VOC file: the header, and one block of 256 frames.
@@ -174,12 +174,12 @@ func measureJitter(b *testing.B, r *devicetest.Rig) {
 	const stops = 10
 	r.Start()
 	p := r.Play(0.5)
-	rest()
+	waitASecond()
 	for range stops {
 		r.Stutter(2 * time.Second)
 	}
 	b.ReportMetric(float64(r.Sink.Gaps())/stops, "gaps/stop")
-	countGaps(b, r, p.Status, rest)
+	countGaps(b, r, p.Status, waitASecond)
 }
 
 func measureIdle(b *testing.B, r *devicetest.Rig) {
@@ -194,7 +194,7 @@ func measureIdle(b *testing.B, r *devicetest.Rig) {
 		devicetest.Pactl(b, "load-module", "module-null-sink", "norewinds=1")
 	}
 	r.Play(0).SetIdle(true)
-	rest()
+	waitASecond()
 	const span = 5 * time.Second
 	before := cpu()
 	time.Sleep(span)
@@ -207,8 +207,8 @@ func measureRounds(b *testing.B, r *devicetest.Rig) {
 		for range rounds {
 			r.PlayAndClose()
 		}
-		rest()
-		for range 3 { // an object with a cleanup outlives one collection
+		waitASecond()
+		for range 3 { // An object with a cleanup survives one collection.
 			debug.FreeOSMemory()
 		}
 		resident, err := strconv.Atoi(devicetest.ProcMatch(b, "status", `RssAnon:\s*(\d+)`))

@@ -10,14 +10,14 @@ import (
 
 func ExampleOpen() {
 	out, err := backend.Open(backend.Config{
-		Driver: null.Driver{}, // leave this out to play on the sound card
+		Driver: null.Driver{}, // Leave this out to play on the sound card.
 		Report: func(err error) {
 			if err != nil {
 				log.Print(err)
 			}
 		},
 	}, func(stereo []float32) {
-		clear(stereo) // mix here
+		clear(stereo) // A real program mixes its sound into stereo here.
 	})
 	if err != nil {
 		log.Fatal(err)

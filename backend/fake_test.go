@@ -16,21 +16,22 @@ const (
 
 // faults is what is wrong with a fake device.
 type faults struct {
-	refuse    error         // from Open
-	gone      error         // from Err
-	frozen    bool          // it does not pull
-	fast      time.Duration // what its clock gains at each pull
-	hang      chan struct{} // every call blocks until this is closed
-	hangClose chan struct{} // likewise, for Close alone
+	refuse       error         // Open and Resume return this error.
+	refuseResume error         // Resume alone returns this error.
+	gone         error         // Err returns this error.
+	frozen       bool          // The device does not pull.
+	fast         time.Duration // The device's clock gains this much at each pull.
+	hang         chan struct{} // Every call blocks until this channel is closed.
+	hangClose    chan struct{} // Close alone blocks until this channel is closed.
 }
 
 // fake is a driver whose streams pull 10 ms at a time.
 type fake struct {
-	mu     sync.Mutex
+	mu     sync.Mutex // mu guards all fields.
 	faults faults
-	asked  []time.Duration // the latency of each successful Open
-	open   int
-	heard  float32
+	asked  []time.Duration // This is the latency of each successful Open.
+	open   int             // This many streams are open.
+	heard  float32         // The device last played this sample.
 }
 
 func (f *fake) set(now faults) {
@@ -53,12 +54,14 @@ func (f *fake) forget() {
 	f.heard = 0
 }
 
+// peek returns a copy of the state.
 func (f *fake) peek() fake {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return fake{faults: f.faults, asked: slices.Clone(f.asked), open: f.open, heard: f.heard}
 }
 
+// answer returns the faults, once the device has stopped hanging.
 func (f *fake) answer() faults {
 	if hang := f.peek().faults.hang; hang != nil {
 		<-hang
@@ -86,21 +89,21 @@ func (f *fake) Open(latency time.Duration, pull func([]float32)) (driver.Stream,
 
 type fakeStream struct {
 	*fake
-	latency time.Duration
-	closed  chan struct{}
-	resting atomic.Bool
+	latency   time.Duration
+	closed    chan struct{}
+	suspended atomic.Bool
 }
 
 func (s *fakeStream) run(pull func([]float32)) {
 	block := make([]float32, driver.Frames(10*ms)*driver.Channels)
-	pull(block) // even a dead device may fill its buffer
+	pull(block) // Even a dead device may fill its buffer once.
 	for {
 		select {
 		case <-s.closed:
 			return
 		case <-time.After(10*ms - s.peek().faults.fast):
 		}
-		if !s.peek().faults.frozen && !s.resting.Load() {
+		if !s.peek().faults.frozen && !s.suspended.Load() {
 			pull(block)
 			s.mu.Lock()
 			s.heard = block[0]

@@ -15,12 +15,12 @@ import (
 	"github.com/goail/goail/backend/null"
 )
 
-// withFake runs test on a fake clock, playing to a fake device. The bubble fails it if any goroutine is left.
+// withFake runs test on a fake clock, playing to a fake device. Synctest fails it if any goroutine is left running.
 func withFake(t *testing.T, test func(t *testing.T, f *fake, p *devicetest.Player)) {
 	synctest.Test(t, func(t *testing.T) {
 		f := new(fake)
 		p := devicetest.Play(t, backend.Config{Driver: f}, 0.5)
-		time.Sleep(time.Second + ms) // off the beat of the pulls
+		time.Sleep(time.Second + ms) // The extra millisecond keeps the test from running at the same instant as a pull.
 		test(t, f, p)
 		devicetest.Check(t, p.Close())
 		if open := f.peek().open; open != 0 {
@@ -45,7 +45,7 @@ func sleep(d time.Duration) func() { return func() { time.Sleep(d) } }
 var errUnplugged = errors.New("unplugged\nby hand")
 
 func TestHealthyDeviceIsLeftAlone(t *testing.T) {
-	for _, fast := range []time.Duration{0, 10 * time.Microsecond, -10 * time.Microsecond} { // 0.1% of drift
+	for _, fast := range []time.Duration{0, 10 * time.Microsecond, -10 * time.Microsecond} { // The clocks differ by 0.1%.
 		withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 			wantRealTime(t, p, func() { f.during(time.Minute, faults{fast: fast}) })
 			want := backend.Status{Driver: "fake", Device: "speaker", Latency: fakeLatency}
@@ -111,7 +111,7 @@ func TestOpenGivesUpAndClosesLateStream(t *testing.T) {
 func TestLossIsReportedOnceAndSoundReturns(t *testing.T) {
 	for cause, fault := range map[string]faults{
 		"unplugged":      {gone: errUnplugged, refuse: errUnplugged, frozen: true},
-		"stopped asking": {frozen: true}, // it reopens each time, and stays dead
+		"stopped asking": {frozen: true}, // This device can be reopened, but stays dead.
 	} {
 		withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 			var reports []string
@@ -181,7 +181,7 @@ func TestHungDriverStopsNeitherTimeNorClose(t *testing.T) {
 		wantRealTime(t, p, sleep(10*time.Second))
 		devicetest.WantLine(t, p.Close(), "no answer")
 		f.set(faults{})
-		time.Sleep(time.Second) // the device pulls again, and must not reach render
+		time.Sleep(time.Second) // The device pulls again, and those pulls must not reach render.
 		close(hang)
 	})
 }
@@ -224,6 +224,7 @@ func TestPanicIsSilenceAndOneReport(t *testing.T) {
 	})
 }
 
+// stutter freezes the device for 200 ms once in each period.
 func (f *fake) stutter(times int, period time.Duration) {
 	for range times {
 		f.during(200*ms, faults{frozen: true})
@@ -278,7 +279,7 @@ func TestHangWhileResizingIsALoss(t *testing.T) {
 
 func TestStarvingDeviceCountsAsUnderruns(t *testing.T) {
 	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
-		f.during(2*time.Second, faults{fast: -ms}) // no pull is very late, but they are too few
+		f.during(2*time.Second, faults{fast: -ms}) // No single pull is very late, but there are too few of them.
 		if s := p.Status(); s.Underruns < 3 || s.Latency == fakeLatency {
 			t.Errorf("status is %+v", s)
 		}

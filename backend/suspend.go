@@ -22,9 +22,6 @@ func (o *Output) Wake() {
 // goes into waking up for the device.
 func (s *supervisor) suspendIfIdle() {
 	stream, ok := s.stream.(driver.Suspender)
-	if old, isOld := s.stream.(driver.Rester); isOld {
-		stream, ok = rester{old}, true
-	}
 	if !ok || s.config.Idle == nil || s.suspended != nil {
 		return
 	}
@@ -60,8 +57,3 @@ func (s *supervisor) resume() {
 		s.lose(err)
 	}
 }
-
-type rester struct{ driver.Rester }
-
-func (r rester) Suspend()      { r.Rest() }
-func (r rester) Resume() error { return r.Wake() }

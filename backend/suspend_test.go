@@ -1,6 +1,7 @@
 package backend_test
 
 import (
+	"cmp"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -9,16 +10,16 @@ import (
 	"github.com/goail/goail/backend/internal/devicetest"
 )
 
-func (s *fakeStream) Suspend() { s.resting.Store(true) }
+func (s *fakeStream) Suspend() { s.suspended.Store(true) }
 
 func (s *fakeStream) Resume() error {
-	err := s.answer().refuse
-	s.resting.Store(false)
-	return err
+	now := s.answer()
+	s.suspended.Store(false)
+	return cmp.Or(now.refuse, now.refuseResume)
 }
 
-// withRest runs test on a player that has fallen silent and come to rest.
-func withRest(t *testing.T, test func(t *testing.T, f *fake, p *devicetest.Player)) {
+// withSuspended runs test on a player that has been idle for so long that its stream is suspended.
+func withSuspended(t *testing.T, test func(t *testing.T, f *fake, p *devicetest.Player)) {
 	synctest.Test(t, func(t *testing.T) {
 		f := new(fake)
 		p := devicetest.Play(t, backend.Config{Driver: f}, 0.5)
@@ -27,28 +28,31 @@ func withRest(t *testing.T, test func(t *testing.T, f *fake, p *devicetest.Playe
 		wantRealTime(t, p, sleep(700*ms))
 		time.Sleep(time.Second)
 		before := p.Rendered()
-		if time.Sleep(time.Minute); p.Rendered() != before {
-			t.Fatalf("rendered %v at rest", p.Rendered()-before)
+		time.Sleep(time.Minute)
+		if p.Rendered() != before {
+			t.Fatalf("rendered %v while suspended", p.Rendered()-before)
 		}
 		test(t, f, p)
 	})
 }
 
-func TestRestIsNeitherALossNorAnUnderrun(t *testing.T) {
-	withRest(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+func TestSuspensionIsNeitherALossNorAnUnderrun(t *testing.T) {
+	withSuspended(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 		p.SetIdle(false)
-		if time.Sleep(11 * ms); f.peek().heard != 0.5 {
-			t.Error("the sound after a rest is late")
+		time.Sleep(11 * ms)
+		if f.peek().heard != 0.5 {
+			t.Error("the first sound after the suspension is late")
 		}
 		wantRealTime(t, p, sleep(5*time.Second))
-		if p.WantReports(); p.Status().Underruns != 0 || len(f.peek().asked) != 1 {
+		p.WantReports()
+		if p.Status().Underruns != 0 || len(f.peek().asked) != 1 {
 			t.Errorf("status is %+v after %d openings", p.Status(), len(f.peek().asked))
 		}
 	})
 }
 
-func TestShortSoundsPutOffTheRest(t *testing.T) {
-	withRest(t, func(t *testing.T, _ *fake, p *devicetest.Player) {
+func TestShortSoundsKeepTheStreamRunning(t *testing.T) {
+	withSuspended(t, func(t *testing.T, _ *fake, p *devicetest.Player) {
 		wantRealTime(t, p, func() {
 			for range 20 {
 				p.SetIdle(false)
@@ -59,27 +63,42 @@ func TestShortSoundsPutOffTheRest(t *testing.T) {
 	})
 }
 
-func TestTimeGoesOnIfTheDeviceWentDuringARest(t *testing.T) {
+func TestTimeGoesOnIfTheDeviceWentWhileSuspended(t *testing.T) {
 	for name, fault := range map[string]faults{
 		"frozen": {frozen: true}, "refusing": {refuse: errUnplugged}, "gone": {gone: errUnplugged, frozen: true}, "hung": {},
 	} {
-		withRest(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+		withSuspended(t, func(t *testing.T, f *fake, p *devicetest.Player) {
 			if name == "hung" {
-				fault.hang = make(chan struct{}) // inside the bubble
+				fault.hang = make(chan struct{}) // Synctest needs the channel to be made inside its test.
 			}
 			f.set(fault)
 			time.Sleep(time.Second)
 			before := p.Rendered()
 			p.SetIdle(false)
-			if time.Sleep(5 * time.Second); (p.Rendered() - before - 5*time.Second).Abs() > 250*ms {
+			time.Sleep(5 * time.Second)
+			if (p.Rendered() - before - 5*time.Second).Abs() > 250*ms {
 				t.Errorf("%s: rendered %v in 5 s", name, p.Rendered()-before)
 			}
-			if f.set(faults{}); fault.hang != nil {
+			f.set(faults{})
+			if fault.hang != nil {
 				close(fault.hang)
 			}
-			if time.Sleep(5 * time.Second); f.peek().heard != 0.5 || p.Status().Lost {
+			time.Sleep(5 * time.Second)
+			if f.peek().heard != 0.5 || p.Status().Lost {
 				t.Errorf("%s: sound is not back", name)
 			}
 		})
 	}
+}
+
+func TestDeviceThatCameBackIsReopenedAtOnce(t *testing.T) {
+	withSuspended(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+		f.set(faults{refuseResume: errUnplugged})
+		before := p.Rendered()
+		p.SetIdle(false)
+		time.Sleep(11 * ms)
+		if heard, rendered := f.peek().heard, p.Rendered()-before; heard != 0.5 || rendered > 20*ms {
+			t.Errorf("the device plays %v after %v was rendered", heard, rendered)
+		}
+	})
 }

@@ -66,12 +66,6 @@ type Suspender interface {
 	Resume() error
 }
 
-// Rester is the former name of Suspender, with the former names of its methods.
-type Rester interface {
-	Rest()
-	Wake() error
-}
-
 // Frames returns the number of whole frames that last d.
 func Frames(d time.Duration) int {
 	return int(d/time.Second*Rate + d%time.Second*Rate/time.Second)
