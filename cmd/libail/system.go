@@ -9,13 +9,14 @@ import (
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/backend"
 )
 
 // This file exports the functions for start-up, and those that goail adds to the engine's. include/ail.h documents them.
 
 //export InitAIL
 func InitAIL() {
-	command(func(s *ail.System) { logStartUp(s, "InitAIL") })
+	command(func(s *ail.System) { logStartUp(s, "InitAIL", "library", "goail", "backend", backend.Default().Name()) })
 }
 
 //export InitMidiDriver
@@ -24,9 +25,9 @@ func InitMidiDriver(_ *C.char) C.int32_t {
 	return 1
 }
 
-func logStartUp(s *ail.System, call string) {
+func logStartUp(s *ail.System, call string, attributes ...any) {
 	if s.SfxLogIsEnabled() {
-		logger.Info("[SFX] " + call)
+		logger.Info("[SFX] "+call, attributes...)
 	}
 }
 

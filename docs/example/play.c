@@ -1,4 +1,4 @@
-/* Plays a WAV, VOC or Ogg Vorbis file to its end.
+/* Plays a sound file to its end.
  *
  *   cc play.c -o play $(pkg-config --cflags --libs ail)
  *   ./play music.ogg
@@ -8,10 +8,10 @@
 
 #ifdef _WIN32
 #include <windows.h>
-static void nap(void) { Sleep(100); }
+static void wait_a_moment(void) { Sleep(100); }
 #else
 #include <poll.h>
-static void nap(void) { poll(NULL, 0, 100); }
+static void wait_a_moment(void) { poll(NULL, 0, 100); }
 #endif
 
 int main(int argc, char **argv) {
@@ -27,8 +27,8 @@ int main(int argc, char **argv) {
     if (!IsStreamPlaying()) return 1;
 
     printf("playing %s\n", StreamName());
-    while (IsStreamPlaying()) nap();
-    nap(); /* the device still holds the end */
+    while (IsStreamPlaying()) wait_a_moment();
+    wait_a_moment(); /* lets the device play what is left in its buffer */
     AilClose();
     return 0;
 }

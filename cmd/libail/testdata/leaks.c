@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
     AilSetLogFunction(drop_line);
     Usage before = after_rounds(50, argv[1], argv[2]), after = after_rounds(1000, argv[1], argv[2]);
 
-    /* Go keeps the few threads that it has ever needed at once, and some freed memory. */
+    /* The margins allow for Go, which keeps its idle threads and some freed memory. */
     CHECK(after.threads - before.threads < 20);
     CHECK(after.files == before.files);
     CHECK(after.c_bytes - before.c_bytes < 1000 * 32 + (after.threads - before.threads) * 8192);

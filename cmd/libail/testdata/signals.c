@@ -32,7 +32,12 @@ static void check_nothing_is_blocked(void) {
     CHECK(!sigismember(&blocked, SIGINT) && !sigismember(&blocked, SIGTERM));
 }
 
+/* With AIL_STATIC the library is linked in, and the second argument may name any library. */
+#ifdef AIL_STATIC
+#define FIND(name) (void)0
+#else
 #define FIND(name) __typeof__(name) *name; CHECK((*(void **)&name = dlsym(library, #name)))
+#endif
 
 int main(int argc, char **argv) {
     char top;

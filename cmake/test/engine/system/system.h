@@ -1,6 +1,7 @@
 // What the engine offers its audio backend, and the state behind it.
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 extern "C" {
 extern volatile uint32_t TimerSystemHR;
@@ -11,3 +12,4 @@ bool DiscImage_GetBannerInfo(char *path, size_t size, int32_t *files);
 
 extern bool replaying;
 extern char lastLine[1024];
+extern FILE *logFile; // Log_Info writes here too, unless it is null

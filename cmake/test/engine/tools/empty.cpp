@@ -1,1 +1,1 @@
-// The whole of this executable comes from a library.
+// This is the source of a target that has no code of its own.

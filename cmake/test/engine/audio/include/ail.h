@@ -5,10 +5,12 @@
 extern "C" {
 #endif
 extern int32_t Sample_Driver_Enabled;
+void InitAIL(void);
 int32_t InitSampleDriver(char *name);
 uint32_t PlaySample(void *buffer, int32_t size, uint32_t user, int32_t pitchbend, int32_t repeat, int32_t volume, int32_t pan);
 uint32_t IsSamplePlaying(uint32_t sample);
 void PlayStream(char *name);
+int32_t IsStreamPlaying(void);
 int32_t GetVolumeStream(void);
 
 /* From a library that ail links, and must go on linking. */

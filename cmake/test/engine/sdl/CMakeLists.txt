@@ -1,0 +1,25 @@
+# A fake SDL3, for the tests that need no real one. It has every function that goail takes. SDL_GetError returns a text
+# that a test can recognise, and all the others return 0, which means failure.
+enable_language(C)
+cmake_path(REPLACE_FILENAME CMAKE_PROJECT_INCLUDE ../backend/sdl/glue/functions.c OUTPUT_VARIABLE list)
+file(READ "${list}" text)
+string(REGEX MATCHALL "\\(function\\)SDL_[A-Za-z0-9_]+" names "${text}")
+list(TRANSFORM names REPLACE "^\\(function\\)" "")
+
+set(header "")
+set(source "")
+foreach(name IN LISTS names)
+  set(result 0)
+  if(name STREQUAL "SDL_GetError")
+    set(result "\"the fake SDL has no device\"")
+  endif()
+  string(APPEND header "const char *${name}(void);\n")
+  string(APPEND source "const char *${name}(void) { return ${result}; }\n")
+endforeach()
+file(CONFIGURE OUTPUT include/SDL3/SDL.h CONTENT "${header}")
+file(CONFIGURE OUTPUT sdl.c CONTENT "${source}")
+
+add_library(fake_sdl ${FAKE_SDL} "${CMAKE_CURRENT_BINARY_DIR}/sdl.c")
+target_include_directories(fake_sdl PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/include")
+set_target_properties(fake_sdl PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}")
+add_library(SDL3::SDL3 ALIAS fake_sdl)
