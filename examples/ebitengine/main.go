@@ -1,0 +1,102 @@
+// Ebitengine is a small playable scene that gets all its sound from goail. Walk past a running
+// buggy in the rain, open the menu, and switch to another window. It needs no game data.
+//
+//	go run . [-game DIR]
+//
+// This file has the window, the keys and the picture. Every line about sound is in sound.go.
+package main
+
+import (
+	"embed"
+	"flag"
+	"image/color"
+	"io/fs"
+	"log"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+	"github.com/hajimehoshi/ebiten/v2/vector"
+)
+
+// standIn is laid out like an install of the game, but holds synthetic sounds.
+//
+//go:generate go run makestandin.go
+//go:embed standin
+var standIn embed.FS
+
+const (
+	width, height = 640, 480
+	ground        = height / 2
+	walkSpeed     = 5 // pixels a frame
+	// The world is a line with the buggy at 0. Its ends are out of earshot of the buggy.
+	worldEnd = 800
+)
+
+type game struct {
+	sound  *sound
+	hero   int // where the hero is in the world. The camera keeps the hero in the middle of the screen.
+	inMenu bool
+}
+
+// buggyX returns where the buggy is on the screen.
+func (g *game) buggyX() int { return width/2 - g.hero }
+
+func (g *game) Update() error {
+	if inpututil.IsKeyJustPressed(ebiten.KeyQ) {
+		return ebiten.Termination
+	}
+	if inpututil.IsKeyJustPressed(ebiten.KeyEscape) {
+		g.inMenu = !g.inMenu
+		g.sound.setMenu(g.inMenu)
+	}
+	if !g.inMenu && ebiten.IsKeyPressed(ebiten.KeyLeft) {
+		g.hero = max(g.hero-walkSpeed, -worldEnd)
+	}
+	if !g.inMenu && ebiten.IsKeyPressed(ebiten.KeyRight) {
+		g.hero = min(g.hero+walkSpeed, worldEnd)
+	}
+	g.sound.update(g.buggyX(), ebiten.IsFocused())
+	return nil
+}
+
+func (g *game) Draw(screen *ebiten.Image) {
+	if g.inMenu {
+		ebitenutil.DebugPrint(screen, "MENU\n\nEsc goes back to the game, and its music goes on where it was.")
+		return
+	}
+	screen.Fill(color.RGBA{0x30, 0x40, 0x58, 0xff})
+	vector.DrawFilledRect(screen, 0, ground, width, height-ground, color.RGBA{0x38, 0x58, 0x38, 0xff}, false)
+	const postGap = 100
+	for x := g.buggyX() % postGap; x < width; x += postGap {
+		vector.DrawFilledRect(screen, float32(x), ground-12, 3, 12, color.Gray{0x90}, false)
+	}
+	vector.DrawFilledRect(screen, float32(g.buggyX()-30), ground-28, 60, 28, color.RGBA{0xe0, 0x60, 0x30, 0xff}, false)
+	vector.DrawFilledRect(screen, width/2-7, ground-30, 14, 40, color.RGBA{0x70, 0xa8, 0xff, 0xff}, false)
+	ebitenutil.DebugPrint(screen, "Left and Right walk past the buggy. Esc opens the menu, and Q quits.\nSwitch to another window to silence the game.")
+}
+
+func (*game) Layout(int, int) (int, int) { return width, height }
+
+func main() {
+	gameDir := flag.String("game", "", "take the sounds from the install of the game in this folder")
+	flag.Parse()
+	if err := run(*gameDir); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(gameDir string) error {
+	var files fs.FS // Nil means the operating system's files.
+	if gameDir == "" {
+		files, gameDir = standIn, "standin"
+	}
+	s, err := openSound(files, gameDir)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	ebiten.SetWindowSize(width, height)
+	ebiten.SetWindowTitle("goail example")
+	return ebiten.RunGame(&game{sound: s, hero: -worldEnd})
+}
