@@ -2,6 +2,7 @@
 package convert
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/goail/goail/mixer"
@@ -109,25 +110,39 @@ func (a Audio) stretch(from, to int) (Audio, error) {
 	return stretched, nil
 }
 
-// Chunks calls use with runs of exactly that many frames, and then with the shorter rest, if there is any.
-func (a Audio) Chunks(frames int, use func(pcm []int16) error) error {
+// inBatches calls use with runs of exactly that many frames, and then with the shorter rest, if
+// there is any. The calls are made in order, one at a time, but on another goroutine, so that the
+// next batch is read and decoded meanwhile.
+func (a Audio) inBatches(frames int, use func(pcm []int16) error) error {
 	size := frames * a.Channels
-	chunk := make([]int16, 0, min(int64(frames), a.Frames)*int64(a.Channels))
+	var filling, inUse []int16
+	// result holds the result of the previous call of use, once that has returned.
+	result := make(chan error, 1)
+	result <- nil
+	start := func() error {
+		if err := <-result; err != nil {
+			result <- err
+			return err
+		}
+		filling, inUse = inUse[:0], filling
+		go func(pcm []int16) { result <- use(pcm) }(inUse)
+		return nil
+	}
 	err := a.Each(func(pcm []int16) error {
-		for len(chunk)+len(pcm) >= size {
-			missing := size - len(chunk)
-			if err := use(append(chunk, pcm[:missing]...)); err != nil {
+		for len(filling)+len(pcm) >= size {
+			missing := size - len(filling)
+			filling, pcm = append(filling, pcm[:missing]...), pcm[missing:]
+			if err := start(); err != nil {
 				return err
 			}
-			chunk, pcm = chunk[:0], pcm[missing:]
 		}
-		chunk = append(chunk, pcm...)
+		filling = append(filling, pcm...)
 		return nil
 	})
-	if err != nil || len(chunk) == 0 {
-		return err
+	if err == nil && len(filling) > 0 {
+		err = start()
 	}
-	return use(chunk)
+	return cmp.Or(err, <-result)
 }
 
 // scale returns frames × to ÷ from, rounded.

@@ -37,7 +37,7 @@ func (a Audio) WriteADPCM(w io.Writer, format adpcm.Format) (snr float64, err er
 	batchBlocks := max(batchFrames/blockFrames/blockMultiple, 1) * blockMultiple
 	meter := noiseMeter{format: format}
 	err = a.writeWAV(w, header, func() error {
-		err := a.Chunks(batchBlocks*blockFrames, func(pcm []int16) error {
+		err := a.inBatches(batchBlocks*blockFrames, func(pcm []int16) error {
 			data, err := format.Encode(pcm)
 			if err != nil {
 				return err
