@@ -37,11 +37,7 @@ func (c extractCmd) Run(a *app) error {
 	if c.Folder == "" || c.Folder == stdoutName {
 		return errors.New("extract writes many files: give the name of a folder for them")
 	}
-	library, err := c.library(".")
-	if err != nil {
-		return err
-	}
-	archive, err := library.OpenArchive(c.Archive)
+	library, archive, err := c.openArchive(c.Archive)
 	if err != nil {
 		return err
 	}

@@ -181,7 +181,7 @@ func examineImage(report *discReport, d *disc.Disc) error {
 		return err
 	}
 	defer volume.Close()
-	report.Image, report.Label, report.SectorSize = d.Image, volume.Label, int(d.SectorSize)
+	report.Image, report.Label, report.SectorSize = d.Image, volume.Label, d.SectorSize
 	const maxNames = 100_000 // In a damaged image a folder may hold itself, and the walk would never end.
 	names := 0
 	return fs.WalkDir(volume, ".", func(name string, _ fs.DirEntry, err error) error {

@@ -27,6 +27,16 @@ func (g gameFlags) library(dir string) (*source.Library, error) {
 	return source.NewLibrary(dir, g.Game, g.Disc)
 }
 
+// openArchive opens an archive that was named on the command line.
+func (g gameFlags) openArchive(name string) (*source.Library, *source.Archive, error) {
+	library, err := g.library(".")
+	if err != nil {
+		return nil, nil, err
+	}
+	archive, err := library.OpenArchive(name)
+	return library, archive, err
+}
+
 // openLibrary returns a library for names that were given on the command line. If one of them
 // is -, it first reads all of standard input into a temporary file, because sounds are read out
 // of order. The caller must call done, which removes that file.

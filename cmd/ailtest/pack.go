@@ -38,11 +38,7 @@ Examples:
 }
 
 func (c packCmd) Run(a *app) error {
-	library, err := c.library(".")
-	if err != nil {
-		return err
-	}
-	archive, err := library.OpenArchive(c.Archive)
+	library, archive, err := c.openArchive(c.Archive)
 	if err != nil {
 		return err
 	}
