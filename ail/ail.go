@@ -20,6 +20,7 @@ import (
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/internal/core"
 	"github.com/goail/goail/ail/internal/musicplayer"
+	"github.com/goail/goail/ail/internal/recorder"
 	"github.com/goail/goail/ail/internal/sampleplayer"
 	"github.com/goail/goail/ail/internal/videoplayer"
 	"github.com/goail/goail/backend"
@@ -29,8 +30,8 @@ import (
 // SampleRate is the number of frames in a second of output.
 const SampleRate = mixer.Rate
 
-// stalledReadTimeout is how long Close waits for a read of a sound file to return.
-const stalledReadTimeout = time.Second
+// stallTimeout is how long Close waits for a file to be read or written.
+const stallTimeout = time.Second
 
 // ErrNoDriver is returned by calls that would start a sound while no driver is open.
 var ErrNoDriver = core.ErrNoDriver
@@ -48,6 +49,9 @@ type Config struct {
 	// Logger gets faults at the level Warn and, once logging is enabled, commands at the level Info.
 	// A fault that a call returns is logged as well. Nil means lines on standard error.
 	Logger *slog.Logger
+	// Record names a folder to record every command in, with the sounds, so that "ailtest render" can give the
+	// same mix again. An existing recording is never overwritten. See docs/recording.md.
+	Record string
 }
 
 // A System mixes a game's samples, music and cutscene sound, and plays them on a device.
@@ -62,18 +66,19 @@ type Config struct {
 //
 // Volumes and pans run from 0 to 127 and are clamped. Every method may be called at any time, with any argument.
 type System struct {
-	config  Config
-	core    *core.Core
-	samples *sampleplayer.Player
-	music   *musicplayer.Player
-	video   *videoplayer.Player
-	finder  *install.Finder
+	config   Config
+	core     *core.Core
+	samples  *sampleplayer.Player
+	music    *musicplayer.Player
+	video    *videoplayer.Player
+	finder   *install.Finder
+	recorder *recorder.Recorder // It is nil unless Config.Record is set.
 
 	sfxLog, musicLog, cdLog logChannel
 
 	output    atomic.Pointer[backend.Output] // It is nil offline, and while the driver is closed.
 	lifecycle sync.Mutex                     // It is held while the driver opens or closes.
-	rendering sync.Mutex                     // It keeps calls of Render from overlapping.
+	rendering sync.Mutex                     // It is held while rendering, and by betweenChunks.
 	focusing  sync.Mutex                     // It guards unfocused, and keeps both players in step with it.
 	unfocused bool
 }
@@ -104,9 +109,13 @@ func newSystem(config Config, offline bool) *System {
 	c := core.New(config.Resampler, offline)
 	s := &System{
 		config: config, core: c, finder: install.NewFinder(config.FS),
-		samples: sampleplayer.New(c), music: musicplayer.New(c), video: videoplayer.New(c),
+		music: musicplayer.New(c), video: videoplayer.New(c),
 	}
-	s.sfxLog, s.musicLog, s.cdLog = newLogChannels(config.Logger)
+	s.samples = sampleplayer.New(c, s.recordClock)
+	if config.Record != "" {
+		s.recorder = s.newRecorder()
+	}
+	s.openLogs()
 	c.Mixer.OnChunk(func(frames int) int {
 		frames = s.samples.Prepare(frames)
 		c.Feeder.Prepare(frames)
@@ -121,7 +130,7 @@ func (s *System) InitSampleDriver() error {
 		s.sfxLog.fault("InitSampleDriver", err)
 		return err
 	}
-	s.sfxLog.command("InitSampleDriver")
+	s.command(&s.sfxLog, "InitSampleDriver", func() {})
 	return nil
 }
 
@@ -129,8 +138,12 @@ func (s *System) openDriver() error {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
 	if !s.core.Offline && !s.core.DriverOpen.Load() {
-		config := backend.Config{Driver: s.config.Backend, Latency: s.config.Latency, Report: s.reportDevice, Idle: s.core.Mixer.Idle}
-		output, err := backend.Open(config, s.core.Mixer.Render)
+		config := backend.Config{Driver: s.config.Backend, Latency: s.config.Latency, Report: s.reportDevice}
+		if s.recorder == nil {
+			// While recording, the output never rests, so that the times in the recording are those that the player saw.
+			config.Idle = s.core.Mixer.Idle
+		}
+		output, err := backend.Open(config, s.render)
 		if err != nil {
 			return err
 		}
@@ -154,11 +167,13 @@ func (s *System) reportDevice(err error) {
 func (s *System) DriverPlaysSound() bool { return s.core.DriverOpen.Load() }
 
 // Close stops every sound, and releases the device, files and goroutines. Later calls are safe, and play nothing.
-// If a read of a file or the device has stalled, Close gives up on it after a second and returns an error.
+// If a file or the device has stalled, Close gives up on it after a second and returns an error.
 func (s *System) Close() error {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
-	s.core.DriverOpen.Store(false)
+	if s.core.DriverOpen.Swap(false) {
+		s.recorder.Call("Close")
+	}
 	s.samples.StopAll()
 	s.music.Reset()
 	s.video.Stop()
@@ -167,7 +182,7 @@ func (s *System) Close() error {
 	if output := s.output.Swap(nil); output != nil {
 		deviceErr = output.Close()
 	}
-	return errors.Join(deviceErr, s.core.Feeder.Wait(stalledReadTimeout))
+	return errors.Join(deviceErr, s.core.Feeder.Wait(stallTimeout), s.recorder.Close(stallTimeout))
 }
 
 // Render fills stereo with the next frames of an offline System, left and right interleaved.
@@ -177,9 +192,23 @@ func (s *System) Render(stereo []float32) {
 		clear(stereo)
 		return
 	}
+	s.render(stereo)
+	s.recorder.Flush()
+}
+
+func (s *System) render(stereo []float32) {
 	s.rendering.Lock()
 	defer s.rendering.Unlock()
 	s.core.Mixer.Render(stereo)
+}
+
+// command makes one of the contract's commands: it has its effect, and is then recorded and logged.
+func (s *System) command(log *logChannel, name string, effect func(), args ...slog.Attr) {
+	s.betweenChunks(func() {
+		effect()
+		s.recorder.Call(name, args...)
+	})
+	log.command(name, args...)
 }
 
 // SetFocus holds the samples and the music still while the game's window has no focus, including those
@@ -188,14 +217,14 @@ func (s *System) Render(stereo []float32) {
 // Calling it twice with the same value does nothing more, so a game may call it every frame.
 func (s *System) SetFocus(focused bool) {
 	s.focusing.Lock()
-	changed := s.unfocused == focused
-	if changed {
-		s.unfocused = !focused
+	defer s.focusing.Unlock()
+	if s.unfocused == !focused {
+		return
+	}
+	s.unfocused = !focused
+	effect := func() {
 		s.samples.SetFocus(focused)
 		s.music.SetFocus(focused)
 	}
-	s.focusing.Unlock()
-	if changed {
-		s.sfxLog.command("SetFocus", slog.Bool("focused", focused))
-	}
+	s.command(&s.sfxLog, "SetFocus", effect, slog.Bool("focused", focused))
 }

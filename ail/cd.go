@@ -10,7 +10,7 @@ import (
 
 // OpenCD returns [cd.Drive]. It opens nothing, because a disc is looked for each time that music is.
 func (s *System) OpenCD(volumeName string) string {
-	s.cdLog.command("OpenCD", slog.String("name", volumeName))
+	s.command(&s.cdLog, "OpenCD", func() {}, slog.String("name", volumeName))
 	return cd.Drive
 }
 
@@ -24,8 +24,7 @@ func (s *System) PlayCD(track int) error {
 
 // ChangeVolumeCD sets the volume of music that PlayCD starts.
 func (s *System) ChangeVolumeCD(volume int) {
-	s.music.SetVolume(musicplayer.CD, volume)
-	s.cdLog.command("ChangeVolumeCD", slog.Int("volume", volume))
+	s.command(&s.cdLog, "ChangeVolumeCD", func() { s.music.SetVolume(musicplayer.CD, volume) }, slog.Int("volume", volume))
 }
 
 // GetVolumeCD returns the volume of music that PlayCD starts.
@@ -33,20 +32,17 @@ func (s *System) GetVolumeCD() int { return s.music.Volume(musicplayer.CD) }
 
 // StopCD does the same as [System.StopStream].
 func (s *System) StopCD() {
-	s.music.Stop()
-	s.cdLog.command("StopCD")
+	s.command(&s.cdLog, "StopCD", s.music.Stop)
 }
 
 // PauseCD does the same as [System.PauseStream].
 func (s *System) PauseCD() {
-	s.music.Pause()
-	s.cdLog.command("PauseCD")
+	s.command(&s.cdLog, "PauseCD", s.music.Pause)
 }
 
 // ResumeCD does the same as [System.ResumeStream].
 func (s *System) ResumeCD() {
-	s.music.Resume()
-	s.cdLog.command("ResumeCD")
+	s.command(&s.cdLog, "ResumeCD", s.music.Resume)
 }
 
 // IsCDPlaying reports whether music that PlayCD started is playing or paused. It is false for music that
@@ -59,8 +55,7 @@ func (s *System) IsCDPlaying() bool {
 // SetDiscImage names the image or cue sheet that PlayCD and PlayStream use, so that they do not search
 // for one. An empty path clears it. In C it is AilSetDiscImage.
 func (s *System) SetDiscImage(path string) {
-	s.finder.SetDiscImage(path)
-	s.cdLog.command("SetDiscImage", slog.String("path", path))
+	s.command(&s.cdLog, "SetDiscImage", func() { s.finder.SetDiscImage(path) }, slog.String("path", path))
 }
 
 // SetDiscImageFunc sets a function that is asked for an image or cue sheet, from inside each call that

@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
+
+	"github.com/goail/goail/ail/internal/recorder"
+	"github.com/goail/goail/backend"
 )
 
 // SfxLogEnable switches the logging of commands on or off in all three logs: [SFX], [MUSIC] and [CD].
@@ -33,36 +37,66 @@ func (s *System) MusicLogIsEnabled() bool { return s.musicLog.enabled.Load() }
 // A logChannel is one of the three logs. Nothing may log while it holds a player's lock,
 // because the logger may be slow.
 type logChannel struct {
+	*logOutput
 	prefix  string
 	enabled *atomic.Bool
-	logger  *slog.Logger
 }
 
-// newLogChannels returns the three logs, switched off. The music and CD logs share one switch.
-func newLogChannels(logger *slog.Logger) (sfx, music, cd logChannel) {
-	if logger == nil {
-		logger = NewLineLogger(func(line string) { fmt.Fprintln(os.Stderr, line) })
+// A logOutput is where the lines of all three logs go.
+type logOutput struct {
+	logger   *slog.Logger
+	recorder *recorder.Recorder // It keeps faults and notices as comments. It may be nil.
+	backend  string
+	begun    atomic.Bool // A line has been written.
+}
+
+// openLogs makes the three logs, switched off. The music and CD logs share one switch.
+func (s *System) openLogs() {
+	output := &logOutput{logger: s.config.Logger, recorder: s.recorder, backend: s.backendName()}
+	if output.logger == nil {
+		output.logger = NewLineLogger(func(line string) { fmt.Fprintln(os.Stderr, line) })
 	}
-	sfx = logChannel{"[SFX] ", new(atomic.Bool), logger}
-	music = logChannel{"[MUSIC] ", new(atomic.Bool), logger}
-	return sfx, music, logChannel{"[CD] ", music.enabled, logger}
+	s.sfxLog = logChannel{output, "[SFX] ", new(atomic.Bool)}
+	s.musicLog = logChannel{output, "[MUSIC] ", new(atomic.Bool)}
+	s.cdLog = logChannel{output, "[CD] ", s.musicLog.enabled}
+}
+
+func (s *System) backendName() string {
+	switch {
+	case s.core.Offline:
+		return "offline"
+	case s.config.Backend != nil:
+		return s.config.Backend.Name()
+	}
+	return backend.Default().Name()
 }
 
 // command logs a call, if the log is on.
 func (c *logChannel) command(name string, args ...slog.Attr) {
 	if c.enabled.Load() {
-		c.notice(name, args...)
+		c.write(slog.LevelInfo, name, args)
 	}
 }
 
 // notice logs an event, even if the log is off.
-func (c *logChannel) notice(event string, args ...slog.Attr) {
-	c.logger.LogAttrs(context.Background(), slog.LevelInfo, c.prefix+event, args...)
+func (c *logChannel) notice(event string) {
+	c.recorder.Note(event)
+	c.write(slog.LevelInfo, event, nil)
 }
 
 // fault logs an error, even if the log is off.
 func (c *logChannel) fault(name string, err error, args ...slog.Attr) {
-	c.logger.LogAttrs(context.Background(), slog.LevelWarn, c.prefix+name, append(args, slog.Any("error", err))...)
+	args = append(args, slog.Any("error", err))
+	c.recorder.Note(name, args...)
+	c.write(slog.LevelWarn, name, args)
+}
+
+// write ends the first line with the version and the backend, which every bug report needs.
+func (c *logChannel) write(level slog.Level, message string, args []slog.Attr) {
+	if !c.begun.Swap(true) {
+		args = append(slices.Clip(args), slog.String("version", Version()), slog.String("backend", c.backend))
+	}
+	c.logger.LogAttrs(context.Background(), level, c.prefix+message, args...)
 }
 
 // NewLineLogger returns a logger for [Config] that calls write with each line, which has no newline:

@@ -3,6 +3,8 @@ package ail_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/goail/goail/ail"
 )
 
 func TestLogLines(t *testing.T) {
@@ -11,7 +13,7 @@ func TestLogLines(t *testing.T) {
 	want(t, "the log while off", snd.takeLog(), "")
 
 	snd.SfxLogEnable(true)
-	snd.takeLog()
+	want(t, "the first line", snd.takeLog(), "[SFX] SfxLogEnable enable=true version="+ail.Version()+" backend=offline")
 	snd.IsSamplePlaying(1)
 	snd.StreamName()
 	snd.Status()

@@ -11,8 +11,7 @@ import (
 // OpenStream stops the music, discards the parked piece, ends a suspension, and forgets what it has learned about the install.
 func (s *System) OpenStream() {
 	s.finder.Forget()
-	s.music.Reset()
-	s.musicLog.command("OpenStream")
+	s.command(&s.musicLog, "OpenStream", s.music.Reset)
 }
 
 // PlayStream replaces the music with the piece that name means, and plays it once. [install.Finder.Open]
@@ -45,24 +44,34 @@ func (s *System) playMusic(call musicCall, request musicplayer.Request, find fun
 		call.log.command(call.name, call.argument, slog.Any("error", ErrNoDriver))
 		return ErrNoDriver
 	}
+	var piece *musicplayer.Piece
+	args := []slog.Attr{call.argument}
+	request.Report = call.fault
 	music, err := find()
+	if err == nil {
+		if music.Skipped != nil {
+			call.fault(music.Skipped)
+		}
+		call.log.command(call.name, call.argument, slog.String("source", music.Origin))
+		args = append(args, s.recorder.StoreMusic(music.Content, request.Kind == musicplayer.CD))
+		piece, err = s.music.Load(request, music)
+	}
+
+	var closedErr error
+	s.betweenChunks(func() {
+		closedErr = s.music.Play(piece) // After an error piece is nil, and the old music stops.
+		s.recorder.Call(call.name, args...)
+	})
 	if err != nil {
-		s.music.Stop()
 		call.fault(err)
 		return err
 	}
-	if music.Skipped != nil {
-		call.fault(music.Skipped)
-	}
-	call.log.command(call.name, call.argument, slog.String("source", music.Origin))
-	request.Report = call.fault
-	return s.music.Play(request, music)
+	return closedErr
 }
 
 // ChangeVolumeStream sets the volume of music that PlayStream starts.
 func (s *System) ChangeVolumeStream(volume int) {
-	s.music.SetVolume(musicplayer.Stream, volume)
-	s.musicLog.command("ChangeVolumeStream", slog.Int("volume", volume))
+	s.command(&s.musicLog, "ChangeVolumeStream", func() { s.music.SetVolume(musicplayer.Stream, volume) }, slog.Int("volume", volume))
 }
 
 // GetVolumeStream returns the volume of music that PlayStream starts.
@@ -70,35 +79,30 @@ func (s *System) GetVolumeStream() int { return s.music.Volume(musicplayer.Strea
 
 // StopStream stops the music. A parked piece stays parked.
 func (s *System) StopStream() {
-	s.music.Stop()
-	s.musicLog.command("StopStream")
+	s.command(&s.musicLog, "StopStream", s.music.Stop)
 }
 
 // PauseStream pauses the music, if any is playing, and parks it in place of what was parked.
 // Other music may then play, and [System.ResumeStream] returns to the parked piece.
 func (s *System) PauseStream() {
-	s.music.Pause()
-	s.musicLog.command("PauseStream")
+	s.command(&s.musicLog, "PauseStream", s.music.Pause)
 }
 
 // ResumeStream replaces the music with the parked piece, if there is one, at the exact frame
 // where that was paused. Nothing is parked afterwards.
 func (s *System) ResumeStream() {
-	s.music.Resume()
-	s.musicLog.command("ResumeStream")
+	s.command(&s.musicLog, "ResumeStream", s.music.Resume)
 }
 
 // SuspendStreamOutput holds all music still, including music that starts meanwhile. The engine calls it
 // when its window loses focus. Suspensions are not counted, and they neither pause nor park the music.
 func (s *System) SuspendStreamOutput() {
-	s.music.SetSuspended(true)
-	s.musicLog.command("SuspendStreamOutput")
+	s.command(&s.musicLog, "SuspendStreamOutput", func() { s.music.SetSuspended(true) })
 }
 
 // ResumeStreamOutput undoes SuspendStreamOutput.
 func (s *System) ResumeStreamOutput() {
-	s.music.SetSuspended(false)
-	s.musicLog.command("ResumeStreamOutput")
+	s.command(&s.musicLog, "ResumeStreamOutput", func() { s.music.SetSuspended(false) })
 }
 
 // IsStreamPlaying reports whether music is playing. It is true for suspended music, and false for paused music.

@@ -3,6 +3,7 @@ package ail
 import (
 	"errors"
 	"log/slog"
+	"slices"
 
 	"github.com/goail/goail/ail/internal/sampleplayer"
 	"github.com/goail/goail/ail/sample"
@@ -24,18 +25,29 @@ func (s *System) PlaySample(data []byte, user uint32, pitchbend, repeat, volume,
 // hole between them. The game stores long lines of dialogue in such parts. All the parts must have the same
 // rate and number of channels. The engine has no such call.
 func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat, volume, pan int) (sample.Handle, error) {
-	userAttr := slog.Uint64("user", uint64(user))
-	started, err := s.samples.Play(sampleplayer.Request{
-		Files: parts, User: user, Pitchbend: pitchbend, Repeat: repeat, Volume: volume, Pan: pan,
-		Report: func(err error) { s.sfxLog.fault("PlaySample", err, userAttr) },
-	})
-
 	size := 0
 	for _, part := range parts {
 		size += len(part)
 	}
-	args := append(make([]slog.Attr, 0, 9), slog.Int("size", size), userAttr,
+	args := append(make([]slog.Attr, 0, 9), slog.Int("size", size), slog.Uint64("user", uint64(user)),
 		slog.Int("pitchbend", pitchbend), slog.Int("repeat", repeat), slog.Int("volume", volume), slog.Int("pan", pan))
+
+	started := sampleplayer.Started{Handle: sample.NoHandle}
+	playback, err := s.samples.Load(sampleplayer.Request{
+		Files: parts, User: user, Pitchbend: pitchbend, Repeat: repeat, Volume: volume, Pan: pan,
+		Report: func(err error) { s.sfxLog.fault("PlaySample", err, slog.Uint64("user", uint64(user))) },
+	})
+	if err == nil {
+		now, stored := s.samples.Clock.Now(), s.recorder.StoreSample(parts)
+		s.betweenChunks(func() {
+			started, err = s.samples.Start(now, playback)
+			if s.recorder != nil {
+				results := []slog.Attr{slog.Uint64("clock", uint64(now.Millis)), slog.Any("handle", started.Handle)}
+				s.recorder.Call("PlaySample", slices.Concat([]slog.Attr{stored}, args[1:], results)...)
+			}
+		})
+	}
+
 	switch {
 	case errors.Is(err, sample.ErrNoVoice) || errors.Is(err, ErrNoDriver):
 		// These are ordinary in a busy scene and in a headless run, so they are not faults.
@@ -53,40 +65,39 @@ func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat,
 
 // ChangePitchbendSample changes a sample's speed. A pitchbend of 0 or less is ignored.
 func (s *System) ChangePitchbendSample(handle sample.Handle, pitchbend int) {
-	s.samples.SetPitchbend(handle, pitchbend)
-	s.sfxLog.command("ChangePitchbendSample", slog.Any("sample", handle), slog.Int("pitchbend", pitchbend))
+	now := s.samples.Clock.Replay()
+	s.command(&s.sfxLog, "ChangePitchbendSample", func() { s.samples.SetPitchbend(now, handle, pitchbend) }, slog.Any("sample", handle), slog.Int("pitchbend", pitchbend))
 }
 
 // ChangeVolumePanSample changes a sample's volume and pan.
 func (s *System) ChangeVolumePanSample(handle sample.Handle, volume, pan int) {
-	s.samples.SetVolumePan(handle, volume, pan)
-	s.sfxLog.command("ChangeVolumePanSample", slog.Any("sample", handle), slog.Int("volume", volume), slog.Int("pan", pan))
+	now := s.samples.Clock.Replay()
+	s.command(&s.sfxLog, "ChangeVolumePanSample", func() { s.samples.SetVolumePan(now, handle, volume, pan) }, slog.Any("sample", handle), slog.Int("volume", volume), slog.Int("pan", pan))
 }
 
 // StopOneSample stops a sample.
 func (s *System) StopOneSample(handle sample.Handle) {
-	s.samples.Stop(handle)
-	s.sfxLog.command("StopOneSample", slog.Any("sample", handle))
+	now := s.samples.Clock.Replay()
+	s.command(&s.sfxLog, "StopOneSample", func() { s.samples.Stop(now, handle) }, slog.Any("sample", handle))
 }
 
 // StopSamples stops every sample, sets the pause count to 0, and starts the sequence of handles
 // from 1 again. It leaves a fade as it is.
 func (s *System) StopSamples() {
-	s.samples.StopAll()
-	s.sfxLog.command("StopSamples")
+	s.command(&s.sfxLog, "StopSamples", s.samples.StopAll)
 }
 
 // PauseSamples holds all samples still, including those that start meanwhile. Pauses are counted:
 // the samples go on when each has been undone by [System.ResumeSamples].
 func (s *System) PauseSamples() {
-	s.samples.Pause()
-	s.sfxLog.command("PauseSamples")
+	now := s.samples.Clock.Replay()
+	s.command(&s.sfxLog, "PauseSamples", func() { s.samples.Pause(now) })
 }
 
 // ResumeSamples undoes one PauseSamples, if there is one.
 func (s *System) ResumeSamples() {
-	s.samples.Resume()
-	s.sfxLog.command("ResumeSamples")
+	now := s.samples.Clock.Replay()
+	s.command(&s.sfxLog, "ResumeSamples", func() { s.samples.Resume(now) })
 }
 
 // GetSamplesPausedCount returns how many pauses have not been undone.
@@ -97,18 +108,18 @@ func (s *System) IsSamplePlaying(handle sample.Handle) bool { return s.SampleSta
 
 // SampleStartTime returns the game clock at a sample's start, 1 if that was 0, or 0 if
 // the sample is not playing. It is what IsSamplePlaying returns in C.
-func (s *System) SampleStartTime(handle sample.Handle) uint32 { return s.samples.StartTime(handle) }
+func (s *System) SampleStartTime(handle sample.Handle) uint32 {
+	return s.samples.StartTime(s.samples.Clock.Replay(), handle)
+}
 
 // SetMasterVolumeSample scales all samples. It does not affect music or cutscenes.
 func (s *System) SetMasterVolumeSample(volume int) {
-	s.samples.SetMasterVolume(volume)
-	s.sfxLog.command("SetMasterVolumeSample", slog.Int("volume", volume))
+	s.command(&s.sfxLog, "SetMasterVolumeSample", func() { s.samples.SetMasterVolume(volume) }, slog.Int("volume", volume))
 }
 
 // InverseStereoSample swaps the samples' left and right, or stops doing so.
 func (s *System) InverseStereoSample(inverse bool) {
-	s.samples.SetInverseStereo(inverse)
-	s.sfxLog.command("InverseStereoSample", slog.Bool("inverse", inverse))
+	s.command(&s.sfxLog, "InverseStereoSample", func() { s.samples.SetInverseStereo(inverse) }, slog.Bool("inverse", inverse))
 }
 
 // FadeOutSamples starts to fade all samples out over delay milliseconds, unless that fade has been
@@ -121,10 +132,7 @@ func (s *System) FadeOutSamples(delay int) (left int) {
 	if delay <= 0 {
 		return 0
 	}
-	fade := s.samples.Fader.Poll(true, delay)
-	if fade.Started {
-		s.sfxLog.command("FadeOutSamples", slog.Int("delay", delay))
-	}
+	fade := s.pollFade("FadeOutSamples", true, delay)
 	return fade.Length - fade.Elapsed
 }
 
@@ -133,20 +141,27 @@ func (s *System) FadeOutSamples(delay int) (left int) {
 // returns delay at once. A delay of 0 or less restores the samples at once and returns 0.
 func (s *System) FadeInSamples(delay int) (gone int) {
 	delay = max(delay, 0)
-	fade := s.samples.Fader.Poll(false, delay)
-	if fade.Started {
-		s.sfxLog.command("FadeInSamples", slog.Int("delay", delay))
-	}
+	fade := s.pollFade("FadeInSamples", false, delay)
 	if fade.Elapsed == fade.Length {
 		return delay
 	}
 	return min(fade.Elapsed, delay)
 }
 
+func (s *System) pollFade(name string, out bool, delay int) sampleplayer.Progress {
+	fade := s.samples.Fader.Poll(out, delay)
+	if s.recorder != nil && fade.Unsettled {
+		s.recordPoll(name, delay, fade)
+	}
+	if fade.Started {
+		s.sfxLog.command(name, slog.Int("delay", delay))
+	}
+	return fade
+}
+
 // SetSamplePriority sets the priority, clamped, of later plays of a user number. In C it is AilSetSamplePriority.
 func (s *System) SetSamplePriority(user uint32, priority sample.Priority) {
-	s.samples.SetPriority(user, priority)
-	s.sfxLog.command("SetSamplePriority", slog.Uint64("user", uint64(user)), slog.Int("priority", int(priority)))
+	s.command(&s.sfxLog, "SetSamplePriority", func() { s.samples.SetPriority(user, priority) }, slog.Uint64("user", uint64(user)), slog.Int("priority", int(priority)))
 }
 
 // SetGameClock gives the System the game's clock, in milliseconds, and a function that says whether that
@@ -156,11 +171,11 @@ func (s *System) SetSamplePriority(user uint32, priority sample.Priority) {
 // A nil millis means the time since the System was made, and a nil simulated means that it never is.
 // Both are called only from inside a call of the System, with no lock held.
 func (s *System) SetGameClock(millis func() uint32, simulated func() bool) {
-	s.samples.SetGameClock(millis, simulated)
+	s.samples.Clock.Set(millis, simulated)
 }
 
 // GameClock returns the time on the clock that [System.SetGameClock] describes.
-func (s *System) GameClock() uint32 { return s.samples.GameClock() }
+func (s *System) GameClock() uint32 { return s.samples.Clock.Now().Millis }
 
 // SampleStatus returns a snapshot of the samples. Taking one changes nothing that is heard.
-func (s *System) SampleStatus() sample.Status { return s.samples.Status() }
+func (s *System) SampleStatus() sample.Status { return s.samples.Status(s.samples.Clock.Replay()) }

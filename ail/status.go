@@ -15,7 +15,7 @@ type Status struct {
 	// Output is the device, with its delay and underruns. Its Driver is "offline"
 	// for an offline System, and "" while no driver is open.
 	Output backend.Status
-	// Rendered is how much sound has been mixed. Live, it stands still while nothing plays.
+	// Rendered is how much sound has been mixed. On a device it stands still while nothing plays.
 	Rendered time.Duration
 	Levels   mixer.Levels
 	Samples  sample.Status
@@ -35,7 +35,7 @@ func (s *System) Status() Status {
 	if output := s.output.Load(); output != nil {
 		status.Output = output.Status()
 	} else if s.core.Offline && s.core.DriverOpen.Load() {
-		status.Output.Driver = "offline"
+		status.Output.Driver = s.backendName()
 	}
 	return status
 }

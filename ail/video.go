@@ -17,8 +17,14 @@ func (s *System) StartVideoAudio(rate, channels int, is16Bit bool) error {
 	if is16Bit {
 		format.Bits = 16
 	}
-	err := s.video.Start(format)
+	var err error
 	args := []slog.Attr{slog.Int("rate", rate), slog.Int("channels", channels), slog.Bool("is16bit", is16Bit)}
+	s.betweenChunks(func() {
+		err = s.video.Start(format)
+		if !errors.Is(err, ErrNoDriver) {
+			s.recorder.Call("StartVideoAudio", args...)
+		}
+	})
 	if err != nil && !errors.Is(err, ErrNoDriver) {
 		s.sfxLog.fault("StartVideoAudio", err, args...)
 	} else {
@@ -30,7 +36,12 @@ func (s *System) StartVideoAudio(rate, channels int, is16Bit bool) error {
 // PushVideoAudio copies data to the end of the soundtrack, and never waits for it to play. The data may end in
 // the middle of a frame. With no soundtrack it is ignored. It fails only with [videoaudio.ErrQueueFull].
 func (s *System) PushVideoAudio(data []byte) error {
-	if err := s.video.Push(data); err != nil {
+	// A push is not made between two chunks, because the audio thread would have to wait for a long copy.
+	err := s.video.Push(data)
+	if s.recorder != nil {
+		s.recordPush(data, err)
+	}
+	if err != nil {
 		s.sfxLog.fault("PushVideoAudio", err, slog.Int("size", len(data)))
 		return err
 	}
@@ -40,26 +51,22 @@ func (s *System) PushVideoAudio(data []byte) error {
 
 // ResumeVideoAudio lets the soundtrack play. If it runs dry there is silence until the next push, and nothing is lost.
 func (s *System) ResumeVideoAudio() {
-	s.video.SetPlaying(true)
-	s.sfxLog.command("ResumeVideoAudio")
+	s.command(&s.sfxLog, "ResumeVideoAudio", func() { s.video.SetPlaying(true) })
 }
 
 // PauseVideoAudio holds the soundtrack where it is.
 func (s *System) PauseVideoAudio() {
-	s.video.SetPlaying(false)
-	s.sfxLog.command("PauseVideoAudio")
+	s.command(&s.sfxLog, "PauseVideoAudio", func() { s.video.SetPlaying(false) })
 }
 
 // StopVideoAudio drops the soundtrack.
 func (s *System) StopVideoAudio() {
-	s.video.Stop()
-	s.sfxLog.command("StopVideoAudio")
+	s.command(&s.sfxLog, "StopVideoAudio", s.video.Stop)
 }
 
 // ChangeVolumeVideoAudio sets the volume of this soundtrack and of later ones. The engine has no such call.
 func (s *System) ChangeVolumeVideoAudio(volume int) {
-	s.video.SetVolume(volume)
-	s.sfxLog.command("ChangeVolumeVideoAudio", slog.Int("volume", volume))
+	s.command(&s.sfxLog, "ChangeVolumeVideoAudio", func() { s.video.SetVolume(volume) }, slog.Int("volume", volume))
 }
 
 // GetVolumeVideoAudio returns the volume of soundtracks.

@@ -2,16 +2,15 @@ package musicplayer
 
 import (
 	"github.com/goail/goail/ail/install"
-	"github.com/goail/goail/ail/internal/core"
 	"github.com/goail/goail/ail/internal/feed"
 	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/ail/stream"
 	"github.com/goail/goail/mixer"
 )
 
-// A piece is one piece of music, with the feed that decodes it and the voice that plays it.
+// A Piece is one piece of music, with the feed that decodes it and the voice that plays it.
 // A parked piece keeps its buffer and its open file, so it resumes at the exact frame without a seek.
-type piece struct {
+type Piece struct {
 	Request
 	origin string
 	info   sound.Info
@@ -19,10 +18,11 @@ type piece struct {
 	voice  *mixer.Voice
 }
 
-// newPiece decodes the start of the music, and returns a piece that is paused. It reads the file, so no lock may be held.
-func newPiece(c *core.Core, request Request, music *install.Music) (*piece, error) {
+// Load decodes the start of the music, and takes no lock. The result must be given to Play.
+// The Player closes the music when it is done with it, also after an error.
+func (p *Player) Load(request Request, music *install.Music) (*Piece, error) {
 	info := music.Info()
-	p := &piece{Request: request, origin: music.Origin, info: info}
+	piece := &Piece{Request: request, origin: music.Origin, info: info}
 	source := feed.Sound{
 		Source: music, Rate: info.Rate, Channels: info.Channels, MaxSpeed: 1, Slow: true, Report: request.Report,
 		Release: func() { _ = music.Close() }, // The file was only read, so a failure to close it loses nothing.
@@ -32,20 +32,20 @@ func newPiece(c *core.Core, request Request, music *install.Music) (*piece, erro
 		source.Release()
 		return nil, err
 	}
-	p.feed = c.Feeder.Start(source, buffer)
-	p.voice = c.Mixer.Music.NewVoice(buffer)
-	return p, nil
+	piece.feed = p.core.Feeder.Start(source, buffer)
+	piece.voice = p.core.Mixer.Music.NewVoice(buffer)
+	return piece, nil
 }
 
 // discard ends the piece, and does nothing if p is nil. It does not wait for a read that is under way.
-func (p *piece) discard() {
+func (p *Piece) discard() {
 	if p != nil {
 		p.voice.Pause()
 		p.feed.Stop()
 	}
 }
 
-func (p *piece) status() *stream.Piece {
+func (p *Piece) status() *stream.Piece {
 	return &stream.Piece{
 		Name: p.Name, Source: p.origin, CD: p.Kind == CD,
 		Position: mixer.Duration(p.voice.Position(), p.info.Rate),

@@ -5,7 +5,6 @@ package musicplayer
 import (
 	"sync"
 
-	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/internal/core"
 	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/ail/stream"
@@ -35,7 +34,7 @@ type Player struct {
 	// mu guards the fields below. The audio thread never takes it, and it is not held while a file is read.
 	mu sync.Mutex
 	// Either of current and parked may be nil. While both are the same piece, the music is paused.
-	current, parked *piece
+	current, parked *Piece
 	suspended       bool   // SuspendStreamOutput is in force.
 	unfocused       bool   // The window has no focus, which holds the music whatever suspended says.
 	volumes         [2]int // Indexed by Kind.
@@ -46,9 +45,8 @@ func New(c *core.Core) *Player {
 	return &Player{core: c, volumes: [2]int{sample.MaxVolume, sample.MaxVolume}}
 }
 
-// Play replaces the music. The Player closes the new music when it is done with it, also after an error.
-func (p *Player) Play(request Request, music *install.Music) error {
-	next, err := newPiece(p.core, request, music)
+// Play replaces the music with a piece from Load, or stops it if next is nil.
+func (p *Player) Play(next *Piece) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.core.DriverOpen.Load() {
@@ -56,11 +54,11 @@ func (p *Player) Play(request Request, music *install.Music) error {
 		return core.ErrNoDriver
 	}
 	p.switchTo(next)
-	return err
+	return nil
 }
 
 // switchTo makes next the current piece, or stops the music if next is nil. The caller holds mu.
-func (p *Player) switchTo(next *piece) {
+func (p *Player) switchTo(next *Piece) {
 	if p.current != p.parked {
 		p.current.discard()
 	}

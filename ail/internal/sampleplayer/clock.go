@@ -3,40 +3,52 @@ package sampleplayer
 import (
 	"math"
 	"math/bits"
+	"sync/atomic"
 
+	"github.com/goail/goail/ail/internal/core"
 	"github.com/goail/goail/ail/sample"
 )
 
-// A gameClock is the host's two functions.
-type gameClock struct {
+// A Clock is the game's clock. Reading it calls the host, so no lock may be held.
+type Clock struct {
+	core *core.Core
+	host atomic.Pointer[hostClock]
+}
+
+type hostClock struct {
 	millis    func() uint32
-	simulated func() bool // It may be nil.
+	simulated func() bool
 }
 
-// A replayTime is the game clock during a replay. Outside a replay it is the zero value.
-type replayTime struct {
-	replaying bool
-	millis    uint32
+// A Time is a reading of the game clock.
+type Time struct {
+	Millis    uint32
+	Replaying bool // The host says that the clock is simulated.
 }
 
-// SetGameClock sets the host's functions. Either may be nil.
-func (p *Player) SetGameClock(millis func() uint32, simulated func() bool) {
+// Set sets the host's functions. Either may be nil.
+func (c *Clock) Set(millis func() uint32, simulated func() bool) {
 	if millis == nil {
-		millis = func() uint32 { return uint32(p.core.Now().Milliseconds()) }
+		millis = func() uint32 { return uint32(c.core.Now().Milliseconds()) }
 	}
-	p.clock.Store(&gameClock{millis, simulated})
+	if simulated == nil {
+		simulated = func() bool { return false }
+	}
+	c.host.Store(&hostClock{millis, simulated})
 }
 
-// GameClock returns the game's time in milliseconds. It calls the host, so no lock may be held.
-func (p *Player) GameClock() uint32 { return p.clock.Load().millis() }
+// Now reads the clock.
+func (c *Clock) Now() Time {
+	host := c.host.Load()
+	return Time{Replaying: host.simulated(), Millis: host.millis()}
+}
 
-// replayTime asks the host whether a replay is running, so no lock may be held.
-func (p *Player) replayTime() replayTime {
-	clock := p.clock.Load()
-	if clock.simulated == nil || !clock.simulated() {
-		return replayTime{}
+// Replay is Now for calls to which the time matters only in a replay. Outside one it saves reading the clock, and returns the zero Time.
+func (c *Clock) Replay() Time {
+	if host := c.host.Load(); host.simulated() {
+		return Time{Replaying: true, Millis: host.millis()}
 	}
-	return replayTime{replaying: true, millis: clock.millis()}
+	return Time{}
 }
 
 // never is longer than any time that the 32-bit game clock can tell.

@@ -34,8 +34,9 @@ type Fader struct {
 type Progress struct {
 	Started         bool // This poll started the fade.
 	Elapsed, Length int  // In milliseconds.
-	// Skipped means that an offline poll moved a running fade on by 1 ms.
-	Skipped bool
+	// Unsettled means that the poll may have changed the mix, or what the next poll does. That is so up to
+	// and including the first poll that finds the fade over.
+	Unsettled bool
 }
 
 // Poll starts a fade out or in that lasts delay milliseconds, unless the last fade went the same way.
@@ -59,7 +60,7 @@ func (f *Fader) poll(out bool, delay int) (progress Progress, spinning bool) {
 		f.lastPoll, f.stillPolls = now, 0
 	}
 
-	running := f.elapsed(now) < f.length
+	running, skipped := f.elapsed(now) < f.length, false
 	progress.Started = out != f.out || delay == 0 && running
 	if progress.Started {
 		f.from = f.level(now)
@@ -68,12 +69,13 @@ func (f *Fader) poll(out bool, delay int) (progress Progress, spinning bool) {
 	} else if running && f.core.Offline && f.stillPolls > 0 {
 		// Nothing has been rendered since the last poll. Counting 1 ms lets the engine's loop end.
 		f.pollTime += time.Millisecond
-		progress.Skipped = true
+		skipped = true
 	}
 
 	elapsed := f.elapsed(now)
 	over := elapsed == f.length
-	if !f.settled && (progress.Started || progress.Skipped || over) {
+	progress.Unsettled = !f.settled
+	if !f.settled && (progress.Started || skipped || over) {
 		f.settled = over
 		framesLeft := (f.length - elapsed).Microseconds() * mixer.Rate / 1e6
 		f.core.Mixer.Samples.Fade(f.level(now), f.target(), framesLeft)

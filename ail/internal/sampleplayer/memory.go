@@ -2,9 +2,10 @@ package sampleplayer
 
 import (
 	"runtime/debug"
-	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/goail/goail/ail/internal/core"
 )
 
 const (
@@ -32,9 +33,6 @@ func newFileMemory() *fileMemory {
 
 // copyOf returns a copy of file.
 func (m *fileMemory) copyOf(file []byte) *[]byte {
-	if len(file) > maxReusedSize {
-		return new(copyLarge(file))
-	}
 	for i := range m.spare {
 		spare := m.spare[i].Swap(nil)
 		if spare != nil && cap(*spare)/2 <= len(file) && len(file) <= cap(*spare) {
@@ -43,23 +41,8 @@ func (m *fileMemory) copyOf(file []byte) *[]byte {
 		}
 		m.spare[i].CompareAndSwap(nil, spare)
 	}
-	return new(slices.Clone(file))
+	return new(core.Clone(file))
 }
-
-// copyLarge copies in pieces. The runtime cannot interrupt one long copy, so a garbage collection
-// that starts meanwhile would stop the audio thread until the copy was over.
-func copyLarge(file []byte) []byte {
-	copied := make([]byte, 0, len(file))
-	for piece := range slices.Chunk(file, 128<<10) {
-		copied = appendPiece(copied, piece)
-	}
-	return copied
-}
-
-// appendPiece must stay a real call, because the start of a function is where the runtime can interrupt.
-//
-//go:noinline
-func appendPiece(copied, piece []byte) []byte { return append(copied, piece...) }
 
 // recycle takes back a copy that is no longer read. A large one goes back to the operating system
 // soon: a game makes little garbage, so the next collection might otherwise be minutes away.

@@ -17,9 +17,9 @@ type Request struct {
 	Report func(error)
 }
 
-// A playback is one sample, from PlaySample until it is stopped or its slot is used again.
+// A Playback is one sample, from PlaySample until it is stopped or its slot is used again.
 // Once it has started, the Player's lock guards it.
-type playback struct {
+type Playback struct {
 	Started
 	voice  *mixer.Voice
 	feed   *feed.Feed
@@ -36,13 +36,16 @@ type playback struct {
 	expired      bool   // A replay has passed its end. It is then gone for the API, but may still be heard.
 }
 
-// load copies and parses the files, and builds the voice. It runs before the Player's lock is taken.
-func (p *Player) load(request Request) (*playback, error) {
+// Load copies and parses the files, and builds the voice. It takes no lock. The result must be given to Start.
+func (p *Player) Load(request Request) (*Playback, error) {
+	if !p.core.DriverOpen.Load() {
+		return nil, core.ErrNoDriver
+	}
 	source, err := openSequence(request.Files, p.memory)
 	if err != nil {
 		return nil, err
 	}
-	s := &playback{rate: source.rate, frames: source.frames, user: request.User, repeat: request.Repeat}
+	s := &Playback{rate: source.rate, frames: source.frames, user: request.User, repeat: request.Repeat}
 	if s.repeat < 0 {
 		s.repeat = 1
 	}
@@ -64,17 +67,16 @@ func (p *Player) load(request Request) (*playback, error) {
 	}
 	s.setPitchbend(request.Pitchbend)
 	s.setVolumePan(request.Volume, request.Pan)
-	s.startTime = p.GameClock()
 	s.replayLength = replayLength(storedFrames, s.repeat, s.rate, s.pitchbend)
 	return s, nil
 }
 
-func (s *playback) setPitchbend(pitchbend int) {
+func (s *Playback) setPitchbend(pitchbend int) {
 	s.pitchbend = min(pitchbend, sample.MaxPitchbend)
 	s.voice.SetSpeed(float64(s.pitchbend) / sample.PitchbendNormal)
 }
 
-func (s *playback) setVolumePan(volume, pan int) {
+func (s *Playback) setVolumePan(volume, pan int) {
 	s.volume, s.pan = core.ClampVolume(volume), core.ClampVolume(pan)
 	left := min(1, float32(sample.MaxVolume-s.pan)/(sample.MaxVolume-sample.PanCentre))
 	right := min(1, float32(s.pan)/sample.PanCentre)
@@ -83,7 +85,7 @@ func (s *playback) setVolumePan(volume, pan int) {
 
 // matches reports whether handle is the sample's handle or its user number. The engine passes a user
 // number either whole, or cut to the 16 bits that it has taken out of a handle.
-func (s *playback) matches(handle sample.Handle) bool {
+func (s *Playback) matches(handle sample.Handle) bool {
 	if handle.Sequence() > 0 {
 		return handle == s.Handle
 	}
@@ -91,14 +93,14 @@ func (s *playback) matches(handle sample.Handle) bool {
 }
 
 // stop ends the sample, and does nothing if s is nil. It does not allocate, so the audio thread may call it.
-func (s *playback) stop() {
+func (s *Playback) stop() {
 	if s != nil {
 		s.voice.Pause()
 		s.feed.Stop()
 	}
 }
 
-func (s *playback) status() sample.Playing {
+func (s *Playback) status() sample.Playing {
 	return sample.Playing{
 		Handle: s.Handle, User: s.user, Priority: s.priority, Stole: s.Victim,
 		Pitchbend: s.pitchbend, Repeat: s.repeat, Volume: s.volume, Pan: s.pan,

@@ -4,7 +4,6 @@ package sampleplayer
 
 import (
 	"sync"
-	"sync/atomic"
 
 	"github.com/goail/goail/ail/internal/core"
 	"github.com/goail/goail/ail/sample"
@@ -13,15 +12,15 @@ import (
 
 // A Player is safe for concurrent use.
 type Player struct {
+	Clock Clock
 	Fader Fader
 
 	core   *core.Core
 	bus    *mixer.Bus
-	clock  atomic.Pointer[gameClock]
 	memory *fileMemory
 
-	// mu guards the fields below. The audio thread only tries it. The game clock is read before
-	// mu is taken, because reading it calls the host.
+	// mu guards the fields below. The audio thread only tries it. Reading the game clock calls
+	// the host, which must not happen under a lock, so the methods that need the time are given it.
 	mu         sync.Mutex
 	voices     voices
 	priorities map[uint16]sample.Priority // The priorities that the game has set, by user number.
@@ -32,13 +31,15 @@ type Player struct {
 	focusPause int  // It is 1 while the loss of focus shows in the pause count, and otherwise 0.
 }
 
-// New returns a Player with no samples.
-func New(c *core.Core) *Player {
+// New returns a Player with no samples. It calls clockMattered, with its lock held, each time that the
+// game clock starts or ends a replay, or ends a sample. Those are the readings that a recording needs.
+func New(c *core.Core, clockMattered func(Time)) *Player {
 	p := &Player{
-		Fader: Fader{core: c}, core: c, bus: c.Mixer.Samples, memory: newFileMemory(),
+		Clock: Clock{core: c}, Fader: Fader{core: c, settled: true}, core: c, bus: c.Mixer.Samples, memory: newFileMemory(),
 		priorities: map[uint16]sample.Priority{}, master: sample.MaxVolume,
 	}
-	p.SetGameClock(nil, nil)
+	p.voices.clockMattered = clockMattered
+	p.Clock.Set(nil, nil)
 	return p
 }
 
@@ -48,39 +49,29 @@ type Started struct {
 	Victim sample.Handle // The sample whose voice it took, or 0.
 }
 
-// Play starts a sample. A failure disturbs no voice.
-func (p *Player) Play(request Request) (Started, error) {
-	if !p.core.DriverOpen.Load() {
-		return Started{Handle: sample.NoHandle}, core.ErrNoDriver
-	}
-	s, err := p.load(request)
-	if err != nil {
-		return Started{Handle: sample.NoHandle}, err
-	}
-	if err := p.start(s); err != nil {
-		s.stop()
-		return Started{Handle: sample.NoHandle}, err
-	}
-	return s.Started, nil
-}
-
-func (p *Player) start(s *playback) error {
-	now := p.replayTime()
+// Start gives a loaded sample a voice, or a place among the waiting loops. A failure disturbs no voice.
+func (p *Player) Start(now Time, s *Playback) (started Started, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.update(now)
-	if !p.core.DriverOpen.Load() {
-		return core.ErrNoDriver
-	}
 	priority, isSet := p.priorities[uint16(s.user)]
 	if !isSet {
 		priority = defaultPriority(uint16(s.user), s.repeat == sample.Forever)
 	}
-	s.priority = priority
-	if !p.voices.admit(s) {
-		return sample.ErrNoVoice
+	s.priority, s.startTime = priority, now.Millis
+
+	switch {
+	case !p.core.DriverOpen.Load():
+		err = core.ErrNoDriver
+	case !p.voices.admit(s):
+		err = sample.ErrNoVoice
+	default:
+		// A sample that lasts 0 ms in a replay ends here, so that no later getter can change what is heard.
+		p.voices.expire(now)
+		return s.Started, nil
 	}
-	return nil
+	s.stop()
+	return Started{Handle: sample.NoHandle}, err
 }
 
 // SetPriority sets the priority of later plays of a user number.
@@ -117,7 +108,7 @@ func (p *Player) Prepare(frames int) int {
 	}
 	past := int(p.core.Mixer.Rendered() % interval)
 	if past == 0 && p.core.Offline {
-		now := p.replayTime()
+		now := p.Clock.Replay()
 		p.mu.Lock()
 		p.voices.update(now)
 		p.mu.Unlock()
@@ -130,8 +121,7 @@ func (p *Player) Prepare(frames int) int {
 }
 
 // SetPitchbend changes a sample's speed, unless pitchbend is 0 or less.
-func (p *Player) SetPitchbend(handle sample.Handle, pitchbend int) {
-	now := p.replayTime()
+func (p *Player) SetPitchbend(now Time, handle sample.Handle, pitchbend int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.update(now)
@@ -141,8 +131,7 @@ func (p *Player) SetPitchbend(handle sample.Handle, pitchbend int) {
 }
 
 // SetVolumePan changes a sample's volume and pan.
-func (p *Player) SetVolumePan(handle sample.Handle, volume, pan int) {
-	now := p.replayTime()
+func (p *Player) SetVolumePan(now Time, handle sample.Handle, volume, pan int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.update(now)
@@ -152,8 +141,7 @@ func (p *Player) SetVolumePan(handle sample.Handle, volume, pan int) {
 }
 
 // Stop stops one sample.
-func (p *Player) Stop(handle sample.Handle) {
-	now := p.replayTime()
+func (p *Player) Stop(now Time, handle sample.Handle) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.update(now)
@@ -171,8 +159,7 @@ func (p *Player) StopAll() {
 }
 
 // Pause adds one to the pause count.
-func (p *Player) Pause() {
-	now := p.replayTime()
+func (p *Player) Pause(now Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.update(now)
@@ -181,8 +168,7 @@ func (p *Player) Pause() {
 }
 
 // Resume takes one from the pause count, unless that is 0.
-func (p *Player) Resume() {
-	now := p.replayTime()
+func (p *Player) Resume(now Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.update(now)
@@ -216,8 +202,7 @@ func (p *Player) PausedCount() int {
 }
 
 // StartTime returns the game clock at a sample's start, 1 if that was 0, or 0 if the sample is not playing.
-func (p *Player) StartTime(handle sample.Handle) uint32 {
-	now := p.replayTime()
+func (p *Player) StartTime(now Time, handle sample.Handle) uint32 {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.expire(now)
@@ -244,8 +229,7 @@ func (p *Player) SetInverseStereo(inverse bool) {
 }
 
 // Status returns a snapshot of the samples.
-func (p *Player) Status() sample.Status {
-	now := p.replayTime()
+func (p *Player) Status(now Time) sample.Status {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.expire(now)

@@ -13,10 +13,12 @@ import (
 // a replay passes it. Which of them counts depends on whether a replay is running when the game asks.
 // So a sample stays in its slot after either end, until the slot is needed.
 type voices struct {
-	slots [sample.MaxVoices]*playback
+	slots [sample.MaxVoices]*Playback
 	// waiting has the endless loops that have no voice: the highest priority first, and then the longest waiting.
-	waiting    []*playback
+	waiting    []*Playback
 	anyWaiting atomic.Bool // It lets the audio thread skip the lock while no loop waits.
+
+	clockMattered func(Time) // See New.
 
 	replaying bool   // What the host last said.
 	sequence  uint8  // The sequence number of the last handle.
@@ -24,36 +26,40 @@ type voices struct {
 	steals    int
 }
 
-func (v *voices) isPlaying(s *playback) bool {
+func (v *voices) isPlaying(s *Playback) bool {
 	return s != nil && !s.expired && (v.replaying || !s.voice.Ended())
 }
 
 // update brings the slots up to date before a command, so that no new sample takes a voice that a waiting loop is owed.
-func (v *voices) update(now replayTime) {
+func (v *voices) update(now Time) {
 	v.expire(now)
 	v.startWaiting()
 }
 
 // expire ends the samples whose time is over in a replay. It ends them in the order in which their times ran
 // out, so that which waiting loop gets which slot does not depend on how often the game asks.
-func (v *voices) expire(now replayTime) {
-	v.replaying = now.replaying
-	for now.replaying {
+func (v *voices) expire(now Time) {
+	mattered := v.replaying != now.Replaying
+	v.replaying = now.Replaying
+	for now.Replaying {
 		v.startWaiting()
-		var earliest *playback
+		var earliest *Playback
 		mostOverdue := int64(-1)
 		for _, s := range v.slots {
 			if !v.isPlaying(s) {
 				continue
 			}
-			if overdue := int64(now.millis-s.startTime) - s.replayLength; overdue > mostOverdue {
+			if overdue := int64(now.Millis-s.startTime) - s.replayLength; overdue > mostOverdue {
 				earliest, mostOverdue = s, overdue
 			}
 		}
 		if earliest == nil {
-			return
+			break
 		}
-		earliest.expired = true
+		earliest.expired, mattered = true, true
+	}
+	if mattered {
+		v.clockMattered(now)
 	}
 }
 
@@ -69,25 +75,25 @@ func (v *voices) startWaiting() {
 	}
 }
 
-func (v *voices) setWaiting(waiting []*playback) {
+func (v *voices) setWaiting(waiting []*Playback) {
 	v.waiting = waiting
 	v.anyWaiting.Store(len(waiting) > 0)
 }
 
 // freeSlot returns the lowest free slot, or -1.
 func (v *voices) freeSlot() int {
-	return slices.IndexFunc(v.slots[:], func(s *playback) bool { return !v.isPlaying(s) })
+	return slices.IndexFunc(v.slots[:], func(s *Playback) bool { return !v.isPlaying(s) })
 }
 
 // put stops what is in a slot, and starts s there.
-func (v *voices) put(slot int, s *playback) {
+func (v *voices) put(slot int, s *Playback) {
 	v.slots[slot].stop()
 	v.slots[slot] = s
 	s.voice.Play()
 }
 
 // admit gives s a voice or a place among the waiting loops, and then its handle. It returns false if s gets neither.
-func (v *voices) admit(s *playback) bool {
+func (v *voices) admit(s *Playback) bool {
 	slot := v.freeSlot()
 	if slot < 0 {
 		slot = v.steal(s)
@@ -109,7 +115,7 @@ func (v *voices) admit(s *playback) bool {
 
 // steal chooses the oldest sample of the lowest priority, and returns its slot for the new sample.
 // It returns sample.WaitingSlot if even that sample has a higher priority than the new one.
-func (v *voices) steal(newcomer *playback) int {
+func (v *voices) steal(newcomer *Playback) int {
 	slot := 0
 	for i, s := range v.slots {
 		weakest := v.slots[slot]
@@ -131,12 +137,12 @@ func (v *voices) steal(newcomer *playback) int {
 	return slot
 }
 
-func (v *voices) mayWait(s *playback) bool {
+func (v *voices) mayWait(s *Playback) bool {
 	return s.repeat == sample.Forever && len(v.waiting) < sample.MaxWaiting
 }
 
 // addWaiting puts s behind every waiting loop of its own priority or a higher one.
-func (v *voices) addWaiting(s *playback) {
+func (v *voices) addWaiting(s *Playback) {
 	at := len(v.waiting)
 	for at > 0 && v.waiting[at-1].priority < s.priority {
 		at--
@@ -145,7 +151,7 @@ func (v *voices) addWaiting(s *playback) {
 }
 
 // find returns the playing or waiting sample that a handle or user number means, or nil.
-func (v *voices) find(handle sample.Handle) *playback {
+func (v *voices) find(handle sample.Handle) *Playback {
 	for _, s := range &v.slots {
 		if s != nil && s.matches(handle) && v.isPlaying(s) {
 			return s
@@ -162,7 +168,7 @@ func (v *voices) find(handle sample.Handle) *playback {
 func (v *voices) stop(handle sample.Handle) {
 	found := v.find(handle)
 	found.stop()
-	v.setWaiting(slices.DeleteFunc(v.waiting, func(s *playback) bool { return s == found }))
+	v.setWaiting(slices.DeleteFunc(v.waiting, func(s *Playback) bool { return s == found }))
 	for slot, s := range v.slots {
 		// A matching sample that the mixer has finished is removed too. If it stayed, a replay that
 		// began now would count it as playing until its time on the game clock ran out.
@@ -178,6 +184,6 @@ func (v *voices) stopAll() {
 	for _, s := range slices.Concat(v.slots[:], v.waiting) {
 		s.stop()
 	}
-	v.slots, v.sequence = [sample.MaxVoices]*playback{}, 0
+	v.slots, v.sequence = [sample.MaxVoices]*Playback{}, 0
 	v.setWaiting(nil)
 }
