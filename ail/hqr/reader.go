@@ -99,6 +99,9 @@ func (r *Reader) readEntry(index int) (parts [][]byte, err error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(parts) > 0 && end > r.nextBound(r.offsets[index]) {
+			return nil, fmt.Errorf("%w: part %d runs into the next entry", ErrFormat, len(parts)+1)
+		}
 		parts = append(parts, part)
 		// A following part is never listed in the table. Without that test, an archive built from
 		// ordinary files, whose first byte is the R of "RIFF", would read as one long line.
@@ -110,6 +113,13 @@ func (r *Reader) readEntry(index int) (parts [][]byte, err error) {
 		remaining -= int64(len(part))
 	}
 	return nil, errTooManyParts
+}
+
+// nextBound returns the start of the first entry after offset, or else the end of the file.
+// The offset must lie inside the file.
+func (r *Reader) nextBound(offset int64) int64 {
+	next, _ := slices.BinarySearch(r.bounds, offset+1)
+	return r.bounds[next]
 }
 
 // A header stands in front of each part.

@@ -88,6 +88,7 @@ func TestBadArchives(t *testing.T) {
 		"past the table":         {HQR, build(stored("one")), 1, ErrAbsent, "has 1 entries"},
 		"a negative index":       {HQR, build(stored("one")), -1, ErrAbsent, "counted from 0"},
 		"too many parts":         {VOX, build(strings.Repeat(stored("\x01"), MaxParts+1)), 0, ErrTooLarge, "256 parts"},
+		"overlapping entries":    {VOX, build(stored("\x01a")+part(5, 0, "\x00"), stored("\x00b")), 0, ErrFormat, "runs into the next"},
 		"an unknown method":      {HQR, build(part(1, 3, "a")), 0, ErrFormat, "method 3"},
 		"a copy before the data": {HQR, build(part(9, 1, "\x00\x10\x00")), 0, ErrFormat, "past its start"},
 		"a false size":           {HQR, build(part(MaxEntrySize, 1, compressed)), 0, ErrFormat, "ends after 8 of"},

@@ -84,8 +84,7 @@ func (r *Reader) storedEntry(offset int64) ([]*io.SectionReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	next, _ := slices.BinarySearch(r.bounds, offset+1)
-	size := r.bounds[next] - offset
+	size := r.nextBound(offset) - offset
 	if headerSize+h.storedSize > size {
 		return nil, errCutShort
 	}
