@@ -34,7 +34,10 @@ esac
 root=$(dirname "$0")/..
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-CGO_ENABLED=1 GOWORK=off go build -C "$root" -buildvcs=false -trimpath -buildmode=c-shared \
+# Go records a Git clone's commit as goail's version, but fails if Git refuses to read the clone.
+stamp=false
+if [ -d "$root/.git" ] && git -C "$root" rev-parse HEAD >/dev/null 2>&1; then stamp=true; fi
+CGO_ENABLED=1 GOWORK=off go build -C "$root" -buildvcs=$stamp -trimpath -buildmode=c-shared \
 	-tags="$tags" -ldflags="$ldflags" -o "$work/$library" ./cmd/libail
 
 platform=$(go env GOOS)/$(go env GOARCH)

@@ -76,6 +76,17 @@ function(goail_sources result root)
   set(${result} ${sources} "${listing}" "${root}/go.mod" "${root}/go.sum" PARENT_SCOPE)
 endfunction()
 
+# Sets result to true if goail's folder is a Git clone that can be read, and otherwise to false. Go records the clone's
+# commit as goail's version, but fails if Git refuses the clone, and records the wrong one inside another project's clone.
+function(goail_can_stamp_version result root)
+  execute_process(COMMAND git rev-parse HEAD WORKING_DIRECTORY "${root}" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(IS_DIRECTORY "${root}/.git" AND NOT failed) # in a submodule or a linked work tree, .git is a file, which Go passes over
+    set(${result} true PARENT_SCOPE)
+  else()
+    set(${result} false PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Declares the imported target goail::library. Building it also writes NOTICES.txt beside it, and copies it to the
 # folders in copies.
 function(goail_add_library link backend copies)
@@ -106,7 +117,8 @@ function(goail_add_library link backend copies)
   elseif(backend STREQUAL "null")
     string(APPEND tags ,ail_null)
   endif()
-  list(APPEND flags -tags=${tags})
+  goail_can_stamp_version(stamp "${root}")
+  list(APPEND flags -tags=${tags} -buildvcs=${stamp})
 
   string(TOUPPER ${link} type)
   add_library(goail::library ${type} IMPORTED GLOBAL)
@@ -138,7 +150,7 @@ function(goail_add_library link backend copies)
             "${GOAIL_GO}" run -mod=readonly -buildvcs=false ./cmake/notices
             -tags=${tags} -platform=${platform} -o "${folder}/NOTICES.txt"
     COMMAND "${CMAKE_COMMAND}" -E env ${environment}
-            "${GOAIL_GO}" build -mod=readonly -buildvcs=false -trimpath ${flags} -o "${file}" ./cmd/libail
+            "${GOAIL_GO}" build -mod=readonly -trimpath ${flags} -o "${file}" ./cmd/libail
     ${afterwards}
     WORKING_DIRECTORY "${root}" COMMENT "Building libail with Go" VERBATIM)
   add_custom_target(goail_build DEPENDS "${file}" "${folder}/NOTICES.txt")

@@ -11,6 +11,9 @@
  *   AIL_LATENCY_MS=20      the delay to ask the device for
  *   AIL_RESAMPLER=linear   the brighter, aliased sound of the engine's SDL backend
  *   AIL_LOG=1              log every command
+ *   AIL_LOG_FILE=PATH      append the log's lines, each with the time, to that file
+ *   AIL_LOG_TIME=1         put the time in front of the log's lines, wherever they go
+ *   AIL_RECORD=FOLDER      record every command, to be replayed with ailtest
  */
 #ifndef GOAIL_AIL_H
 #define GOAIL_AIL_H

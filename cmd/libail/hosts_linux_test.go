@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -63,6 +64,7 @@ func TestCHosts(t *testing.T) {
 		run(t, host, "ignore")
 		run(t, "sh", "-c", `trap "" PIPE; exec "$0"`, host) // the signal is ignored before the library starts
 	})
+	t.Run("log", func(t *testing.T) { checkLogSettings(t, build(t, "log")) })
 	t.Run("signals", func(t *testing.T) {
 		host := compile(t, "signals", "-ldl")
 		for _, when := range []string{"before", "after", "playing"} {
@@ -83,6 +85,32 @@ func TestCHosts(t *testing.T) {
 			t.Error("the output differs when the host rounds toward zero")
 		}
 	})
+}
+
+// checkLogSettings runs testdata/log.c, which logs one fault in each of two Systems and prints the lines that it is given.
+func checkLogSettings(t *testing.T, host string) {
+	const (
+		fault   = `\[MUSIC\] PlayStream .*missing.*\n`
+		clock   = `\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}(Z|[+-]\d\d:\d\d) `
+		refusal = `\[SFX\] setting ignored AIL_LOG_FILE=.*no such file.*\n`
+	)
+	expect := func(text []byte, pattern string) {
+		t.Helper()
+		if !regexp.MustCompile("^" + pattern + "$").Match(text) {
+			t.Errorf("got %q, want %q", text, pattern)
+		}
+	}
+	expect(run(t, host), fault+fault)
+	expect(run(t, "env", "AIL_LOG_TIME=1", host), clock+fault+clock+fault)
+	expect(run(t, "env", "AIL_LOG_FILE=no/such/log", host), refusal+fault+fault)
+	expect(run(t, "env", "AIL_LOG_FILE=/dev/full", host), fault+fault)
+
+	file := filepath.Join(t.TempDir(), "My Log.txt")
+	check(t, os.WriteFile(file, []byte("earlier\n"), 0o600))
+	expect(run(t, "env", "AIL_LOG_FILE="+file, host), "")
+	text, err := os.ReadFile(file)
+	check(t, err)
+	expect(text, "earlier\n"+clock+fault+clock+fault)
 }
 
 // testdata/leaks.c counts threads and open files. This test counts what only Go can see: goroutines and the Go heap.
@@ -131,7 +159,8 @@ func run(t *testing.T, words ...string) []byte {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
-	cmd.Env = append(os.Environ(), "AIL_BACKEND=null", "AIL_LOG=", "AIL_RESAMPLER=", "AIL_LATENCY_MS=", "GOMAXPROCS=2")
+	cmd.Env = append(os.Environ(), "AIL_BACKEND=null", "AIL_LOG=", "AIL_RESAMPLER=", "AIL_LATENCY_MS=",
+		"AIL_LOG_FILE=", "AIL_LOG_TIME=", "AIL_RECORD=", "GOMAXPROCS=2")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	stdout, err := cmd.Output()

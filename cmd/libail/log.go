@@ -8,57 +8,96 @@ static void callWrite(void (*write)(const char *), const char *line) { write(lin
 import "C"
 
 import (
+	"os"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"github.com/goail/goail/ail"
 )
 
 var (
-	logLines lineQueue
+	logLines lineOutput
 	logger   = ail.NewLineLogger(logLines.add)
 )
 
-// A lineQueue keeps log lines until the end of the host's current or next call, because the host's log function may be
-// called only on the host's own threads.
-type lineQueue struct {
-	mu      sync.Mutex // guards write and pending
-	write   cFunction  // if it is nil, lines go to standard error at once
+const timeLayout = "2006-01-02T15:04:05.000Z07:00"
+
+// A lineOutput sends each log line to the first of these that it has: a file, the host's function, and standard error.
+type lineOutput struct {
+	mu       sync.Mutex // guards all but hasPending
+	file     *os.File
+	badPath  string // the last file that could not be opened
+	withTime bool   // whether lines that do not go to the file begin with the time
+	write    cFunction
+
+	// The host's function may be called only on the host's threads, so lines wait here for the end of one of its calls.
 	pending []string
 
 	// hasPending lets a call that has nothing to deliver skip the lock.
 	hasPending atomic.Bool
 }
 
-func (q *lineQueue) setFunction(write cFunction) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.write = write
+func (o *lineOutput) setFunction(write cFunction) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.write = write
 }
 
-func (q *lineQueue) add(line string) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.write == nil {
+// configure closes any log file, and opens the one at path unless that is "".
+// For a path that keeps failing, it returns the error only the first time.
+func (o *lineOutput) configure(path string, withTime bool) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.file != nil {
+		_ = o.file.Close() // add has already dealt with any write that failed
+	}
+	o.file, o.withTime = nil, withTime
+	if path == "" {
+		return nil
+	}
+	var err error
+	o.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err == nil || path == o.badPath {
+		return nil
+	}
+	o.badPath = path
+	return err
+}
+
+func (o *lineOutput) add(line string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	timed := time.Now().Format(timeLayout) + " " + line
+	if o.file != nil {
+		// A line that the file does not take, as on a full disk, goes where it would without the file.
+		if _, err := o.file.WriteString(timed + "\n"); err == nil {
+			return
+		}
+	}
+	if o.withTime {
+		line = timed
+	}
+	if o.write == nil {
 		writeLine(nil, line)
 		return
 	}
-	q.pending = append(q.pending, line)
-	q.hasPending.Store(true)
+	o.pending = append(o.pending, line)
+	o.hasPending.Store(true)
 }
 
 // deliver passes the waiting lines to the host. It does so without the lock, since the host's function may call the library.
-func (q *lineQueue) deliver() {
-	if !q.hasPending.Load() {
+func (o *lineOutput) deliver() {
+	if !o.hasPending.Load() {
 		return
 	}
-	q.mu.Lock()
-	write, pending := q.write, q.pending
-	q.pending = nil
-	q.hasPending.Store(false)
-	q.mu.Unlock()
+	o.mu.Lock()
+	write, pending := o.write, o.pending
+	o.pending = nil
+	o.hasPending.Store(false)
+	o.mu.Unlock()
 	for _, line := range pending {
 		writeLine(write, line)
 	}

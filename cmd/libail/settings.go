@@ -12,13 +12,28 @@ import (
 	"github.com/goail/goail/mixer"
 )
 
-// readSettings reads the environment. A value that is not valid is reported, and the default is used.
-func readSettings(getenv func(string) string, logger *slog.Logger) (config ail.Config, logAll bool) {
+// readSettings reads the environment, and configures the output that logger writes to.
+// A value that is not valid is reported, and the default is used.
+func readSettings(getenv func(string) string, logger *slog.Logger, output *lineOutput) (config ail.Config, logAll bool) {
 	config.Logger = logger
+	readPath := func(name string) string { return strings.TrimSpace(getenv(name)) }
 	read := func(name, want string, use func(value string) (ok bool)) {
 		if value := strings.TrimSpace(getenv(name)); value != "" && !use(strings.ToLower(value)) {
 			logger.Warn("[SFX] setting ignored", name, value, "want", want)
 		}
+	}
+	readSwitch := func(name string) (on bool) {
+		read(name, "1 or 0", func(value string) bool {
+			var err error
+			on, err = strconv.ParseBool(value)
+			return err == nil
+		})
+		return on
+	}
+
+	// The log's own settings come first, so that they apply to the reports about the others.
+	if err := output.configure(readPath("AIL_LOG_FILE"), readSwitch("AIL_LOG_TIME")); err != nil {
+		logger.Warn("[SFX] setting ignored", "AIL_LOG_FILE", readPath("AIL_LOG_FILE"), "error", err)
 	}
 	builtIn := backend.Default().Name()
 	read("AIL_BACKEND", "null or "+builtIn, func(value string) bool {
@@ -38,10 +53,5 @@ func readSettings(getenv func(string) string, logger *slog.Logger) (config ail.C
 		config.Latency = latency
 		return err == nil && latency >= 0
 	})
-	read("AIL_LOG", "1 or 0", func(value string) bool {
-		var err error
-		logAll, err = strconv.ParseBool(value)
-		return err == nil
-	})
-	return config, logAll
+	return config, readSwitch("AIL_LOG")
 }

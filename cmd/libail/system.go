@@ -9,14 +9,13 @@ import (
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/sample"
-	"github.com/goail/goail/backend"
 )
 
 // This file exports the functions for start-up, and those that goail adds to the engine's. include/ail.h documents them.
 
 //export InitAIL
 func InitAIL() {
-	command(func(s *ail.System) { logStartUp(s, "InitAIL", "library", "goail", "backend", backend.Default().Name()) })
+	command(func(s *ail.System) { logStartUp(s, "InitAIL", "library", "goail") })
 }
 
 //export InitMidiDriver
@@ -64,6 +63,7 @@ func AilClose() {
 	lifecycleCall(func() {
 		closeSystem(current.Swap(nil))
 		hostSpellings.Clear()
+		_ = logLines.configure("", false) // with no file to open, this cannot fail
 	})
 }
 
