@@ -49,5 +49,10 @@ int main(int argc, char **argv) {
     AilSetDiscImageFunction(ask);
     PlayCD(2);
     CHECK(IsCDPlaying());
+
+    char setting[2 * MAX_PATH];
+    snprintf(setting, sizeof setting, "AIL_LOG_FILE=%s.log", music);
+    CHECK(_putenv(setting) == 0 && AilOpenOffline());
+    CHECK(GetFileAttributesW(L"Zo\u00e9 \u20ac\\th\u00e8me.wav.log") != INVALID_FILE_ATTRIBUTES);
     return 0;
 }

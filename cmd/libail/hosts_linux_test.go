@@ -65,15 +65,18 @@ func TestCHosts(t *testing.T) {
 		run(t, "sh", "-c", `trap "" PIPE; exec "$0"`, host) // the signal is ignored before the library starts
 	})
 	t.Run("log", func(t *testing.T) { checkLogSettings(t, build(t, "log")) })
+	t.Run("example records in limited address space", func(t *testing.T) {
+		host, recording := compile(t, "../../../docs/example/play", library), filepath.Join(t.TempDir(), "A Recording")
+		// docs/linking.md says that 4 GB of address space is enough.
+		run(t, "env", "AIL_RECORD="+recording, "sh", "-c", `ulimit -v 4194304; exec "$0" "$1"`, host, sweep)
+		_, err := os.Stat(filepath.Join(recording, "calls.ail"))
+		check(t, err)
+	})
 	t.Run("signals", func(t *testing.T) {
 		host := compile(t, "signals", "-ldl")
 		for _, when := range []string{"before", "after", "playing"} {
 			run(t, host, sweep, library, when)
 		}
-	})
-	t.Run("address space", func(t *testing.T) {
-		// docs/linking.md says that 4 GB is enough.
-		run(t, "sh", "-c", `ulimit -v 4194304; exec "$0" "$1"`, compile(t, "../../../docs/example/play", library), sweep)
 	})
 	t.Run("rounding", func(t *testing.T) {
 		host := build(t, "rounding")

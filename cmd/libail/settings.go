@@ -35,6 +35,7 @@ func readSettings(getenv func(string) string, logger *slog.Logger, output *lineO
 	if err := output.configure(readPath("AIL_LOG_FILE"), readSwitch("AIL_LOG_TIME")); err != nil {
 		logger.Warn("[SFX] setting ignored", "AIL_LOG_FILE", readPath("AIL_LOG_FILE"), "error", err)
 	}
+	config.Record = readPath("AIL_RECORD")
 	builtIn := backend.Default().Name()
 	read("AIL_BACKEND", "null or "+builtIn, func(value string) bool {
 		if value == "null" {

@@ -17,12 +17,13 @@ type settings struct {
 	resampler mixer.Resampler
 	latency   time.Duration
 	logAll    bool
+	record    string
 }
 
 func settingsOf(environment map[string]string) (s settings, logged []string) {
 	logger := ail.NewLineLogger(func(line string) { logged = append(logged, line) })
 	config, logAll := readSettings(func(name string) string { return environment[name] }, logger, new(lineOutput))
-	return settings{config.Backend == null.Driver{}, config.Resampler, max(config.Latency, 0), logAll}, logged
+	return settings{config.Backend == null.Driver{}, config.Resampler, max(config.Latency, 0), logAll, config.Record}, logged
 }
 
 func TestSettings(t *testing.T) {
@@ -38,6 +39,7 @@ func TestSettings(t *testing.T) {
 		"AIL_LATENCY_MS=5":          {latency: 5 * time.Millisecond},
 		"AIL_LATENCY_MS=7.5":        {latency: 7500 * time.Microsecond},
 		"AIL_LATENCY_MS=20ms":       {latency: 20 * time.Millisecond},
+		"AIL_RECORD=My Bugs/Rain\r": {record: "My Bugs/Rain"},
 		"AIL_LOG=0":                 {},
 		"AIL_LOG=1 ":                {logAll: true},
 		"AIL_LOG=true":              {logAll: true},
@@ -65,7 +67,7 @@ func TestBadSettingIsReportedAndIgnored(t *testing.T) {
 
 func TestBadSettingLeavesTheOthersInEffect(t *testing.T) {
 	got, _ := settingsOf(map[string]string{"AIL_BACKEND": "alsa", "AIL_RESAMPLER": "linear", "AIL_LATENCY_MS": "5", "AIL_LOG": "1"})
-	if want := (settings{false, mixer.Linear, 5 * time.Millisecond, true}); got != want {
+	if want := (settings{false, mixer.Linear, 5 * time.Millisecond, true, ""}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
