@@ -115,7 +115,8 @@ func (s *sheet) addCloneTrack(number int, values map[string]int64) error {
 	return nil
 }
 
-// parseSections reads the INI syntax. It ignores letter case, spaces, comments and unknown keys.
+// parseSections reads the INI syntax. It ignores letter case, spaces, quotes,
+// comments, unknown keys and keys with no value.
 func parseSections(text string) ([]cloneSection, error) {
 	var sections []cloneSection
 	err := eachLine(text, func(line string) error {
@@ -131,7 +132,8 @@ func parseSections(text string) ([]cloneSection, error) {
 		}
 		key, digits, _ := strings.Cut(line, "=")
 		key = strings.Replace(strings.Replace(key, "index00", "index0", 1), "index01", "index1", 1)
-		if sections == nil || !slices.Contains(cloneKeys, key) {
+		digits = strings.Trim(digits, `"'`)
+		if sections == nil || digits == "" || !slices.Contains(cloneKeys, key) {
 			return nil
 		}
 		base := 10

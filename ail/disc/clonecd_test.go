@@ -11,15 +11,16 @@ import (
 
 // cloneSpellings are ways in which people and tools write the same control file.
 var cloneSpellings = map[string]func(string) string{
-	"as it is":      replacing(),
-	"CRLF":          spellings["CRLF"],
-	"UTF-16":        spellings["UTF-16LE"],
-	"upper case":    strings.ToUpper,
-	"spaces":        replacing("=", " = ", "[", "  [ ", "\n", "\t\n\n"),
-	"comments":      replacing("[Disc]", "; Point=x\n[Disc] ; the disc", "0x00", "0x00 ; audio"),
-	"decimal":       replacing("0x0", "0", "0xa2", "162"),
-	"two digits":    replacing("INDEX 1", "INDEX 01"),
-	"other control": replacing("Control=0x00", "Control=0x02", "Control=0x04", "Control=0x06"),
+	"as it is":        replacing(),
+	"CRLF":            spellings["CRLF"],
+	"UTF-16":          spellings["UTF-16LE"],
+	"upper case":      strings.ToUpper,
+	"spaces":          replacing("=", " = ", "[", "  [ ", "\n", "\t\n\n"),
+	"comments":        replacing("[Disc]", "; Point=x\n[Disc] ; the disc", "0x00", "0x00 ; audio"),
+	"decimal":         replacing("0x0", "0", "0xa2", "162"),
+	"quoted or empty": replacing("0x00", `"0x00"`, "MODE=0", "MODE="),
+	"two digits":      replacing("INDEX 1", "INDEX 01"),
+	"other control":   replacing("Control=0x00", "Control=0x02", "Control=0x04", "Control=0x06"),
 }
 
 func TestCloneCD(t *testing.T) {

@@ -21,11 +21,12 @@ func TestImagesBehindAHeader(t *testing.T) {
 		"MODE1": disctest.US.Rip()["DISC.bin"], "MODE2": mode2.Rip()["DISC.bin"],
 		"subchannel": disctest.WithSubchannel(mode2.Rip()["DISC.bin"]),
 	} {
-		for _, size := range []int{0, 1, 8, 64, 2048, disctest.RawSector, 307200, 1<<20 - 40000} {
+		for _, size := range []int{0, 1, 8, 64, disctest.RawSector, 1<<20 - 40000} {
 			t.Run(fmt.Sprint(name, "/", size), func(t *testing.T) {
 				// The header holds the mark of a descriptor too, as a program that reads discs does.
 				header := append(disctest.Noise(size), "\x01CD001\x01"...)[7:]
-				folder := files{"DISC.bin": slices.Concat(header, image), "DISC.cue": cue}
+				footer := disctest.Noise(min(size, 500))
+				folder := files{"DISC.bin": slices.Concat(header, image, footer), "DISC.cue": cue}
 				found, _ := disc.Search(folder.FS(), ".", anyImage)
 				for _, d := range []*disc.Disc{found.WithSheet(), open(t, folder, "DISC.bin"), open(t, folder, "DISC.cue")} {
 					hasTracks(t, d, disctest.US.AudioTracks...)

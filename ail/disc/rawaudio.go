@@ -39,9 +39,9 @@ type rawAudio struct {
 	declared byteOrder // what the sheet says, which holds while the order is unclear
 }
 
-// openRaw opens a track whose sectors start at the given offset of its file.
-func (a *Audio) openRaw(offset, sectorSize int64, known *discOrder) (err error) {
-	inFile := max(a.file.Size()-offset, 0)
+// openRaw opens a track whose sectors start at the offset from, in a file whose audio ends at the offset to.
+func (a *Audio) openRaw(from, to, sectorSize int64, known *discOrder) (err error) {
+	inFile := max(to-from, 0)
 	size := inFile/sectorSize*rawSectorSize + min(inFile%sectorSize, rawSectorSize)
 	if a.Track.End >= 0 {
 		size = min(size, (a.Track.End-a.Track.Start)*rawSectorSize)
@@ -49,7 +49,7 @@ func (a *Audio) openRaw(offset, sectorSize int64, known *discOrder) (err error) 
 	if size < frameSize {
 		return errPastEnd
 	}
-	r := &rawAudio{sectors: sectorReader{a.file, offset, sectorSize, rawSectorSize}, declared: littleEndian}
+	r := &rawAudio{sectors: sectorReader{a.file, from, sectorSize, rawSectorSize}, declared: littleEndian}
 	if a.Track.file.kind == "MOTOROLA" {
 		r.declared = bigEndian
 	}

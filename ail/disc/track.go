@@ -134,7 +134,7 @@ func (d *Disc) openSource(a *Audio) error {
 	if a.Track.subchannel && (size%subchannelSectorSize == 0 || size%rawSectorSize != 0) {
 		sectorSize = subchannelSectorSize
 	}
-	return a.openRaw(a.Track.Start*sectorSize, sectorSize, d.order)
+	return a.openRaw(a.Track.Start*sectorSize, size, sectorSize, d.order)
 }
 
 // hasSoundHeader recognises the sound files that would be noise if they were played as raw audio.
@@ -158,7 +158,11 @@ func (a *Audio) openInImage(img *image, order *discOrder) error {
 	}
 	// Audio sectors are raw even where the data sectors before them are cooked.
 	sectorSize := max(img.sectorSize, rawSectorSize)
-	return a.openRaw(header+t.firstAudio*img.sectorSize+(t.Start-t.firstAudio)*sectorSize, sectorSize, order)
+	from, to := header+t.firstAudio*img.sectorSize+(t.Start-t.firstAudio)*sectorSize, img.size
+	if header > 0 {
+		to -= (to - from) % sectorSize // Containers end with a footer, which would play as a click.
+	}
+	return a.openRaw(from, to, sectorSize, order)
 }
 
 // openSoundFile opens a track that is all or part of a sound file.
