@@ -1,19 +1,21 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
-// The AVX2 twins of the functions in kernel.go.
+// These are the AVX2 versions of the functions in kernel.go.
 
+// FILL defines a constant vector whose two halves are alike.
 #define FILL(name, low, high) \
 	DATA name<>+0(SB)/8, $low; DATA name<>+8(SB)/8, $high; \
 	DATA name<>+16(SB)/8, $low; DATA name<>+24(SB)/8, $high; \
 	GLOBL name<>(SB), RODATA|NOPTR, $32
 
 FILL(half, 0x0000400000004000, 0x0000400000004000)
-FILL(phase, 0xfff0fff0fff0fff0, 0xfff0fff0fff0fff0)
+FILL(phase, (0x0001000100010001*const_phaseMask), (0x0001000100010001*const_phaseMask))
 FILL(magnitude, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
 
-// Byte shuffles, named for what they do to the words of each half of a register.
+// These byte shuffles are named for what they do to the 16-bit values in each half of a register.
 FILL(highTwice, 0x0706070603020302, 0x0f0e0f0e0b0a0b0a)
 FILL(swapPairs, 0x0504070601000302, 0x0d0c0f0e09080b0a)
 FILL(evensFirst, 0x0d0c090805040100, 0x0f0e0b0a07060302)
@@ -31,11 +33,11 @@ GLOBL lanes<>(SB), RODATA|NOPTR, $32
 	VPMADDWD frames, taps, Y14; \
 	VPADDD   Y14, sum, sum
 
-// SHARED is a load that serves both phases.
-#define SHARED(offset, betweenTaps, between, onTaps, on) \
+// BOTH_FILTERS applies two taps of each of the Doubler's filters to one load.
+#define BOTH_FILTERS(offset, betweenTaps, between, existingTaps, existing) \
 	VMOVDQU offset(SI), Y15; \
 	TAPS(Y15, betweenTaps, between); \
-	TAPS(Y15, onTaps, on)
+	TAPS(Y15, existingTaps, existing)
 
 // func doubleAVX2(dst, src []int16, filter *Doubler)
 TEXT ·doubleAVX2(SB), NOSPLIT, $0-56
@@ -43,20 +45,20 @@ TEXT ·doubleAVX2(SB), NOSPLIT, $0-56
 	MOVQ dst_len+8(FP), CX
 	MOVQ src_base+24(FP), SI
 	MOVQ filter+48(FP), AX
-	VPBROADCASTD 0(AX), Y0
-	VPBROADCASTD 4(AX), Y1
-	VPBROADCASTD 8(AX), Y2
-	VPBROADCASTD 12(AX), Y3
-	VPBROADCASTD 16(AX), Y4
-	VPBROADCASTD 20(AX), Y5
-	VPBROADCASTD 24(AX), Y6
-	VPBROADCASTD 28(AX), Y7
-	VPBROADCASTD 32(AX), Y8
-	VPBROADCASTD 36(AX), Y9
+	VPBROADCASTD (Doubler_Existing+0)(AX), Y0
+	VPBROADCASTD (Doubler_Existing+4)(AX), Y1
+	VPBROADCASTD (Doubler_Between+0)(AX), Y2
+	VPBROADCASTD (Doubler_Between+4)(AX), Y3
+	VPBROADCASTD (Doubler_Between+8)(AX), Y4
+	VPBROADCASTD (Doubler_Between+12)(AX), Y5
+	VPBROADCASTD (Doubler_Between+16)(AX), Y6
+	VPBROADCASTD (Doubler_Between+20)(AX), Y7
+	VPBROADCASTD (Doubler_Between+24)(AX), Y8
+	VPBROADCASTD (Doubler_Between+28)(AX), Y9
 	PCALIGN $64
 
 group:
-	// Y10 and Y11 sum on and between for the even frames, Y12 and Y13 for the odd.
+	// Y10 and Y11 sum the two filters for the even frames, and Y12 and Y13 for the odd frames.
 	VMOVDQU half<>(SB), Y10
 	VMOVDQA Y10, Y11
 	VMOVDQA Y10, Y12
@@ -67,10 +69,10 @@ group:
 	TAPS(6(SI), Y3, Y13)
 	TAPS(8(SI), Y4, Y11)
 	TAPS(10(SI), Y4, Y13)
-	SHARED(12, Y5, Y11, Y0, Y10)
-	SHARED(14, Y5, Y13, Y0, Y12)
-	SHARED(16, Y6, Y11, Y1, Y10)
-	SHARED(18, Y6, Y13, Y1, Y12)
+	BOTH_FILTERS(12, Y5, Y11, Y0, Y10)
+	BOTH_FILTERS(14, Y5, Y13, Y0, Y12)
+	BOTH_FILTERS(16, Y6, Y11, Y1, Y10)
+	BOTH_FILTERS(18, Y6, Y13, Y1, Y12)
 	TAPS(20(SI), Y7, Y11)
 	TAPS(22(SI), Y7, Y13)
 	TAPS(24(SI), Y8, Y11)
@@ -148,8 +150,8 @@ store:
 	VZEROUPPER
 	RET
 
-// TWO loads the four frames around each of the positions in AX and R9 into x, and steps them.
-#define TWO(x) \
+// LOAD_TWO loads the four frames around each of the positions in AX and R9 into x, and advances both.
+#define LOAD_TWO(x) \
 	SHRXQ   R10, AX, R8; \
 	SHRXQ   R10, R9, R11; \
 	ADDQ    BX, AX; \
@@ -166,15 +168,16 @@ TEXT ·interpolateAVX2(SB), NOSPLIT, $0-104
 	MOVQ pos+72(FP), AX
 	MOVQ step+80(FP), BX
 	MOVQ spline+88(FP), R8
-	VPBROADCASTD 0(R8), Y7
-	VPBROADCASTD 4(R8), Y8
-	VPBROADCASTD 8(R8), Y9
-	VPBROADCASTD 12(R8), Y10
-	VPBROADCASTD 16(R8), Y11
+	VPBROADCASTD (Spline_terms+0)(R8), Y7
+	VPBROADCASTD (Spline_terms+4)(R8), Y8
+	VPBROADCASTD (Spline_terms+8)(R8), Y9
+	VPBROADCASTD (Spline_terms+12)(R8), Y10
+	VPBROADCASTD (Spline_terms+16)(R8), Y11
 	VBROADCASTSS gainLeft+96(FP), Y12
 	VBROADCASTSS gainRight+100(FP), Y13
 
-	// Y5 holds the fractions of eight positions, less a half, and Y6 their step. They wrap by themselves.
+	// Y5 holds the fractions of eight positions, minus one half, and Y6 what they advance by.
+	// Overflow drops the whole frames.
 	LEAL         -0x80000000(AX), R8
 	VMOVD        R8, X5
 	VMOVD        BX, X6
@@ -194,7 +197,7 @@ TEXT ·interpolateAVX2(SB), NOSPLIT, $0-104
 	PCALIGN $64
 
 vector:
-	// The weights, as NewSpline works them out: to compute them is quicker than to gather them.
+	// Compute the weights as NewSpline does. That is faster than loading them, and needs no cache.
 	VPSHUFB   Y14, Y5, Y2
 	VPADDD    Y6, Y5, Y5
 	VPAND     Y15, Y2, Y2 // t
@@ -205,15 +208,15 @@ vector:
 	VPADDW    Y9, Y4, Y4
 	VPMULHRSW Y0, Y2, Y2  // the odd terms
 	VPMULHRSW Y3, Y4, Y4
-	TWO(X0)
-	TWO(X1)
+	LOAD_TWO(X0)
+	LOAD_TWO(X1)
 	VPADDW    Y7, Y4, Y4  // the even terms
 	VPADDW    Y2, Y4, Y3
 	VPSUBW    Y2, Y4, Y4
 
-	TWO(X2)
+	LOAD_TWO(X2)
 	VINSERTI128 $1, X2, Y0, Y0
-	TWO(X2)
+	LOAD_TWO(X2)
 	VINSERTI128 $1, X2, Y1, Y1
 	VSHUFPS     $0xdd, Y1, Y0, Y2
 	VSHUFPS     $0x88, Y1, Y0, Y0       // first and second frames
@@ -231,6 +234,67 @@ vector:
 	ADDQ $8, CX
 	JLT  vector
 	VZEROUPPER
+	RET
+
+// WEIGH_TWO multiplies the frames around the positions in AX and R9 by their weights from the table,
+// and advances both. It leaves two partial sums for each position in x.
+#define WEIGH_TWO(x) \
+	SHRXL    R13, AX, R14;                       \
+	SHRXL    R13, R9, R15;                       \
+	LOAD_TWO(x);                                 \
+	VMOVQ    Spline_weights(R12)(R14*8), X4;     \
+	VMOVHPS  Spline_weights(R12)(R15*8), X4, X4; \
+	VPMADDWD X4, x, x
+
+// ADD_FOUR finishes the four positions in a and b, and adds them to both sides.
+#define ADD_FOUR(a, b, offset) \
+	VSHUFPS     $0xdd, b, a, X5;          \
+	VSHUFPS     $0x88, b, a, a;           \
+	VPADDD      X5, a, a;                 \
+	VCVTDQ2PS   a, a;                     \
+	VMOVUPS     offset(DI)(CX*4), X5;     \
+	VFMADD231PS X12, a, X5;               \
+	VFMADD213PS offset(DX)(CX*4), X13, a; \
+	VMOVUPS     X5, offset(DI)(CX*4);     \
+	VMOVUPS     a, offset(DX)(CX*4)
+
+// func interpolateLookUpAVX2(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
+TEXT ·interpolateLookUpAVX2(SB), NOSPLIT, $0-104
+	MOVQ left_base+0(FP), DI
+	MOVQ left_len+8(FP), CX
+	MOVQ right_base+24(FP), DX
+	MOVQ src_base+48(FP), SI
+	MOVQ pos+72(FP), AX
+	MOVQ step+80(FP), BX
+	MOVQ spline+88(FP), R12
+	VBROADCASTSS gainLeft+96(FP), X12
+	VBROADCASTSS gainRight+100(FP), X13
+	MOVL $32, R10
+	MOVL $(32-const_phaseBits), R13
+	LEAQ (AX)(BX*1), R9
+	ADDQ BX, BX
+	LEAQ (DI)(CX*4), DI
+	LEAQ (DX)(CX*4), DX
+	NEGQ CX
+
+	// The loop loads the next four positions before it finishes the last four, which hides the loads' latency.
+	WEIGH_TWO(X0)
+	WEIGH_TWO(X1)
+	JMP secondHalf
+	PCALIGN $64
+
+firstHalf:
+	WEIGH_TWO(X0)
+	WEIGH_TWO(X1)
+	ADD_FOUR(X2, X3, -16)
+
+secondHalf:
+	WEIGH_TWO(X2)
+	WEIGH_TWO(X3)
+	ADD_FOUR(X0, X1, 0)
+	ADDQ $8, CX
+	JLT  firstHalf
+	ADD_FOUR(X2, X3, -16)
 	RET
 
 // func splitVector(left, right, stereo []int16)
@@ -284,7 +348,7 @@ TEXT ·peakVector(SB), NOSPLIT, $0-28
 	VPXOR   Y0, Y0, Y0
 	VPXOR   Y1, Y1, Y1
 
-	// From both ends, so that two comparisons are in flight.
+	// Work from both ends, so that two comparisons can run at once.
 vectors:
 	VPAND   (SI), Y4, Y2
 	VPAND   (DX), Y4, Y3
@@ -305,4 +369,11 @@ vectors:
 	VMOVD        X0, AX
 	MOVL         AX, bits+24(FP)
 	VZEROUPPER
+	RET
+
+// func processorSignature() uint32
+TEXT ·processorSignature(SB), NOSPLIT, $0-4
+	MOVL $1, AX
+	CPUID
+	MOVL AX, ret+0(FP)
 	RET

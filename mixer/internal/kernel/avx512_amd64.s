@@ -1,8 +1,9 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
-// The AVX-512 twins of the three functions in kernel.go that take most of the time.
+// These are the AVX-512 versions of the three functions in kernel.go that take most of the time.
 
 DATA lanes<>+0(SB)/8, $0x0706050403020100
 DATA lanes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
@@ -19,21 +20,21 @@ GLOBL zipHalves<>(SB), RODATA|NOPTR, $16
 DATA evensFirst<>+0(SB)/8, $0x0705030106040200
 GLOBL evensFirst<>(SB), RODATA|NOPTR, $8
 
-// Which pairs of the even frames (0 to 15) and of the odd ones (16 to 31) come first, and which second.
+// This permutation interleaves the output pairs of the even frames (0 to 15) and the odd frames (16 to 31).
 DATA zip<>+0(SB)/8, $0x1303120211011000
 DATA zip<>+8(SB)/8, $0x1707160615051404
 DATA zip<>+16(SB)/8, $0x1b0b1a0a19091808
 DATA zip<>+24(SB)/8, $0x1f0f1e0e1d0d1c0c
 GLOBL zip<>(SB), RODATA|NOPTR, $32
 
-#define SPLAT(value, z) \
+#define BROADCAST(value, z) \
 	MOVL $value, R9; \
 	VPBROADCASTD R9, z
 
-// PARITY leaves in pairs both phases of every second frame, from the one at offset on. Half of
-// its frames are shifted into place, since every load straddles two cache lines, and the
-// long phase is summed in two halves, since each product waits for the last.
-#define PARITY(offset, pairs) \
+// DOUBLE_ALTERNATE doubles every second frame, from the one at offset on, into the register pairs.
+// Every unaligned load crosses a cache line, so half of the inputs are made by shifting instead.
+// The long filter is summed in two halves, because each VPDPWSSD waits for the one before.
+#define DOUBLE_ALTERNATE(offset, pairs) \
 	VMOVDQU32 (offset)(SI), Z0; \
 	VMOVDQU32 (offset+64)(SI), Y1; \
 	VMOVDQA32 Z26, pairs; \
@@ -65,25 +66,25 @@ TEXT ·doubleAVX512(SB), NOSPLIT, $0-56
 	MOVQ dst_len+8(FP), CX
 	MOVQ src_base+24(FP), SI
 	MOVQ filter+48(FP), AX
-	VPBROADCASTD 0(AX), Z16
-	VPBROADCASTD 4(AX), Z17
-	VPBROADCASTD 8(AX), Z18
-	VPBROADCASTD 12(AX), Z19
-	VPBROADCASTD 16(AX), Z20
-	VPBROADCASTD 20(AX), Z21
-	VPBROADCASTD 24(AX), Z22
-	VPBROADCASTD 28(AX), Z23
-	VPBROADCASTD 32(AX), Z24
-	VPBROADCASTD 36(AX), Z25
-	SPLAT(0x4000, Z26)
+	VPBROADCASTD (Doubler_Existing+0)(AX), Z16
+	VPBROADCASTD (Doubler_Existing+4)(AX), Z17
+	VPBROADCASTD (Doubler_Between+0)(AX), Z18
+	VPBROADCASTD (Doubler_Between+4)(AX), Z19
+	VPBROADCASTD (Doubler_Between+8)(AX), Z20
+	VPBROADCASTD (Doubler_Between+12)(AX), Z21
+	VPBROADCASTD (Doubler_Between+16)(AX), Z22
+	VPBROADCASTD (Doubler_Between+20)(AX), Z23
+	VPBROADCASTD (Doubler_Between+24)(AX), Z24
+	VPBROADCASTD (Doubler_Between+28)(AX), Z25
+	BROADCAST(0x4000, Z26)
 	VBROADCASTI32X4 zipHalves<>(SB), Z27
 	VPMOVZXBD       zip<>+0(SB), Z28
 	VPMOVZXBD       zip<>+16(SB), Z29
 	PCALIGN $64
 
 groups:
-	PARITY(0, Z4)
-	PARITY(2, Z5)
+	DOUBLE_ALTERNATE(0, Z4)
+	DOUBLE_ALTERNATE(2, Z5)
 	VMOVDQA32 Z4, Z6
 	VPERMT2D  Z5, Z28, Z4
 	VPERMT2D  Z5, Z29, Z6
@@ -105,7 +106,7 @@ TEXT ·lowpassAVX512(SB), NOSPLIT, $0-80
 	MOVQ taps_len+56(FP), BX
 	MOVQ stride+72(FP), R10
 	SHLQ $6, R10 // bytes of src in two groups
-	SPLAT(0x4000, Z4)
+	BROADCAST(0x4000, Z4)
 	VBROADCASTI32X4 zipHalves<>(SB), Z5
 	VPMOVZXBQ       evensFirst<>(SB), Z6
 
@@ -158,28 +159,28 @@ TEXT ·interpolateAVX512(SB), NOSPLIT, $0-104
 	MOVQ pos+72(FP), AX
 	MOVQ step+80(FP), BX
 	MOVQ spline+88(FP), R8
-	VPBROADCASTD    0(R8), Z7
-	VPBROADCASTD    4(R8), Z8
-	VPBROADCASTD    8(R8), Z9
-	VPBROADCASTD    12(R8), Z10
-	VPBROADCASTD    16(R8), Z11
+	VPBROADCASTD    (Spline_terms+0)(R8), Z7
+	VPBROADCASTD    (Spline_terms+4)(R8), Z8
+	VPBROADCASTD    (Spline_terms+8)(R8), Z9
+	VPBROADCASTD    (Spline_terms+12)(R8), Z10
+	VPBROADCASTD    (Spline_terms+16)(R8), Z11
 	VBROADCASTSS    gainLeft+96(FP), Z12
 	VBROADCASTSS    gainRight+100(FP), Z13
 	VBROADCASTI32X4 highTwice<>(SB), Z14
-	SPLAT(0xfff0fff0, Z15)
+	BROADCAST((0x00010001*const_phaseMask), Z15)
 
-	// Z16 holds the fractions of 0 to 15 steps, less a half. Z5 holds those of
-	// the positions, and Z6 their step; they wrap by themselves.
+	// Z16 holds the fractions of 0 to 15 steps, minus one half. Z5 holds the fractions of the
+	// positions in the same form, and Z6 what they advance by. Overflow drops the whole frames.
 	VPMOVZXBD    lanes<>(SB), Z0
 	VPBROADCASTD BX, Z6
 	VPMULLD      Z0, Z6, Z16
-	SPLAT(0x80000000, Z1)
+	BROADCAST(0x80000000, Z1)
 	VPXORD       Z1, Z16, Z16
 	VPBROADCASTD AX, Z5
 	VPADDD       Z16, Z5, Z5
 	VPSLLD       $4, Z6, Z6
 
-	// Z1 gets the whole frames of 0 to 15 steps, from the step's halves, which keeps it within 32 bits.
+	// Z1 gets the whole frames in 0 to 15 steps. The step is multiplied in two parts, so that 32 bits suffice.
 	MOVWLZX      BX, R9
 	VPBROADCASTD R9, Z1
 	VPMULLD      Z0, Z1, Z1
@@ -194,11 +195,11 @@ TEXT ·interpolateAVX512(SB), NOSPLIT, $0-104
 	// Z17 picks the first and second frames, and Z18 the fourth and third. Z19 and Z20 pick them one later.
 	VPSLLD $16, Z1, Z2
 	VPORD  Z2, Z1, Z1
-	SPLAT(0x00010000, Z2)
+	BROADCAST(0x00010000, Z2)
 	VPADDD Z2, Z1, Z17
-	SPLAT(0x00020003, Z2)
+	BROADCAST(0x00020003, Z2)
 	VPADDD Z2, Z1, Z18
-	SPLAT(0x00010001, Z2)
+	BROADCAST(0x00010001, Z2)
 	VPADDD Z2, Z17, Z19
 	VPADDD Z2, Z18, Z20
 
@@ -212,7 +213,7 @@ vector:
 	MOVQ      AX, R8
 	SHRQ      $32, R8
 	ADDQ      BX, AX
-	VPCMPGTD  Z5, Z16, K1 // where the first position's fraction has carried
+	VPCMPGTD  Z5, Z16, K1 // K1 marks the lanes whose fraction has carried into the next frame.
 	VPBLENDMD Z19, Z17, K1, Z0
 	VPBLENDMD Z20, Z18, K1, Z1
 	VMOVDQU32 (SI)(R8*2), Z21
@@ -220,7 +221,7 @@ vector:
 	VPERMI2W  Z22, Z21, Z0
 	VPERMI2W  Z22, Z21, Z1
 
-	// The weights, as in the AVX2 version.
+	// Compute the weights, as in the AVX2 version.
 	VPSHUFB   Z14, Z5, Z2
 	VPADDD    Z6, Z5, Z5
 	VPANDD    Z15, Z2, Z2

@@ -1,9 +1,10 @@
 // Package kernel holds the mixer's inner loops.
 //
-// Each is defined by the plain Go function in this file. The AVX2, AVX-512 and NEON
-// versions give the same bits, so a mix does not depend on the machine, nor on where
-// a vector loop hands the last few frames to its twin. They take whole vectors, at
-// least one, and check no bounds: the exported functions do.
+// Each loop is defined by a plain Go function in this file. Its AVX2, AVX-512 and NEON versions
+// give exactly the same results. So a mix does not depend on the machine, and the plain function
+// can finish the frames that do not fill a vector.
+//
+// The assembly needs at least one whole vector and checks no bounds. The exported functions see to both.
 package kernel
 
 import "math"
@@ -11,17 +12,17 @@ import "math"
 // Group is the number of frames that [Double] and [Lowpass] work on at a time.
 const Group = 16
 
-// A Doubler is the two phases of a filter that doubles a rate. Both are symmetric,
+// A Doubler holds the two filters that double a sample rate. Both are symmetric,
 // and a tap of 32768 is a gain of 1.
 type Doubler struct {
-	On      [4]int16  // for the frames that are there; three taps and a zero
-	Between [16]int16 // for the frames half way between them
+	Existing [4]int16  // Three taps and a zero, for the output frames that fall on source frames.
+	Between  [16]int16 // The taps for the output frames half way between those.
 }
 
-// The frames that [Double] reads around each one that it doubles.
+// These are the numbers of frames that [Double] reads before and after each one that it doubles.
 const (
 	DoubleBefore = 7
-	DoubleAfter  = 10 // the last two are only loaded
+	DoubleAfter  = 10 // The last two are loaded by the vector kernels, but do not affect the result.
 )
 
 // Double writes src at twice its rate into dst, whose length is a multiple of 2*Group.
@@ -35,10 +36,10 @@ func Double(dst, src []int16, filter *Doubler) {
 	}
 }
 
-// double filters two frames with each multiplication, one in each half of an int64.
+// double packs two frames into the halves of an int64, so that one multiplication serves both.
 func double(dst, src []int16, filter *Doubler) {
 	const half = Group / 2
-	on, between := &filter.On, &filter.Between
+	existing, between := &filter.Existing, &filter.Between
 	for ; len(dst) > 0; dst, src = dst[2*Group:], src[Group:] {
 		var x [half + len(between) - 1]int64
 		in, out := (*[half + len(x)]int16)(src), (*[2 * Group]int16)(dst)
@@ -46,11 +47,11 @@ func double(dst, src []int16, filter *Doubler) {
 			x[i] = int64(in[i]) + int64(in[i+half])<<32
 		}
 		for i := range half {
-			both := func(tap int16, j, k int) int64 { return int64(tap) * (x[i+j] + x[i+k]) }
-			out[2*i], out[2*i+Group] = narrowTwo(both(on[0], 6, 8) + int64(on[1])*x[i+7])
-			out[2*i+1], out[2*i+1+Group] = narrowTwo(both(between[0], 0, 15) + both(between[1], 1, 14) +
-				both(between[2], 2, 13) + both(between[3], 3, 12) + both(between[4], 4, 11) +
-				both(between[5], 5, 10) + both(between[6], 6, 9) + both(between[7], 7, 8))
+			tapPair := func(tap int16, j, k int) int64 { return int64(tap) * (x[i+j] + x[i+k]) }
+			out[2*i], out[2*i+Group] = narrowTwo(tapPair(existing[0], 6, 8) + int64(existing[1])*x[i+7])
+			out[2*i+1], out[2*i+1+Group] = narrowTwo(tapPair(between[0], 0, 15) + tapPair(between[1], 1, 14) +
+				tapPair(between[2], 2, 13) + tapPair(between[3], 3, 12) + tapPair(between[4], 4, 11) +
+				tapPair(between[5], 5, 10) + tapPair(between[6], 6, 9) + tapPair(between[7], 7, 8))
 		}
 	}
 }
@@ -102,7 +103,7 @@ func interpolate(left, right []float32, src []int16, pos, step uint64, spline *S
 		at, w := pos>>32, &spline.weights[uint32(pos)>>(32-phaseBits)]
 		x := src[at : at+4 : at+4]
 		value := float32(int32(w[0])*int32(x[0]) + int32(w[1])*int32(x[1]) + int32(w[2])*int32(x[2]) + int32(w[3])*int32(x[3]))
-		// The product is exact in a float64, which makes this a fused multiply-add on any machine.
+		// The product is exact in a float64, so this rounds as the vector kernels' fused multiply-add does.
 		left[i] = float32(float64(left[i]) + float64(value)*toLeft)
 		right[i] = float32(float64(right[i]) + float64(value)*toRight)
 		pos += step
@@ -149,7 +150,7 @@ func Peak(x []float32) float32 {
 	return math.Float32frombits(bits)
 }
 
-// peak compares bits, which are in the same order as magnitudes and quicker to compare.
+// peak compares the floats as integers. Without the sign bit their order is the same, and it is faster.
 func peak(x []float32) (bits uint32) {
 	for _, v := range x {
 		bits = max(bits, math.Float32bits(v)&^(1<<31))
@@ -165,11 +166,12 @@ func wholeVectors(n int) int {
 	return 0
 }
 
+// narrowTwo narrows the two sums in the halves of an int64.
 func narrowTwo(sums int64) (low, high int16) {
 	return narrow(int32(sums)), narrow(int32((sums + 1<<31) >> 32))
 }
 
-// narrow turns a sum of Q15 products into a frame, rounding and saturating.
+// narrow turns a sum of frames times taps into a frame. It rounds, and clamps to 16 bits.
 func narrow(sum int32) int16 {
 	frame := (sum + 1<<14) >> 15
 	if frame != int32(int16(frame)) {

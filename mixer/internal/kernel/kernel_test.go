@@ -3,11 +3,12 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 )
 
-// noise holds the extremes often, since they are where saturation and rounding differ.
+// noise returns random values up to limit. Half are the extremes, because mistakes in clamping show there.
 func noise(rng *rand.Rand, n, limit int) []int16 {
 	x := make([]int16, n)
 	for i := range x {
@@ -27,7 +28,7 @@ func floats(rng *rand.Rand, n int) []float32 {
 func randomDoubler(rng *rand.Rand) *Doubler {
 	var filter Doubler
 	for i, tap := range noise(rng, 2, 20000) {
-		filter.On[i], filter.On[2-i] = tap, tap
+		filter.Existing[i], filter.Existing[2-i] = tap, tap
 	}
 	for i, tap := range noise(rng, 8, 4000) {
 		filter.Between[i], filter.Between[15-i] = tap, tap
@@ -47,27 +48,27 @@ func equal[T comparable](t *testing.T, got, want []T) {
 	t.Helper()
 	for i := range want {
 		if got[i] != want[i] {
-			t.Fatalf("value %d of %d is %v, and its twin's is %v", i, len(want), got[i], want[i])
+			t.Fatalf("value %d of %d is %v, but plain Go gives %v", i, len(want), got[i], want[i])
 		}
 	}
 }
 
-func TestKernelsEqualTheirTwins(t *testing.T) {
-	if !vectorized {
-		t.Skip("this build has no vector kernels")
+func TestNEONKernelsEqualPlainGo(t *testing.T) {
+	if !vectorized || runtime.GOARCH != "arm64" {
+		t.Skip("this build has no NEON kernels")
 	}
-	compareKernels(t, Double, Lowpass, Interpolate)
+	compareWithPlainGo(t)
 }
 
-func compareKernels(t *testing.T, vectorDouble func(dst, src []int16, filter *Doubler), vectorLowpass func(dst, src, taps []int16, stride int),
-	vectorInterpolate func(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32),
-) {
+// compareWithPlainGo checks that the exported functions, with whichever kernels they
+// choose, give exactly what the plain Go functions give.
+func compareWithPlainGo(t *testing.T) {
 	kernels := map[string]func(t *testing.T, rng *rand.Rand, n int){
 		"Double": func(t *testing.T, rng *rand.Rand, n int) {
 			n = (n/Group + 1) * Group
 			src, filter := noise(rng, n+DoubleBefore+DoubleAfter, math.MaxInt16), randomDoubler(rng)
 			got, want := make([]int16, 2*n), make([]int16, 2*n)
-			vectorDouble(got, src, filter)
+			Double(got, src, filter)
 			double(want, src, filter)
 			equal(t, got, want)
 		},
@@ -76,7 +77,7 @@ func compareKernels(t *testing.T, vectorDouble func(dst, src []int16, filter *Do
 			count, stride := 2+2*rng.IntN(30), 1+rng.IntN(2)
 			src, taps := noise(rng, stride*n+count, math.MaxInt16), noise(rng, count, 60000/count)
 			got, want := make([]int16, n), make([]int16, n)
-			vectorLowpass(got, src, taps, stride)
+			Lowpass(got, src, taps, stride)
 			lowpass(want, src, taps, stride)
 			equal(t, got, want)
 		},
@@ -88,7 +89,7 @@ func compareKernels(t *testing.T, vectorDouble func(dst, src []int16, filter *Do
 			src, spline := noise(rng, 5*n+8+rng.IntN(64), math.MaxInt16), randomSpline(rng)
 			got, gains := floats(rng, 2*n), floats(rng, 2)
 			want := slices.Clone(got)
-			vectorInterpolate(got[:n], got[n:], src, pos, step, spline, gains[0]/(1<<30), gains[1]/(1<<30))
+			Interpolate(got[:n], got[n:], src, pos, step, spline, gains[0]/(1<<30), gains[1]/(1<<30))
 			interpolate(want[:n], want[n:], src, pos, step, spline, gains[0]/(1<<30), gains[1]/(1<<30))
 			equal(t, got, want)
 		},

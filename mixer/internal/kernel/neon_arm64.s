@@ -1,10 +1,11 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
-// The NEON twins of the functions in kernel.go.
+// These are the NEON versions of the functions in kernel.go.
 
-// Instructions that Go's assembler lacks. They take register numbers, with the destination last.
+// Go's assembler lacks these instructions. They take register numbers, with the destination last.
 #define OP(code, m, n, d) WORD $((code) | (m)<<16 | (n)<<5 | (d))
 #define UPPER 0x40000000
 
@@ -38,8 +39,8 @@ TEXT ·doubleVector(SB), NOSPLIT, $0-56
 	MOVD  dst_len+8(FP), R2
 	MOVD  src_base+24(FP), R1
 	MOVD  filter+48(FP), R3
-	FMOVD (R3), F0
-	FMOVQ 8(R3), F1
+	FMOVD Doubler_Existing(R3), F0
+	FMOVQ Doubler_Between(R3), F1
 
 vector:
 	CLEAR(V16, V17)
@@ -139,6 +140,7 @@ TEXT ·interpolateVector(SB), NOSPLIT, $0-104
 	MOVD    pos+72(FP), R4
 	MOVD    step+80(FP), R5
 	MOVD    spline+88(FP), R6
+	ADD     $Spline_terms, R6
 	VLD4R.P 8(R6), [V16.H8, V17.H8, V18.H8, V19.H8]
 	VLD4R.P 8(R6), [V20.H8, V21.H8, V22.H8, V23.H8]
 	VLD2R   (R6), [V24.H8, V25.H8]
@@ -148,7 +150,7 @@ TEXT ·interpolateVector(SB), NOSPLIT, $0-104
 	VDUP    V27.S[0], V27.S4
 	MOVD    $0x8000, R7
 	VDUP    R7, V28.H8
-	MOVD    $0xfff0, R7
+	MOVD    $const_phaseMask, R7
 	VDUP    R7, V29.H8
 
 vector:

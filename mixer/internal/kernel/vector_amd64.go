@@ -6,12 +6,27 @@ import "golang.org/x/sys/cpu"
 
 var (
 	vectorized = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasFMA
-	// VBMI2 is not used. It rules out the early processors that slow their clock for AVX-512.
-	wide = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512VBMI2
+
+	// The kernels do not use VBMI2. Asking for it rules out the early processors that lower their clock for AVX-512.
+	useAVX512 = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512VBMI2
+
+	// Where vector arithmetic runs at half speed, it is faster to look the spline's weights up than to compute them.
+	lookUpWeights = hasHalfWidthVectors(processorSignature())
 )
 
+// hasHalfWidthVectors reports whether a processor runs each 256-bit instruction as two halves,
+// as AMD's did before Zen 2.
+func hasHalfWidthVectors(signature uint32) bool {
+	family, model := signature>>8&0xf+signature>>20&0xff, signature>>12&0xf0|signature>>4&0xf
+	const excavator, zen, firstZen2Model = 0x15, 0x17, 0x30
+	return family == excavator || family == zen && model < firstZen2Model
+}
+
+// processorSignature returns the family and model, in the form that CPUID gives them.
+func processorSignature() uint32
+
 func doubleVector(dst, src []int16, filter *Doubler) {
-	if n := len(dst) &^ (4*Group - 1); wide && n > 0 {
+	if n := len(dst) &^ (4*Group - 1); useAVX512 && n > 0 {
 		doubleAVX512(dst[:n], src, filter)
 		dst, src = dst[n:], src[n/2:]
 	}
@@ -21,7 +36,7 @@ func doubleVector(dst, src []int16, filter *Doubler) {
 }
 
 func lowpassVector(dst, src, taps []int16, stride int) {
-	if n := len(dst) &^ (2*Group - 1); wide && n > 0 {
+	if n := len(dst) &^ (2*Group - 1); useAVX512 && n > 0 {
 		lowpassAVX512(dst[:n], src, taps, stride)
 		dst, src = dst[n:], src[n*stride:]
 	}
@@ -31,13 +46,17 @@ func lowpassVector(dst, src, taps []int16, stride int) {
 }
 
 func interpolateVector(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32) {
-	// AVX-512 picks the neighbours of 16 positions out of the next 64 frames, which must be there to load.
+	// The AVX-512 kernel loads 64 frames for each 16 positions, so all of those must be in the array.
 	const window = 64
-	if n := len(left) &^ 15; wide && n > 0 && step <= 4<<32 && int((pos+uint64(n-16)*step)>>32)+window <= cap(src) {
+	if n := len(left) &^ 15; useAVX512 && n > 0 && step <= 4<<32 && int((pos+uint64(n-16)*step)>>32)+window <= cap(src) {
 		interpolateAVX512(left[:n], right, src, pos, step, spline, gainLeft, gainRight)
 		left, right, pos = left[n:], right[n:], pos+uint64(n)*step
 	}
-	if len(left) > 0 {
+	switch {
+	case len(left) == 0:
+	case lookUpWeights:
+		interpolateLookUpAVX2(left, right, src, pos, step, spline, gainLeft, gainRight)
+	default:
 		interpolateAVX2(left, right, src, pos, step, spline, gainLeft, gainRight)
 	}
 }
@@ -56,6 +75,9 @@ func lowpassAVX512(dst, src, taps []int16, stride int)
 
 //go:noescape
 func interpolateAVX2(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
+
+//go:noescape
+func interpolateLookUpAVX2(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
 
 //go:noescape
 func interpolateAVX512(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)

@@ -4,16 +4,44 @@ package kernel
 
 import "testing"
 
-// Where there is AVX-512, the exported functions leave AVX2 only the last vector.
-func TestAVX2EqualsItsTwins(t *testing.T) {
+// choose sets one of the variables that select a kernel, until the test ends.
+func choose(t *testing.T, variable *bool, value bool) {
+	before := *variable
+	*variable = value
+	t.Cleanup(func() { *variable = before })
+}
+
+func TestAVX2KernelsEqualPlainGo(t *testing.T) {
 	if !vectorized {
 		t.Skip("this processor has no AVX2")
 	}
-	compareKernels(t, doubleAVX2, lowpassAVX2, func(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32) {
-		n := wholeVectors(len(left))
-		if n > 0 {
-			interpolateAVX2(left[:n], right[:n], src, pos, step, spline, gainLeft, gainRight)
+	choose(t, &useAVX512, false)
+	for name, lookUp := range map[string]bool{"computed weights": false, "looked-up weights": true} {
+		t.Run(name, func(t *testing.T) {
+			choose(t, &lookUpWeights, lookUp)
+			compareWithPlainGo(t)
+		})
+	}
+}
+
+func TestAVX512KernelsEqualPlainGo(t *testing.T) {
+	if !vectorized || !useAVX512 {
+		t.Skip("this processor has no AVX-512")
+	}
+	compareWithPlainGo(t)
+}
+
+func TestHalfWidthProcessors(t *testing.T) {
+	for name, c := range map[string]struct {
+		signature uint32
+		want      bool
+	}{
+		"Excavator": {0x660f01, true}, "Zen 1": {0x800f12, true}, "Zen+": {0x810f81, true},
+		"Zen 2": {0x830f10, false}, "Zen 3": {0xa20f10, false}, "Zen 5": {0xb40f40, false},
+		"Haswell": {0x306c3, false}, "Alder Lake": {0x90672, false},
+	} {
+		if got := hasHalfWidthVectors(c.signature); got != c.want {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
-		interpolate(left[n:], right[n:], src, pos+uint64(n)*step, step, spline, gainLeft, gainRight)
-	})
+	}
 }

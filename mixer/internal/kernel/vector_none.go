@@ -4,7 +4,7 @@ package kernel
 
 const vectorized = false
 
-// Never called: these only let the dispatch compile.
+// These are never called. They exist so that kernel.go compiles without assembly.
 var (
 	doubleVector      = double
 	lowpassVector     = lowpass

@@ -196,7 +196,7 @@ func main() {
 		func(f float64) float64 { gain, _ := s.response(f / 2); return gain })
 	fmt.Fprint(&out, "}\n\n")
 	doubler := func(name string, gain int) {
-		fmt.Fprintf(&out, "var %s = kernel.Doubler{\nOn: [4]int16%s,\nBetween: [16]int16%s,\n}\n\n",
+		fmt.Fprintf(&out, "var %s = kernel.Doubler{\nExisting: [4]int16%s,\nBetween: [16]int16%s,\n}\n\n",
 			name, list(quantize(taps[:2], true, gain)), list(quantize(taps[2:], false, gain)))
 	}
 	// Either way the level is halved, to leave room for overshoot. Sharing that out adds the least noise.
