@@ -123,6 +123,14 @@ func (b *Buffer) extent() (frames int64, final bool) {
 	return frames, frames == b.total.Load()
 }
 
+func (b *Buffer) loopPeriod() int {
+	// With few passes, there is too little to gain from knowing.
+	if b.period == 0 || b.total.Load() < 3*b.size {
+		return 0
+	}
+	return int(b.size)
+}
+
 func (b *Buffer) release(frame int64) { b.played.Store(frame) }
 
 func (b *Buffer) run(frame int64) []int16 {

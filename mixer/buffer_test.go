@@ -48,7 +48,7 @@ func TestAShortLoopIsWrittenOnlyOnce(t *testing.T) {
 	}
 	m := New(BandLimited)
 	m.Samples.NewVoice(buffer).Play()
-	if got := left(m, Delay+9000)[Delay:]; !slices.Equal(got, slices.Repeat([]float32{0.5, 0.25, 0}, 3000)) {
+	if got := renderLeft(m, Delay+9000)[Delay:]; !slices.Equal(got, slices.Repeat([]float32{0.5, 0.25, 0}, 3000)) {
 		t.Errorf("the loop starts as %v", got[:9])
 	}
 }
@@ -58,7 +58,7 @@ func TestAStreamBufferPlaysWholeUntilItIsClosed(t *testing.T) {
 	buffer.Commit(copy(buffer.Space(), signal.Constant(0.5, 10)))
 	voice := m.Music.NewVoice(buffer)
 	voice.Play()
-	if got := left(m, Delay+20)[Delay:]; got[9] != 0.5 || got[10] != 0 || voice.Ended() {
+	if got := renderLeft(m, Delay+20)[Delay:]; got[9] != 0.5 || got[10] != 0 || voice.Ended() {
 		t.Fatalf("before Close it plays %v, and Ended is %v", got, voice.Ended())
 	}
 	buffer.Close()
@@ -86,7 +86,7 @@ func TestFormatsThatCannotBePlayedAreRefused(t *testing.T) {
 
 func TestPeakIsThatOfTheLastRender(t *testing.T) {
 	m := New(BandLimited)
-	play(m.Samples, half(), 1).SetGain(1, 0)
+	play(m.Samples, halfScale(), 1).SetGain(1, 0)
 	render(m, 5*ChunkFrames)
 	if peak := m.Levels().Peak; peak != [2]float32{0.5, 0} {
 		t.Errorf("the peak of a sound in the first chunk is %v", peak)

@@ -2,10 +2,12 @@ package mixer
 
 import "slices"
 
-// A Bus is a group of voices with controls that apply to them all.
+// A Bus is a group of voices, with controls that apply to them all.
 type Bus struct {
-	mixer   *Mixer
-	voices  []*Voice // those that play
+	mixer *Mixer
+
+	// The mixer's lock guards the rest.
+	voices  []*Voice // The voices that are playing.
 	gain    float32
 	swapped bool
 	held    bool
@@ -16,53 +18,55 @@ func newBus(m *Mixer) *Bus {
 	return &Bus{mixer: m, gain: 1, fade: fade{level: 1, to: 1}}
 }
 
-// SetGain scales every voice, by 0 to 1.
+// SetGain sets a gain, from 0 to 1, by which every voice is multiplied.
 func (b *Bus) SetGain(gain float32) {
 	b.mixer.mu.Lock()
 	defer b.mixer.mu.Unlock()
-	b.gain = unit(gain)
+	b.gain = clampGain(gain)
 }
 
-// SetSwapped exchanges left and right, or stops doing so.
+// SetSwapped sets whether the left and right sides are exchanged.
 func (b *Bus) SetSwapped(swapped bool) {
 	b.mixer.mu.Lock()
 	defer b.mixer.mu.Unlock()
 	b.swapped = swapped
 }
 
-// SetHeld keeps every voice where it is, those that start meanwhile too, or lets them go on.
+// SetHeld pauses or resumes the whole bus. Voices that are started on a held bus wait too.
 func (b *Bus) SetHeld(held bool) {
+	defer b.mixer.notifyWake()
 	b.mixer.mu.Lock()
-	defer b.mixer.unlockAndWake()
+	defer b.mixer.mu.Unlock()
 	b.held = held
 	if held {
 		for _, v := range b.voices {
-			v.trailOff()
+			v.mixTail()
 		}
 	}
 }
 
-// Fade scales the bus along a line from one level to another, 0 to 1, that starts now.
-// The bus then stays at the last level.
+// Fade moves the level of the bus linearly between two values from 0 to 1, over a number
+// of frames that starts now. The bus then stays at the last level.
 func (b *Bus) Fade(from, to float32, frames int64) {
+	defer b.mixer.notifyWake()
 	b.mixer.mu.Lock()
-	defer b.mixer.unlockAndWake()
-	b.fade = fade{level: b.fade.level, to: unit(to), left: max(frames, 0)}
+	defer b.mixer.mu.Unlock()
+	b.fade = fade{level: b.fade.level, to: clampGain(to), remaining: max(frames, 0)}
 	if frames > 0 {
-		b.fade.slope = (unit(from) - unit(to)) / float32(frames)
+		b.fade.slope = (clampGain(from) - clampGain(to)) / float32(frames)
 	}
 }
 
-func (b *Bus) idle() bool { return (b.held || len(b.voices) == 0) && b.fade.left == 0 }
+func (b *Bus) idle() bool { return (b.held || len(b.voices) == 0) && b.fade.remaining == 0 }
 
 func (b *Bus) addTo(out stereo) {
 	if b.held || !slices.ContainsFunc(b.voices, func(v *Voice) bool { return v.audible }) {
-		b.fade.level = b.fade.line() // nothing can click
+		b.fade.level = b.fade.line() // Nothing is heard, so the level may jump.
 	}
 	switch {
 	case b.held || len(b.voices) == 0:
 		b.fade.skip(out.len())
-	case b.fade.isOpen():
+	case b.fade.isFullLevel():
 		b.addVoices(out)
 	default:
 		unfaded := b.mixer.unfaded.first(out.len())
@@ -79,24 +83,25 @@ func (b *Bus) addVoices(out stereo) {
 	b.voices = slices.DeleteFunc(b.voices, (*Voice).Ended)
 }
 
-// A fade is a level that follows a line, but never faster than a ramp.
+// A fade is a level that follows a line. Where the line jumps, the level follows at the speed of a ramp.
 type fade struct {
-	level float32
-	to    float32
-	slope float32 // what the line is above to, for each frame left
-	left  int64
+	level     float32
+	to        float32
+	slope     float32 // How far the line is above to, for each remaining frame.
+	remaining int64   // The number of frames until the line reaches to.
 }
 
-func (f *fade) line() float32 { return f.to + float32(f.slope*float32(f.left)) }
+// line returns the level that the line has now.
+func (f *fade) line() float32 { return f.to + float32(f.slope*float32(f.remaining)) }
 
-func (f *fade) isOpen() bool { return f.left == 0 && f.to == 1 && f.level == 1 }
+func (f *fade) isFullLevel() bool { return f.remaining == 0 && f.to == 1 && f.level == 1 }
 
-func (f *fade) skip(frames int) { f.left = max(f.left-int64(frames), 0) }
+func (f *fade) skip(frames int) { f.remaining = max(f.remaining-int64(frames), 0) }
 
-// apply adds in to out at the fade's level, and moves on.
+// apply adds in to out at the fade's level, and advances the fade.
 func (f *fade) apply(out, in stereo) {
 	const fastest = 1.0 / RampFrames
-	now := *f
+	now := *f // A copy stays in registers.
 	left, right, inRight := out.left(), out.right(), in.right()
 	for i, inLeft := range in.left() {
 		now.skip(1)
@@ -114,8 +119,8 @@ func (f *fade) apply(out, in stereo) {
 	*f = now
 }
 
-// unit clamps x to 0..1, and makes NaN 0.
-func unit(x float32) float32 {
+// clampGain limits x to the range from 0 to 1. NaN becomes 0.
+func clampGain(x float32) float32 {
 	if x > 0 {
 		return min(x, 1)
 	}

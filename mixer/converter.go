@@ -52,7 +52,7 @@ func NewConverter(from, to, channels int) (*Converter, error) {
 
 	size := 2*converterBlock + len(resample.SteepHalver)
 	c.sum, c.unused, c.oversampled = make([]float32, size), make([]float32, size), make([]int16, size)
-	c.inputAt = c.position(0).Frame - resample.History
+	c.inputAt = c.position(0).Frame - resample.Reach
 	c.appendSilence(int(-c.inputAt))
 	return c, nil
 }
@@ -80,7 +80,7 @@ func (c *Converter) Convert(dst, src []int16) []int16 {
 		dst = c.appendBlock(dst, converterBlock)
 	}
 
-	used := c.position(c.produced).Frame - resample.History - c.inputAt
+	used := c.position(c.produced).Frame - resample.Reach - c.inputAt
 	for channel, input := range c.input {
 		c.input[channel] = slices.Delete(input, 0, int(used))
 	}
@@ -140,7 +140,7 @@ func (c *Converter) oversample(input []int16) {
 	clear(c.sum)
 	pos := c.position(c.produced)
 	for sum := c.sum; len(sum) > 0; {
-		n := c.plan.Longest(len(sum))
+		n := c.plan.SpanFrames(len(sum))
 		from, frames := c.reader.Span(&c.plan, pos, n)
 		c.reader.Load(input[from-c.inputAt:][:frames])
 		c.reader.AddTo(sum[:n], c.unused, -math.MinInt16, 0)

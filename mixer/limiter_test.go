@@ -15,7 +15,7 @@ func TestOverloadIsTurnedDownCleanlyAndRecovers(t *testing.T) {
 			for range count {
 				voices = append(voices, play(m.Samples, clip{Rate, 1, signal.Sine(1/float64(period), 1, period)}, Forever))
 			}
-			out := left(m, 20000)
+			out := renderLeft(m, 20000)
 			amplitude, rest := signal.Fit(out[5000:], 1/float64(period))
 			if signal.Peak(out) > 1 || amplitude < 0.95 || rest > -80 {
 				t.Errorf("%d tones of period %d: peak %v, amplitude %.3f, the rest at %.0f dB", count, period, signal.Peak(out), amplitude, rest)
@@ -27,9 +27,10 @@ func TestOverloadIsTurnedDownCleanlyAndRecovers(t *testing.T) {
 			for _, v := range voices {
 				v.Pause()
 			}
-			play(m.Music, half(), Forever)
+			play(m.Music, halfScale(), Forever)
 			render(m, Rate*3/4)
-			if got, levels := left(m, 1)[0], m.Levels(); got != 0.5 || levels.LimiterGain != 1 || levels.Peak[1] != 0.5 {
+			got, levels := renderLeft(m, 1)[0], m.Levels()
+			if got != 0.5 || levels.LimiterGain != 1 || levels.Peak[1] != 0.5 {
 				t.Errorf("%d tones of period %d: afterwards 0.5 comes out as %v, at %+v", count, period, got, levels)
 			}
 		}

@@ -1,9 +1,11 @@
 // Package mixer resamples voices and sums them into limited stereo float32 at 44.1 kHz.
 //
-// A [Voice] plays a [Source] on one of three buses. Every change of level is ramped,
-// and the output depends only on the calls and on the frames between them, never on how
-// many frames are asked for at a time. All methods are safe for concurrent use, and
-// [Mixer.Render] neither allocates nor waits for anything but other short calls.
+// A [Voice] plays a [Source] on one of three buses. Every change of level is ramped. The output
+// depends only on the calls and on the number of frames between them, never on how many frames
+// are asked for at a time. The methods of a Mixer, its buses and its voices are safe for concurrent
+// use. [Mixer.Render] does not allocate, and waits only for those methods, which are short.
+//
+// A [Converter] changes the sample rate of a stream outside a mix.
 package mixer
 
 import (
@@ -15,11 +17,11 @@ import (
 )
 
 const (
-	// Rate is the output's frames a second.
+	// Rate is the output's sample rate, in Hz.
 	Rate = 44100
-	// ChunkFrames is the most that is mixed at a time.
+	// ChunkFrames is the largest number of frames that is mixed at a time.
 	ChunkFrames = 1024
-	// Delay is how many frames the output trails the calls: the limiter's look ahead.
+	// Delay is how many frames the output trails the calls, because the limiter looks ahead.
 	Delay = 2 * limiterBlock
 	// RampFrames is how long a change of gain takes, a little under 3 ms.
 	RampFrames = 128
@@ -43,7 +45,7 @@ const (
 
 // A Mixer sums its buses. Make one with [New].
 type Mixer struct {
-	// Samples, Music and Video are alike, and no control of one touches another.
+	// The three buses work alike, and are independent of each other.
 	Samples, Music, Video *Bus
 
 	resampler Resampler
@@ -60,13 +62,14 @@ type Mixer struct {
 	*workspace
 }
 
-// workspace is allocated apart, which aligns it to a page and keeps the collector out of it.
+// workspace holds the buffers for one chunk. It is a separate allocation, so that it is aligned
+// to a page and the garbage collector need not scan it.
 type workspace struct {
-	sum      planes // the last Delay frames of the previous chunk, and then this one
-	unfaded  planes
-	unramped planes
-	gathered [2 * resample.MaxSpan]int16
-	channels [2][resample.MaxSpan]int16
+	sum      planes                      // The last Delay frames of the previous chunk, and then this chunk.
+	unfaded  planes                      // The sum of a bus, before its fade.
+	unramped planes                      // One channel of a voice, before its ramp.
+	gathered [2 * resample.MaxSpan]int16 // A span of a source, interleaved.
+	channels [2][resample.MaxSpan]int16  // The same span, by channel.
 }
 
 // New returns a silent mixer.
@@ -76,7 +79,7 @@ func New(resampler Resampler) *Mixer {
 	return m
 }
 
-// Render fills out with the next interleaved frames. A last odd value is left alone.
+// Render fills out with the next interleaved frames. If its length is odd, the last value is not written.
 func (m *Mixer) Render(out []float32) {
 	for len(out) >= 2 {
 		n := min(len(out)/2, ChunkFrames)
@@ -112,19 +115,19 @@ func (m *Mixer) renderChunk(out []float32, last bool) {
 // Rendered returns how many frames have been rendered.
 func (m *Mixer) Rendered() int64 { return m.rendered.Load() }
 
-// Idle reports whether no voice is moving and no fade is running. What then remains, the tails and the
-// limiter's recovery, is over within a second, and rendering may stop until the next wake.
+// Idle reports whether no voice is playing and no fade is running. Within a second of that, the last
+// fade-outs have ended and the limiter has recovered, so rendering may stop until [Mixer.OnWake] signals.
 func (m *Mixer) Idle() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.Samples.idle() && m.Music.idle() && m.Video.idle()
 }
 
-// OnWake sets a function that is called, with no lock held, after each call that may end idleness.
+// OnWake sets a function that is called, with no lock held, after each call that may make [Mixer.Idle] false.
 func (m *Mixer) OnWake(wake func()) { m.wake.Store(&wake) }
 
-func (m *Mixer) unlockAndWake() {
-	m.mu.Unlock()
+// notifyWake calls the function given to OnWake. The lock must not be held.
+func (m *Mixer) notifyWake() {
 	if wake := m.wake.Load(); wake != nil && *wake != nil {
 		(*wake)()
 	}

@@ -34,7 +34,8 @@ func play(bus *Bus, c clip, plays int) *Voice {
 	return v
 }
 
-func half() clip { return clip{Rate, 1, signal.Constant(0.5, 100)} }
+// halfScale returns a constant at half of full scale.
+func halfScale() clip { return clip{Rate, 1, signal.Constant(0.5, 100)} }
 
 func render(m *Mixer, frames int) []float32 {
 	out := make([]float32, 2*frames)
@@ -42,7 +43,8 @@ func render(m *Mixer, frames int) []float32 {
 	return out
 }
 
-func left(m *Mixer, frames int) []float32 {
+// renderLeft renders some frames and returns their left side.
+func renderLeft(m *Mixer, frames int) []float32 {
 	l, _ := signal.Sides(render(m, frames))
 	return l
 }
@@ -68,9 +70,41 @@ func TestLoopsHaveNoSeam(t *testing.T) {
 	for _, frames := range []int{7, 1022, 3500} {
 		m := New(BandLimited)
 		play(m.Samples, clip{22050, 1, signal.Sine(1.0/7, 0.5, frames)}, Forever).SetSpeed(1.1)
-		if _, rest := signal.Fit(left(m, 9000)[200:], 1.1/14); rest > -70 {
+		_, rest := signal.Fit(renderLeft(m, 9000)[200:], 1.1/14)
+		if rest > -70 {
 			t.Errorf("a loop of %d frames has the rest at %.1f dB", frames, rest)
 		}
+	}
+}
+
+func TestCachingALoopDoesNotChangeTheOutput(t *testing.T) {
+	var cached int
+	rapid.Check(t, func(t *rapid.T) {
+		channels, frames := rapid.IntRange(1, 2).Draw(t, "channels"), rapid.IntRange(1, 3000).Draw(t, "frames")
+		c := clip{rapid.SampledFrom([]int{22050, Rate, 192000}).Draw(t, "rate"), channels, signal.Noise(4, channels*frames)}
+		plays := rapid.IntRange(0, 30).Draw(t, "plays")
+		with, without := New(BandLimited), New(BandLimited)
+		voices := []*Voice{play(with.Samples, c, plays), play(without.Samples, c, plays)}
+		voices[1].loopCaches = nil
+		for range 5 {
+			speed, gain := math.Exp2(rapid.Float64Range(-1, 4).Draw(t, "octaves")), rapid.Float32Range(0, 0.5).Draw(t, "gain")
+			for _, v := range voices {
+				v.Pause()
+				v.SetSpeed(speed)
+				v.SetGain(gain, 0.5)
+				v.Play()
+			}
+			n := rapid.IntRange(1, 6000).Draw(t, "rendered")
+			if !slices.Equal(render(with, n), render(without, n)) {
+				t.Fatal("the outputs differ")
+			}
+			if v := voices[0]; v.loopCaches != nil && v.loopCaches[0].Holds(&v.plan) {
+				cached++
+			}
+		}
+	})
+	if cached == 0 {
+		t.Error("no loop was ever cached")
 	}
 }
 
@@ -85,12 +119,12 @@ func TestChangesAreRamped(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := New(BandLimited)
-			v := play(m.Music, half(), Forever)
+			v := play(m.Music, halfScale(), Forever)
 			v.SetGain(1, 0)
-			out := left(m, 100)[Delay:]
+			out := renderLeft(m, 100)[Delay:]
 			for i, frames := range []int{Delay + RampFrames, 50, 20, Delay + RampFrames} {
 				[]func(*Bus, *Voice){c.down, c.up}[i%2](m.Music, v)
-				out = append(out, left(m, frames)...)
+				out = append(out, renderLeft(m, frames)...)
 			}
 			if jump := signal.LargestJump(out); jump > 1.01/RampFrames {
 				t.Errorf("the output jumps by %v", jump)
@@ -102,9 +136,9 @@ func TestChangesAreRamped(t *testing.T) {
 	}
 }
 
-func TestNothingTurnsATailUp(t *testing.T) {
+func TestLaterCallsDoNotMakeAFadeOutLouder(t *testing.T) {
 	m := New(BandLimited)
-	v := play(m.Samples, half(), Forever)
+	v := play(m.Samples, halfScale(), Forever)
 	v.SetGain(0.5, 0.5)
 	m.Samples.SetGain(0.5)
 	m.Samples.Fade(0.5, 0.5, 0)
@@ -113,7 +147,7 @@ func TestNothingTurnsATailUp(t *testing.T) {
 	v.SetGain(1, 1)
 	m.Samples.SetGain(1)
 	m.Samples.Fade(1, 1, 0)
-	out := left(m, 300)
+	out := renderLeft(m, 300)
 	if signal.Peak(out) != 0.0625 || out[Delay] < 0.06 || out[Delay+RampFrames] != 0 {
 		t.Errorf("the tail peaks at %v and starts at %v", signal.Peak(out), out[Delay])
 	}
@@ -121,23 +155,25 @@ func TestNothingTurnsATailUp(t *testing.T) {
 
 func TestAVoiceThatWasNeverHeardLeavesNoTail(t *testing.T) {
 	m := New(BandLimited)
-	v := play(m.Samples, half(), Forever)
+	v := play(m.Samples, halfScale(), Forever)
 	v.Pause()
-	if peak := signal.Peak(render(m, 300)); peak != 0 {
+	peak := signal.Peak(render(m, 300))
+	if peak != 0 {
 		t.Errorf("the peak is %v", peak)
 	}
 	v.Play()
-	if first := left(m, 100)[Delay]; first != 0.5 {
+	first := renderLeft(m, 100)[Delay]
+	if first != 0.5 {
 		t.Errorf("it starts at %v", first)
 	}
 }
 
-func TestFadeIsALine(t *testing.T) {
+func TestFadeIsLinear(t *testing.T) {
 	m := New(BandLimited)
-	play(m.Samples, half(), Forever)
+	play(m.Samples, halfScale(), Forever)
 	play(m.Music, clip{Rate, 1, signal.Constant(0.25, 9)}, Forever)
 	m.Samples.Fade(1, 0, 4000)
-	for i, got := range left(m, Delay+5000)[Delay:] {
+	for i, got := range renderLeft(m, Delay+5000)[Delay:] {
 		if want := 0.25 + 0.5*max(0, 1-float64(i+1)/4000); math.Abs(float64(got)-want) > 1e-6 {
 			t.Fatalf("frame %d is %v, want %v", i, got, want)
 		}
@@ -184,13 +220,14 @@ func TestOutputDoesNotDependOnTheRenderSize(t *testing.T) {
 	})
 }
 
-func TestSenselessSettingsAreHarmless(t *testing.T) {
+func TestOutOfRangeSettingsAreHarmless(t *testing.T) {
 	for _, value := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), -1, 0, 1e30} {
 		m := New(BandLimited)
-		play(m.Samples, half(), -1).SetSpeed(value)
-		play(m.Music, half(), math.MaxInt).SetGain(float32(value), float32(value))
+		play(m.Samples, halfScale(), -1).SetSpeed(value)
+		play(m.Music, halfScale(), math.MaxInt).SetGain(float32(value), float32(value))
 		m.Music.Fade(float32(value), float32(value), -5)
-		if peak := signal.Peak(render(m, 500)); !(peak >= 0.4 && peak <= 1) {
+		peak := signal.Peak(render(m, 500))
+		if !(peak >= 0.4 && peak <= 1) {
 			t.Errorf("with %v the peak is %v", value, peak)
 		}
 	}

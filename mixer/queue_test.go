@@ -8,7 +8,7 @@ import (
 	"github.com/goail/goail/internal/signal"
 )
 
-func TestQueueLosesNothingBesideAWriter(t *testing.T) {
+func TestQueueLosesNothingWhileAnotherGoroutineWrites(t *testing.T) {
 	samples := signal.Noise(1, 2*60000)
 	samples = slices.DeleteFunc(samples, func(s int16) bool { return s == 0 })[:2*59000]
 	m, q := New(BandLimited), must(NewQueue(Rate, 2))
@@ -39,7 +39,7 @@ func TestFramesThatComeJustInTimeHaveNoSeam(t *testing.T) {
 	var out []float32
 	for piece := range slices.Chunk(signal.Sine(0.1, 0.5, 20000), 100) {
 		q.Write(piece)
-		out = append(out, left(m, 400)...)
+		out = append(out, renderLeft(m, 400)...)
 	}
 	if _, rest := signal.Fit(out[300:], 0.1/4); rest > -70 {
 		t.Errorf("the rest is at %.1f dB", rest)
@@ -52,10 +52,12 @@ func TestQueueEndsWithItsLastFrame(t *testing.T) {
 	q.Close()
 	v := m.Music.NewVoice(q)
 	v.Play()
-	if render(m, 999); v.Ended() {
+	render(m, 999)
+	if v.Ended() {
 		t.Error("it ends early")
 	}
-	if render(m, 1); !v.Ended() || q.Len() != 0 {
+	render(m, 1)
+	if !v.Ended() || q.Len() != 0 {
 		t.Error("it ends late")
 	}
 }

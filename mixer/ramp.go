@@ -1,38 +1,44 @@
 package mixer
 
-// A pan is one channel's gain to each side.
-type pan struct{ left, right float32 }
+// sideGains holds the gains from one channel of a source to the two sides of the output.
+type sideGains struct{ left, right float32 }
 
-func (p pan) swapped() pan         { return pan{p.right, p.left} }
-func (p pan) times(by float32) pan { return pan{p.left * by, p.right * by} }
+func (g sideGains) swapped() sideGains         { return sideGains{g.right, g.left} }
+func (g sideGains) times(by float32) sideGains { return sideGains{g.left * by, g.right * by} }
 
-// toward returns the pan this share of the way to another.
-func (p pan) toward(other pan, share float32) pan {
-	return pan{p.left + float32(share*(other.left-p.left)), p.right + float32(share*(other.right-p.right))}
+// toward returns the gains that lie this share of the way to other. Here and elsewhere in
+// the package, converting a product to float32 forbids a fused multiply-add, which would
+// make the output depend on the processor.
+func (g sideGains) toward(other sideGains, share float32) sideGains {
+	return sideGains{g.left + float32(share*(other.left-g.left)), g.right + float32(share*(other.right-g.right))}
 }
 
-// gains holds the pans of a source's channels.
-type gains struct{ first, second pan }
+// channelGains holds the gains of both channels of a source. A mono source uses the first.
+type channelGains struct{ first, second sideGains }
 
-// A ramp moves between two sets of gains in RampFrames.
+// A ramp moves linearly between two sets of gains in RampFrames.
 type ramp struct {
-	from, to gains
-	left     int // frames to go
+	from, to  channelGains
+	remaining int // The number of frames until it reaches to.
 }
 
 // current returns the gains of the last frame that was mixed, times level.
-func (r *ramp) current(level float32) gains {
-	share := float32(r.left) / RampFrames
-	return gains{r.to.first.toward(r.from.first, share).times(level), r.to.second.toward(r.from.second, share).times(level)}
+func (r *ramp) current(level float32) channelGains {
+	share := float32(r.remaining) / RampFrames
+	return channelGains{r.to.first.toward(r.from.first, share).times(level), r.to.second.toward(r.from.second, share).times(level)}
 }
 
-// addChannel mixes what the reader has loaded into out, with this many frames of a ramp left.
-func (m *Mixer) addChannel(out stereo, from, to pan, ramping int) {
-	if n := min(ramping, out.len()); n > 0 {
+// addChannel mixes the channel that the reader has loaded into out, along the ramp.
+func (m *Mixer) addChannel(out stereo, r *ramp, channel int) {
+	from, to := r.from.first, r.to.first
+	if channel == 1 {
+		from, to = r.from.second, r.to.second
+	}
+	if n := min(r.remaining, out.len()); n > 0 {
 		unramped := m.unramped.first(n)
 		unramped.clear()
 		m.reader.AddTo(unramped.left(), unramped.right(), 1, 0)
-		left, right, share := out.left()[:n], out.right()[:n], float32(ramping)/RampFrames
+		left, right, share := out.left()[:n], out.right()[:n], float32(r.remaining)/RampFrames
 		for i, value := range unramped.left()[:n] {
 			share -= 1.0 / RampFrames
 			gain := to.toward(from, share)
@@ -41,24 +47,25 @@ func (m *Mixer) addChannel(out stereo, from, to pan, ramping int) {
 		}
 		out = out.from(n)
 	}
-	if to != (pan{}) {
+	if to != (sideGains{}) {
 		m.reader.AddTo(out.left(), out.right(), to.left, to.right)
 	}
 }
 
-// tails holds the fade-outs of voices that have stopped. Each is mixed whole at the call that
-// stops it, so that it needs no voice, keeps no source, and is out of reach of later calls.
+// tails holds the fade-outs of voices that have stopped. A whole fade-out is mixed during the call
+// that stops its voice. So the voice and its source are free at once, and later calls cannot change it.
 type tails struct {
 	frames  planes
-	pending int
+	pending int // The number of frames that have not been added to the output yet.
 }
 
-// open returns the frames for one more tail to be added to.
+// open returns the frames that a new fade-out is to be added to.
 func (t *tails) open() stereo {
 	t.pending = RampFrames
 	return t.frames.first(RampFrames)
 }
 
+// addTo adds the next frames to out, and moves the rest to the front.
 func (t *tails) addTo(out stereo) {
 	if t.pending == 0 {
 		return

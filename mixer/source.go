@@ -8,7 +8,7 @@ import (
 )
 
 // FilterReach is the most source frames that the resampler reads on either side of a voice's position.
-const FilterReach = resample.History
+const FilterReach = resample.Reach
 
 // maxSourceRate is the highest rate that the resampler can play at normal speed.
 const maxSourceRate = Rate * int(resample.MaxStep/resample.Unity)
@@ -25,6 +25,8 @@ type Source interface {
 	run(frame int64) []int16
 	// release tells the source that the voice has reached this frame, so that older frames can be overwritten.
 	release(frame int64)
+	// loopPeriod returns the number of frames after which the source repeats, or 0 if it is not known to.
+	loopPeriod() int
 }
 
 func checkFormat(rate, channels int) error {

@@ -1,12 +1,12 @@
 package mixer
 
-// planes is room for a left and a right channel.
+// planes holds a left and a right channel, one after the other.
 type planes [2][Delay + ChunkFrames]float32
 
 func (p *planes) first(frames int) stereo { return stereo{p, 0, frames} }
 
-// stereo is a stretch of planes. Unlike two slices it is small enough to stay in
-// registers, which is a tenth of the time that a voice takes.
+// stereo is a range of frames in some planes. Unlike two slices it is small enough to be
+// passed in registers, which saves a tenth of the time that a voice takes.
 type stereo struct {
 	planes     *planes
 	start, end int

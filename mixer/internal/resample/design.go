@@ -2,8 +2,8 @@
 
 // This program designs the resampler's filters and writes filters.go.
 //
-// Each design is a minimax fit by Lawson's method: least squares, again and again,
-// with more weight wherever the error is largest.
+// Each design is a minimax fit by Lawson's method, which repeats a least-squares fit and each
+// time gives more weight to the places where the error was largest. Frequencies are in cycles a frame.
 package main
 
 import (
@@ -21,15 +21,17 @@ import (
 )
 
 const (
-	passShare = 0.36            // of the source rate: what must come through clean
-	passLimit = 16000.0 / 44100 // of the output rate: what must come through at all
-	stopLimit = 30000.0 / 44100 // of the output rate: what must not
-	one       = 1 << 15
+	sourcePassband = 0.36            // Tones up to this share of the source's rate must be kept,
+	outputPassband = 16000.0 / 44100 // if they land below this share of the output's rate.
+	outputStopband = 30000.0 / 44100 // What would land above this share must be removed.
+	unityTap       = 1 << 15         // A tap of this size is a gain of 1.
 )
 
-// A goal is a few equations whose joint error counts as one. Each row ends in its wanted value.
+// A goal is a group of linear equations whose errors are combined into one.
+// Each row holds the coefficients of the unknowns, and then the wanted value.
 type goal [][]float64
 
+// minimax returns the solution whose largest error in any goal is least, and that error.
 func minimax(goals []goal) (solution []float64, worst float64) {
 	unknowns := len(goals[0][0]) - 1
 	weights := slices.Repeat([]float64{1}, len(goals))
@@ -69,7 +71,8 @@ func grid(from, to float64) []float64 { return floats.Span(make([]float64, 120),
 // A spline is the argument of kernel.NewSpline, row after row.
 type spline [10]float64
 
-// response returns the mean gain of s for a tone at f, and its departures from that between two frames.
+// response returns the mean gain of s for a tone at f, and how far the gain differs from
+// that at each of several positions between two frames.
 func (s spline) response(f float64) (gain float64, errors []float64) {
 	const phases = 16
 	var gains [phases]complex128
@@ -90,13 +93,13 @@ func (s spline) response(f float64) (gain float64, errors []float64) {
 	return gain, errors
 }
 
-// designSpline lets the treble droop, which the doubler makes up for, and spends its
-// freedom on giving the same gain at every phase. Its weights always sum to 1.
+// designSpline makes the gain as nearly equal as it can at every position between two frames.
+// It lets high tones lose level, because the doubler makes up for that. The weights always sum to 1.
 func designSpline() spline {
 	fixed := spline{1: 0.5}
 	free := []spline{{0: 1, 1: -1}, {2: 1}, {3: 1}, {4: 1, 5: -1}, {6: 1}, {7: 1}, {8: 1, 9: -1}}
 	var goals []goal
-	for _, f := range grid(0.005, passShare/2) {
+	for _, f := range grid(0.005, sourcePassband/2) {
 		_, want := fixed.response(f)
 		g := make(goal, len(want))
 		for _, part := range free {
@@ -117,10 +120,10 @@ func designSpline() spline {
 	return fixed
 }
 
-// symmetric fits the taps at these distances from the centre, followed by another
-// filter, to a gain of 1 up to pass and of 0 from stop to top. An error in the
-// passband may be ease times that in the stopband, except at 0 Hz.
-func symmetric(distances []float64, pass, stop, top, ease float64, after func(f float64) float64) (taps []float64, worst float64) {
+// symmetric designs the taps of a symmetric filter, at these distances from its centre. Together
+// with a later stage whose gain is given by after, it has a gain of 1 up to pass and of 0 from stop
+// to top. An error in the passband may be tolerance times that in the stopband, except at 0 Hz.
+func symmetric(distances []float64, pass, stop, top, tolerance float64, after func(f float64) float64) (taps []float64, worst float64) {
 	var goals []goal
 	want := func(f, gain, weight float64) {
 		var row []float64
@@ -131,7 +134,7 @@ func symmetric(distances []float64, pass, stop, top, ease float64, after func(f 
 	}
 	want(0, 1, 1)
 	for _, f := range grid(0, pass) {
-		want(f, 1, 1/ease)
+		want(f, 1, 1/tolerance)
 	}
 	for _, f := range grid(stop, top) {
 		want(f, 0, 1)
@@ -141,7 +144,8 @@ func symmetric(distances []float64, pass, stop, top, ease float64, after func(f 
 }
 
 // quantize mirrors half of a filter and rounds it so that it sums to exactly gain,
-// which lets a constant through unchanged. An odd filter gains a zero at its end.
+// which lets a constant through unchanged. A filter of odd length gets a zero at its end,
+// because the kernels take taps in pairs.
 func quantize(half []float64, odd bool, gain int) []int {
 	taps := slices.Clone(half)
 	slices.Reverse(taps)
@@ -170,7 +174,7 @@ func rounded(x []float64) (whole []int) {
 	return whole
 }
 
-// lowpass returns the shortest filter that keeps up to pass and is at level from stop on.
+// lowpass returns the shortest filter whose gain is within ripple of 1 up to pass, and below level from stop on.
 func lowpass(pass, stop, level, ripple float64, gain int) []int {
 	for distances := []float64{0, 1, 2}; ; distances = append(distances, float64(len(distances))) {
 		half, worst := symmetric(distances, pass, stop, 0.5, ripple/level, func(float64) float64 { return 1 })
@@ -188,35 +192,37 @@ func main() {
 
 	s := designSpline()
 	fmt.Fprint(&out, "var smoothTerms = [5][2]int16{")
-	for row := range slices.Chunk(rounded(scaled(one, s[:])), 2) {
+	for row := range slices.Chunk(rounded(scaled(unityTap, s[:])), 2) {
 		fmt.Fprintf(&out, "%s, ", list(row))
 	}
 
-	taps, _ := symmetric([]float64{0, 1, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5}, passShare, 1-passShare, 1, 330,
+	taps, _ := symmetric([]float64{0, 1, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5}, sourcePassband, 1-sourcePassband, 1, 330,
 		func(f float64) float64 { gain, _ := s.response(f / 2); return gain })
 	fmt.Fprint(&out, "}\n\n")
 	doubler := func(name string, gain int) {
 		fmt.Fprintf(&out, "var %s = kernel.Doubler{\nExisting: [4]int16%s,\nBetween: [16]int16%s,\n}\n\n",
 			name, list(quantize(taps[:2], true, gain)), list(quantize(taps[2:], false, gain)))
 	}
-	// Either way the level is halved, to leave room for overshoot. Sharing that out adds the least noise.
-	const bandGain = one * 5 / 8
-	doubler("doubler", one/2)
-	doubler("doublerAfterBand", one*4/5)
+	// The filters together halve the level, to leave room for overshoot. Where there is a lowpass,
+	// it does part of that and the doubler the rest, which adds the least rounding noise.
+	const bandGain = unityTap * 5 / 8
+	doubler("doubler", unityTap/2)
+	doubler("doublerAfterBand", unityTap*4/5)
 
-	// At the steps where the halver is used, a band's filter removes whatever it lets fold back.
-	fmt.Fprintf(&out, "var halver = []int16%s\n\n", list(lowpass(passLimit/4, 0.5-stopLimit/4, 3e-4, 0.002, one)))
+	// The halver can be short, because the band's lowpass that follows removes the aliases that it lets through.
+	fmt.Fprintf(&out, "var halver = []int16%s\n\n", list(lowpass(outputPassband/4, 0.5-outputStopband/4, 3e-4, 0.002, unityTap)))
 
 	fmt.Fprint(&out, "// SteepHalver is a lowpass for halving a rate. It keeps up to 0.42 of the new rate, and removes from 0.52 on.\n")
-	fmt.Fprintf(&out, "var SteepHalver = []int16%s\n\n", list(lowpass(0.42/2, 0.52/2, 2.5e-4, 0.01, one)))
+	fmt.Fprintf(&out, "var SteepHalver = []int16%s\n\n", list(lowpass(0.42/2, 0.52/2, 2.5e-4, 0.01, unityTap)))
 
+	// Each band covers an eighth of an octave of steps.
 	fmt.Fprint(&out, "var bands = []band{\n")
 	for eighth := 2.0; eighth <= 16; eighth++ {
 		slowest, fastest := math.Exp2((eighth-1)/8), math.Exp2(eighth/8)
 		if eighth == 2 {
 			slowest = 1.1
 		}
-		taps := lowpass(passLimit/slowest, min(stopLimit/fastest, 0.49), 3e-4, 0.01, bandGain)
+		taps := lowpass(outputPassband/slowest, min(outputStopband/fastest, 0.49), 3e-4, 0.01, bandGain)
 		fmt.Fprintf(&out, "{%#x, []int16%s},\n", uint64(fastest*(1<<32)), list(taps))
 	}
 	fmt.Fprint(&out, "}\n")

@@ -11,17 +11,22 @@ import (
 	"github.com/goail/goail/internal/signal"
 )
 
-// read resamples n frames of a source that is given as a function of the frame.
+// load makes r ready to give n frames of a source that is given as a function of the frame.
+func load(r *Reader, plan *Plan, pos Position, n int, source func(frame int64) int16) {
+	from, frames := r.Span(plan, pos, n)
+	src := make([]int16, frames)
+	for i := range src {
+		src[i] = source(from + int64(i))
+	}
+	r.Load(src)
+}
+
+// read resamples n frames of such a source, in as many spans as that takes.
 func read(plan Plan, pos Position, n int, source func(frame int64) int16) []float32 {
 	out, unused := make([]float32, n), make([]float32, n)
 	for at, r := 0, new(Reader); at < n; {
-		piece := plan.Longest(n - at)
-		from, frames := r.Span(&plan, pos, piece)
-		src := make([]int16, frames)
-		for i := range src {
-			src[i] = source(from + int64(i))
-		}
-		r.Load(src)
+		piece := plan.SpanFrames(n - at)
+		load(r, &plan, pos, piece, source)
 		r.AddTo(out[at:at+piece], unused[at:], 1, 0)
 		at, pos = at+piece, pos.After(piece, plan.Step())
 	}
@@ -34,13 +39,13 @@ func tone(frequency, amplitude float64) func(int64) int16 {
 	}
 }
 
-// testedSteps has ordinary steps, and both edges of every filter's range.
+// testedSteps returns some ordinary steps, and those at both ends of every lowpass's range.
 func testedSteps() []Step {
 	steps := []Step{NewStep(0.0227), NewStep(0.25), NewStep(0.3663), NewStep(0.5), NewStep(0.7447), NewStep(0.9521),
-		NewStep(48000.0 / 44100), unfiltered / grain * grain, NewStep(1.1001), NewStep(4.3537), NewStep(8), NewStep(17.3), NewStep(34.83)}
+		NewStep(48000.0 / 44100), maxUnfilteredStep / stepUnit * stepUnit, NewStep(1.1001), NewStep(4.3537), NewStep(8), NewStep(17.3), NewStep(34.83)}
 	for _, b := range bands {
-		edge := b.fastest / grain * grain
-		steps = append(steps, edge, edge+grain)
+		edge := b.maxStep / stepUnit * stepUnit
+		steps = append(steps, edge, edge+stepUnit)
 	}
 	return steps
 }
@@ -65,7 +70,7 @@ func TestTonesComeThroughClean(t *testing.T) {
 	t.Logf("at worst the level is off by %.2f dB and the rest is at %.1f dB", worstLevel, worstRest)
 }
 
-// Rounding between the steps must not drown a tone that is 20 dB down.
+// Rounding to 16 bits between the stages must not add too much noise to a tone that is 20 dB below full scale.
 func TestQuietTonesComeThroughClean(t *testing.T) {
 	for _, step := range testedSteps() {
 		frequency := 0.3117 / max(ratio(step), 1)
@@ -123,10 +128,21 @@ func TestOutputDependsOnThePositionAlone(t *testing.T) {
 		if !slices.Equal(pieces, read(plan, pos, n, source)) {
 			t.Fatal("two pieces differ from the whole")
 		}
-		if from, frames := new(Reader).Span(&plan, pos, plan.Longest(n)); frames > MaxSpan || from < pos.Frame-History {
+		if from, frames := new(Reader).Span(&plan, pos, plan.SpanFrames(n)); frames > MaxSpan || from < pos.Frame-Reach {
 			t.Fatalf("the span has %d frames and starts %d back", frames, pos.Frame-from)
 		}
 	})
+}
+
+func TestNothingBeyondReachAffectsAFrame(t *testing.T) {
+	for _, step := range append(testedSteps(), MaxStep) {
+		for at := range int64(40) {
+			far := func(frame int64) int16 { return int16(min(max(frame-at, at-frame)/Reach, 1) * math.MaxInt16) }
+			if got := read(NewPlan(step, false), Position{Frame: at}, 1, far); got[0] != 0 {
+				t.Fatalf("step %.4f: frame %d is %v", ratio(step), at, got[0])
+			}
+		}
+	}
 }
 
 func TestStepsBefore(t *testing.T) {
