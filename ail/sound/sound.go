@@ -111,9 +111,6 @@ type Source interface {
 	Length() (frames int64, err error)
 }
 
-// Seeker is the former name of Source.
-type Seeker = Source
-
 // Open streams the sound in the first size bytes of r, in a fixed amount of
 // memory. It refuses a sound that has no frames.
 func Open(r io.ReaderAt, size int64) (Source, error) {

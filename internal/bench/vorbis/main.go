@@ -15,7 +15,7 @@ package main
 
 static double cpu_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
 
-// stb_decode returns the frames that it decoded, a buffer at a time.
+// stb_decode decodes the file, one buffer at a time, and returns the number of frames.
 static long stb_decode(const unsigned char *file, int size, int channels, short *buffer, int samples) {
 	stb_vorbis *v = stb_vorbis_open_memory(file, size, NULL, NULL);
 	long total = 0;
@@ -28,7 +28,6 @@ static long stb_decode(const unsigned char *file, int size, int channels, short 
 import "C"
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"flag"
@@ -60,7 +59,8 @@ func compare(path string) error {
 		return err
 	}
 	buffer := make([]int16, 8192)
-	// The best of alternate rounds, in CPU time, which counts the collector's too.
+	// The two decoders take turns, and the best round of each counts. The process's
+	// CPU time is measured, so the garbage collector's work is included.
 	ours, theirs := math.Inf(1), math.Inf(1)
 	var seconds float64
 	for range rounds {
@@ -82,7 +82,7 @@ func compare(path string) error {
 }
 
 func decode(file []byte, buffer []int16) (info sound.Info, frames int, err error) {
-	src, err := sound.Open(bytes.NewReader(file), int64(len(file)))
+	src, err := sound.OpenBytes(file)
 	if err != nil {
 		return info, 0, err
 	}

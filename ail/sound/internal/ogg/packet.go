@@ -62,8 +62,9 @@ func (r *packetReader) next() (packet []byte, startsLink bool, err error) {
 			if ends {
 				return part, startsLink, nil
 			}
+			packet = (*r.joined)[:0]
 		}
-		packet = append((*r.joined)[:len(packet)], part[:min(len(part), MaxPacket+1-len(packet))]...)
+		packet = append(packet, part[:min(len(part), MaxPacket+1-len(packet))]...)
 		*r.joined = packet
 		if ends {
 			return packet, false, nil
