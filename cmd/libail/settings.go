@@ -12,9 +12,11 @@ import (
 	"github.com/goail/goail/mixer"
 )
 
-// readSettings reads the environment, and configures the output that logger writes to.
+// readSettings reads the environment, and passes the settings for the log to configureLog.
 // A value that is not valid is reported, and the default is used.
-func readSettings(getenv func(string) string, logger *slog.Logger, output *lineOutput) (config ail.Config, logAll bool) {
+func readSettings(
+	getenv func(string) string, logger *slog.Logger, configureLog func(path string, withTime bool) error,
+) (config ail.Config, logAll bool) {
 	config.Logger = logger
 	readPath := func(name string) string { return strings.TrimSpace(getenv(name)) }
 	read := func(name, want string, use func(value string) (ok bool)) {
@@ -32,7 +34,7 @@ func readSettings(getenv func(string) string, logger *slog.Logger, output *lineO
 	}
 
 	// The log's own settings come first, so that they apply to the reports about the others.
-	if err := output.configure(readPath("AIL_LOG_FILE"), readSwitch("AIL_LOG_TIME")); err != nil {
+	if err := configureLog(readPath("AIL_LOG_FILE"), readSwitch("AIL_LOG_TIME")); err != nil {
 		logger.Warn("[SFX] setting ignored", "AIL_LOG_FILE", readPath("AIL_LOG_FILE"), "error", err)
 	}
 	config.Record = readPath("AIL_RECORD")

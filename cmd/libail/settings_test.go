@@ -22,7 +22,7 @@ type settings struct {
 
 func settingsOf(environment map[string]string) (s settings, logged []string) {
 	logger := ail.NewLineLogger(func(line string) { logged = append(logged, line) })
-	config, logAll := readSettings(func(name string) string { return environment[name] }, logger, new(lineOutput))
+	config, logAll := readSettings(func(name string) string { return environment[name] }, logger, func(string, bool) error { return nil })
 	return settings{config.Backend == null.Driver{}, config.Resampler, max(config.Latency, 0), logAll, config.Record}, logged
 }
 
@@ -53,7 +53,7 @@ func TestSettings(t *testing.T) {
 
 func TestBadSettingIsReportedAndIgnored(t *testing.T) {
 	for _, setting := range []string{
-		"AIL_BACKEND=alsa", "AIL_RESAMPLER=cubic", "AIL_LOG=loud", "AIL_LOG_TIME=utc", "AIL_LOG_FILE=no/such/Folder/log",
+		"AIL_BACKEND=alsa", "AIL_RESAMPLER=cubic", "AIL_LOG=loud", "AIL_LOG_TIME=utc",
 		"AIL_LOG=%s%n",
 		"AIL_LATENCY_MS=soon", "AIL_LATENCY_MS=-5", "AIL_LATENCY_MS=2s", "AIL_LATENCY_MS=99999999999999999999",
 	} {

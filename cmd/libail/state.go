@@ -92,7 +92,7 @@ func currentOrNew() *ail.System {
 
 // replaceSystem creates a System with the environment's settings, and closes the previous one. The caller holds lifecycle.
 func replaceSystem(newSystem func(ail.Config) *ail.System) {
-	config, logAll := readSettings(getenv, logger, &logLines)
+	config, logAll := readSettings(getenv, logger, logLines.configure)
 	s := newSystem(config)
 	host.connect(s)
 	s.SfxLogEnable(logAll)
