@@ -10,12 +10,15 @@ import (
 )
 
 const (
-	// checkPeriod is how often a working device is checked.
-	checkPeriod = 200 * time.Millisecond
+	// checkPeriod is how often a working device is checked. Each check wakes several of the Go runtime's threads.
+	checkPeriod = 500 * time.Millisecond
 
-	// timerAfter is how long a device may ask for no sound before a timer drives the render function in its place.
-	// A shorter stall loses no sound. It exceeds MaxLatency, so that a large buffer is not mistaken for a stall.
-	timerAfter = 2 * checkPeriod
+	// A device has stalled if it has asked for no sound for stalledAfter, which is longer than any buffer lasts.
+	stalledAfter = MaxLatency
+
+	// timerAfter is how long a stall must last before a timer drives the render function in the device's place. A
+	// shorter stall loses no sound.
+	timerAfter = 400 * time.Millisecond
 
 	// maxReadAhead is the most sound that a passive stream is assumed to hold in its own buffers. Without a limit, a
 	// reader that ran faster than real time and then stopped would hold up the game for as long as it was ahead.
@@ -33,11 +36,11 @@ type feed struct {
 	panicked  atomic.Pointer[error] // This holds the first panic in render.
 
 	// mu is held during each call of render, and guards the fields below it.
-	mu       fairMutex
-	info     driver.Info // This describes the current stream. It is zero while there is none.
-	pulled   bool        // The device has pulled since the timer last looked.
-	detector underrunDetector
-	pacer    pace.Pacer
+	mu        fairMutex
+	info      driver.Info // This describes the current stream. It is zero while there is none.
+	overdueAt time.Time   // The device has stalled if it has not pulled again by this time.
+	detector  underrunDetector
+	pacer     pace.Pacer
 }
 
 // fairMutex is a lock that goes to its waiters in the order in which they came. Unlike sync.Mutex, it also lets the
@@ -69,7 +72,8 @@ func (f *feed) restart() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	now := time.Now()
-	f.detector, f.pacer.Until = newUnderrunDetector(now), now
+	f.detector = newUnderrunDetector(now)
+	f.setPlayedUntil(now)
 }
 
 // pull is the function that a driver calls for sound.
@@ -81,7 +85,7 @@ func (f *feed) pull(stereo []float32) {
 	if f.info.Passive {
 		ahead = min(max(f.pacer.Until.Sub(now), 0)+length, maxReadAhead)
 	}
-	f.pulled, f.pacer.Until = true, now.Add(ahead)
+	f.setPlayedUntil(now.Add(ahead))
 	late := f.detector.isLate(now, length, f.info.Margin)
 	if late && !f.suspended.Load() {
 		f.underruns.Add(1)
@@ -125,15 +129,14 @@ func (f *feed) runTimer(stalls chan<- time.Duration, stop <-chan struct{}) {
 			return
 		case <-ticker.C:
 		}
-		stall += period
-		if !f.stalled() {
+		nextPeriod := checkPeriod
+		if f.stalled() {
+			stall, nextPeriod = max(stall, stalledAfter)+pace.Period, pace.Period
+		} else {
 			stall = 0
 		}
-
-		nextPeriod := checkPeriod
 		if stall >= timerAfter {
 			f.catchUp()
-			nextPeriod = pace.Period
 		}
 		if nextPeriod != period {
 			period = nextPeriod
@@ -146,14 +149,18 @@ func (f *feed) runTimer(stalls chan<- time.Duration, stop <-chan struct{}) {
 	}
 }
 
-// stalled reports whether the device should have pulled since the last call, and has not.
+// stalled reports whether the device's next pull is overdue.
 func (f *feed) stalled() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	now, pulled := time.Now(), f.pulled
-	f.pulled = false
+	now := time.Now()
 	if f.suspended.Load() {
-		f.pacer.Until = now
+		f.setPlayedUntil(now)
 	}
-	return !pulled && now.After(f.pacer.Until)
+	return now.After(f.overdueAt)
+}
+
+// setPlayedUntil records that no more sound is needed before t. The caller holds f.mu.
+func (f *feed) setPlayedUntil(t time.Time) {
+	f.pacer.Until, f.overdueAt = t, t.Add(stalledAfter)
 }

@@ -13,9 +13,9 @@ const (
 	// a second to wake.
 	lostAfter = 2 * time.Second
 
-	// backAfter is how many checks in a row a lost device must pass before it counts as working again. A dead device
+	// backAfter is how long after its reopening a lost device must be pulling to count as working again. A dead device
 	// may still fill its buffer once when it is opened.
-	backAfter = 3
+	backAfter = 750 * time.Millisecond
 
 	// retryPeriod is the pause between attempts to reopen a lost device.
 	retryPeriod = 300 * time.Millisecond
@@ -32,10 +32,9 @@ type supervisor struct {
 	latency  time.Duration // The driver is asked for this latency. It only ever grows.
 	history  underrunHistory
 
-	lost         bool
-	passedChecks int       // The stream was pulling at this many checks in a row since it was lost.
-	retryAt      time.Time // The lost device is not reopened before this time.
-	final        bool      // The driver has said that it must not be reopened.
+	lost    bool
+	retryAt time.Time // The lost device is not reopened before this time.
+	final   bool      // The driver has said that it must not be reopened.
 
 	suspended  driver.Suspender // This is the stream while it is suspended, and otherwise nil.
 	idleChecks int              // This many checks in a row have found nothing to play.
@@ -76,15 +75,13 @@ func (s *supervisor) check(stall time.Duration) {
 		s.lose(err)
 	case stall >= lostAfter && s.info.Passive:
 		// The stream stays open, so that sound is back with the very next pull.
-		s.passedChecks = 0
 		s.markLost(errors.New("nothing reads its sound"))
 	case stall >= lostAfter && time.Since(s.openedAt) >= lostAfter:
 		s.lose(errors.New("it stopped asking for sound"))
 	case stall > 0:
-		s.passedChecks = 0
+		// The device may yet recover by itself.
 	case s.lost:
-		s.passedChecks++
-		if s.passedChecks >= backAfter {
+		if time.Since(s.openedAt) >= backAfter {
 			s.setLost(nil)
 		}
 	default:
@@ -149,7 +146,7 @@ func (s *supervisor) openStream() (err error) {
 	if err != nil {
 		return err
 	}
-	s.stream, s.openedAt, s.passedChecks, s.idleChecks = stream, time.Now(), 0, 0
+	s.stream, s.openedAt, s.idleChecks = stream, time.Now(), 0
 	s.feed.restart()
 	s.updateInfo()
 	return nil

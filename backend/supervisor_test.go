@@ -120,7 +120,7 @@ func TestLossIsReportedOnceAndSoundReturns(t *testing.T) {
 				f.forget()
 				before := p.Rendered()
 				time.Sleep(time.Minute)
-				// Each reopening of a dead device holds the timer back for up to half a second, which it then makes up.
+				// Each reopening of a dead device holds the timer back for up to a second, which it then makes up.
 				if rendered := p.Rendered() - before; (rendered - time.Minute).Abs() > time.Second {
 					t.Errorf("rendered %v in a minute", rendered)
 				}
@@ -148,7 +148,7 @@ func TestLossIsReportedOnceAndSoundReturns(t *testing.T) {
 
 func TestFinalLossIsNotReopened(t *testing.T) {
 	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
-		f.during(time.Second, faults{gone: fmt.Errorf("shut down; %w", driver.ErrFinal)})
+		f.during(2*time.Second, faults{gone: fmt.Errorf("shut down; %w", driver.ErrFinal)})
 		wantRealTime(t, p, sleep(time.Minute))
 		p.WantReports("shut down")
 		if opens := len(f.peek().asked); opens != 1 {

@@ -3,7 +3,7 @@ package backend
 import "github.com/goail/goail/backend/driver"
 
 // suspendAfter is how many checks in a row must find nothing to play before the stream is suspended. They take a second.
-const suspendAfter = 5
+const suspendAfter = 3
 
 // Wake resumes an Output that is suspended because it had nothing to play. Call it after anything that makes
 // Config.Idle return false. It never blocks, and the render function may call it.

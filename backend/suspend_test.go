@@ -75,9 +75,9 @@ func TestTimeGoesOnIfTheDeviceWentWhileSuspended(t *testing.T) {
 			time.Sleep(time.Second)
 			before := p.Rendered()
 			p.SetIdle(false)
-			time.Sleep(5 * time.Second)
-			if (p.Rendered() - before - 5*time.Second).Abs() > 250*ms {
-				t.Errorf("%s: rendered %v in 5 s", name, p.Rendered()-before)
+			time.Sleep(20 * time.Second)
+			if (p.Rendered() - before - 20*time.Second).Abs() > time.Second {
+				t.Errorf("%s: rendered %v in 20 s", name, p.Rendered()-before)
 			}
 			f.set(faults{})
 			if fault.hang != nil {

@@ -28,12 +28,12 @@ func TestPipeWire(t *testing.T) {
 	on(devicetest.PipeWire(1024)).Run(t, devicetest.Faults...)
 }
 
+// TestNoGaps does not run in parallel with the other tests, whose servers would compete with it for the processor.
 func TestNoGaps(t *testing.T) {
 	for _, server := range []*devicetest.Server{
 		devicetest.PulseAudio(), devicetest.PipeWire(256), devicetest.PipeWire(1024), devicetest.PipeWire(2048),
 	} {
 		t.Run(server.Name, func(t *testing.T) {
-			t.Parallel()
 			on(server).Run(t, devicetest.NoGaps, throughALSA(t, devicetest.NoGaps))
 		})
 	}

@@ -17,7 +17,7 @@ import (
 // These are the default latencies.
 const (
 	// A server enlarges this buffer by itself if its sink takes more at a time.
-	pulseLatency = 28 * time.Millisecond
+	pulseLatency = 26 * time.Millisecond
 
 	// ALSA does not tell how much a sound server behind it takes at a time. This is enough for 2048 frames.
 	alsaLatency = 66 * time.Millisecond

@@ -17,8 +17,13 @@ import (
 	"github.com/goail/goail/backend/driver"
 )
 
-// patience is how long a test waits for something that should take a few seconds at most.
-const patience = 30 * time.Second
+const (
+	// patience is how long a test waits for something that should take a few seconds at most.
+	patience = 30 * time.Second
+
+	// minTries keeps one try that a busy machine has made very slow from using up all the patience.
+	minTries = 4
+)
 
 // Check ends the test if err is not nil.
 func Check(tb testing.TB, err error) {
@@ -39,8 +44,10 @@ func WantLine(tb testing.TB, err error, part string) {
 // Eventually waits until holds returns true, and ends the test if that takes half a minute.
 func Eventually(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	deadline := time.Now().Add(patience)
+	for tries := 1; !holds(); tries++ {
+		time.Sleep(2 * time.Millisecond)
+		if tries >= minTries && time.Now().After(deadline) {
 			stacks := make([]byte, 1<<16)
 			tb.Fatalf("gave up waiting until %s\n%s", what, stacks[:runtime.Stack(stacks, true)])
 		}

@@ -36,7 +36,12 @@ func AddSink(tb testing.TB, name string) *Sink {
 	tb.Helper()
 	s := &Sink{tb: tb}
 	s.module = Pactl(tb, "load-module", "module-null-sink", "sink_name="+name, "format=float32le rate=48000 channels=2 norewinds=1")
-	s.recorder = tool("parec", "-d", name+".monitor", "--raw", "--latency-msec=2", "--format=float32le", "--rate=48000", "--channels=2")
+	// A recorder with little delay keeps the server busy, so only benchmarks, which measure delay, ask for one.
+	latency := "--latency-msec=20"
+	if _, isBenchmark := tb.(*testing.B); isBenchmark {
+		latency = "--latency-msec=2"
+	}
+	s.recorder = tool("parec", "-d", name+".monitor", "--raw", latency, "--format=float32le", "--rate=48000", "--channels=2")
 	recording, err := s.recorder.StdoutPipe()
 	Check(tb, err)
 	Check(tb, s.recorder.Start())

@@ -12,7 +12,7 @@ const (
 	Period = 20 * time.Millisecond
 
 	// maxBacklog limits how much sound is made up after the process was halted, for example at a breakpoint.
-	maxBacklog = time.Second
+	maxBacklog = 2 * time.Second
 
 	chunkFrames = 1024
 )

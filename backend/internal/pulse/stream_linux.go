@@ -18,10 +18,6 @@ const (
 
 	// chunkFrames is the most that is sent in one packet.
 	chunkFrames = 2048
-
-	// requestsPerBuffer sets the least that the server asks for at a time. A server keeps two such requests queued on
-	// top of what its sink takes, so this gives less delay than its default of 4.
-	requestsPerBuffer = 6
 )
 
 var errEnded = errors.New("the PulseAudio server ended the stream")
@@ -30,7 +26,7 @@ var errEnded = errors.New("the PulseAudio server ended the stream")
 type stream struct {
 	pull    func(stereo []float32)
 	socket  *socket
-	latency time.Duration // The server divides this between our buffer and the sink's.
+	latency time.Duration // This covers the stream's buffer and the sink's.
 
 	// sendMu guards the fields below it, and is held while sound is pulled and sent.
 	sendMu    sync.Mutex
@@ -85,6 +81,9 @@ func byteSize(d time.Duration) uint32     { return uint32(driver.Frames(d) * fra
 func duration(bytes uint32) time.Duration { return driver.Duration(int(bytes / frameSize)) }
 
 func (s *stream) create(client *proto.Client, sink string) error {
+	// The server gives its sink what is left of the target after two minimum requests. With these sizes that is the
+	// remaining third of the latency.
+	target := s.latency * 2 / 3
 	var reply proto.CreatePlaybackStreamReply
 	err := client.Request(&proto.CreatePlaybackStream{
 		SampleSpec:            proto.SampleSpec{Format: proto.FormatFloat32LE, Channels: driver.Channels, Rate: driver.Rate},
@@ -93,10 +92,9 @@ func (s *stream) create(client *proto.Client, sink string) error {
 		SinkIndex:             proto.Undefined,
 		SinkName:              sink,
 		BufferMaxLength:       proto.Undefined,
-		BufferTargetLength:    byteSize(s.latency),
+		BufferTargetLength:    byteSize(target),
 		BufferPrebufferLength: proto.Undefined,
-		BufferMinimumRequest:  byteSize(s.latency / requestsPerBuffer),
-		AdjustLatency:         true,
+		BufferMinimumRequest:  byteSize(target / 4),
 		Properties:            names(),
 	}, &reply)
 	if err != nil {

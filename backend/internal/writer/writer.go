@@ -63,9 +63,13 @@ func (s *stream) Suspend() {
 	<-s.stopped
 }
 
+// Resume fills the device once by itself, so that a device that went away in the meantime is noticed at once.
 func (s *stream) Resume() error {
+	if err := s.device.Fill(s.pull); err != nil {
+		return err
+	}
 	s.start()
-	return s.Err()
+	return nil
 }
 
 func (s *stream) Close() error {
