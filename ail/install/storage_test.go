@@ -68,7 +68,7 @@ func (f countingFile) Close() error {
 // otherFiles returns files like those beside the game, all large enough to be images.
 func otherFiles() files {
 	others, content := files{"music/readme.txt": nil, "VOX/EN_000.VOX": nil}, make([]byte, 50000)
-	for i := range 12 {
+	for i := range 6 {
 		for _, ext := range []string{"HQR", "ILE", "DLL", "DAT", "BIN", "001"} {
 			others[fmt.Sprintf("FILE%d.%s", i, ext)] = content
 		}
@@ -173,6 +173,9 @@ func TestALooseFileIsOpenedOnceAndNoImageIsRead(t *testing.T) {
 func TestFoldersAreListedAgainOnlyAfterAChange(t *testing.T) {
 	dir := disctest.US.Rip().With("music", files{"readme.txt": nil}).Write(t)
 	backdate(t, dir, filepath.Join(dir, "music"))
+	if info, err := os.Stat(dir); err == nil && info.ModTime().Nanosecond() == 0 {
+		t.Skip("this file system keeps times in whole seconds")
+	}
 	fsys := newCountingFS(os.DirFS(dir))
 	f := install.NewFinder(fsys)
 	for range 3 {

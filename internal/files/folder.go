@@ -75,8 +75,8 @@ func (t *Tree) Folder(dir string) *Folder {
 	t.mu.Unlock()
 
 	f := &Folder{Tree: t, Path: dir}
-	// Some file systems, such as fstest.MapFS, have no times to ask for.
-	if last == nil || last.reusable || !last.modified.IsZero() {
+	// Asking for the time is a wasted request if it could not spare the listing.
+	if last == nil || last.reusable || last.hasPreciseTime() {
 		info, err := t.stat(dir)
 		if err == nil && !info.IsDir() {
 			err = errNotFolder
@@ -113,10 +113,12 @@ func (f *Folder) read() {
 	for i, entry := range entries {
 		f.Entries[i] = Entry{entry, Fold(entry.Name())}
 	}
-	// FAT keeps whole seconds, and Windows does not always update them there.
-	precise := f.modified.Nanosecond() != 0
-	f.reusable = f.Err == nil && !justChanged && (precise || len(entries) >= largeFolder)
+	f.reusable = f.Err == nil && !justChanged && (f.hasPreciseTime() || len(entries) >= largeFolder)
 }
+
+// hasPreciseTime is false on FAT, which keeps whole seconds and where Windows
+// does not always update them, and in an fs.FS that keeps no times.
+func (f *Folder) hasPreciseTime() bool { return f.modified.Nanosecond() != 0 }
 
 // Exists reports whether the folder is there, even if it may not be listed.
 func (f *Folder) Exists() bool { return f.Err == nil || errors.Is(f.Err, fs.ErrPermission) }
