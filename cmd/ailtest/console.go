@@ -77,10 +77,10 @@ type console struct {
 func (c *console) execute(ctx context.Context, place, line string) error {
 	steps, err := c.parser.Line(place, line)
 	if err == nil {
-		err = c.session.Check(steps)
+		_, err = c.session.Check(ctx, steps.All())
 	}
 	if err == nil {
-		err = c.session.Run(ctx, steps)
+		err = c.session.Run(ctx, steps.All())
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func (f playFlags) perform(a *app, session *script.Session, library *source.Libr
 		f.Out, f.Force = unusedName(stem), false
 		a.warn("%v; rendering to %s instead", err, f.Out)
 	}
-	return recording{forceFlag: f.forceFlag, out: f.Out}.make(a, session, library, play)
+	return rendering{forceFlag: f.forceFlag, out: f.Out}.make(a, session, library, play)
 }
 
 // unusedName returns a name for a new WAV file in the working directory or, if that is read-only,

@@ -67,9 +67,19 @@ func (c runCmd) Run(a *app) error {
 
 type renderCmd struct {
 	scriptArg
-	Out  string `short:"o" placeholder:"FILE" help:"Write the mix to this WAV file."`
-	Plot string `placeholder:"FILE" help:"Draw the waveform, the spectrogram and the voices in this PNG file."`
+	Out  string        `short:"o" placeholder:"FILE" help:"Write the mix to this WAV file."`
+	Plot string        `placeholder:"FILE" help:"Draw the waveform, the spectrogram and the voices in this PNG file."`
+	From time.Duration `placeholder:"TIME" help:"Leave what comes before this time, such as 12m30s, out of the files."`
+	To   time.Duration `placeholder:"TIME" help:"End the script at this time."`
 	forceFlag
+}
+
+// Validate is called by the command-line parser.
+func (c renderCmd) Validate() error {
+	if c.From < 0 || c.To < 0 || c.To > 0 && c.To <= c.From {
+		return errors.New("--from and --to cannot be negative, and --to must be the later")
+	}
+	return nil
 }
 
 func (renderCmd) Help() string {
@@ -78,14 +88,16 @@ func (renderCmd) Help() string {
 Examples:
 
 	ailtest render bug.ail --out mix.wav --plot mix.png
+	ailtest render recording/calls.ail --from 12m --to 12m30s --out mix.wav
 	ailtest render options --plot options.png`
 }
 
 func (c renderCmd) Run(a *app) error {
-	r := recording{forceFlag: c.forceFlag, out: c.Out, plot: c.Plot}
+	r := rendering{forceFlag: c.forceFlag, out: c.Out, plot: c.Plot, from: c.From}
 	options := c.options(a, 0)
+	options.From, options.To = c.From, c.To
 	if c.Plot != "" {
-		r.chart = chart.New()
+		r.chart = chart.New(c.From)
 		options.Observer = r.chart
 	}
 	p, err := c.prepare(a, options)
@@ -109,28 +121,57 @@ type checkedScript struct {
 	run     func() error
 }
 
-func builtinScript(name string) io.Reader { return bytes.NewReader(builtin.Scripts.Read(name)) }
+// A scriptText returns a reader at the start of a script. The script is read twice: once to check it, and once to run it.
+type scriptText func() (io.ReadCloser, error)
+
+func textInMemory(data []byte) scriptText {
+	return func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
+}
+
+func builtinScript(name string) scriptText { return textInMemory(builtin.Scripts.Read(name)) }
 
 // prepare reads and checks the script. A file comes before a built-in scene of the same name.
 func (c scriptArg) prepare(a *app, options script.Options) (*checkedScript, error) {
-	info, err := os.Stat(c.Script)
+	name, content := c.Script, scriptText(nil)
+	info, err := os.Stat(name)
 	switch {
-	case c.Script == "-":
-		return a.prepare("stdin", a.in, c.gameFlags, options)
-	case (err != nil || info.IsDir()) && builtin.Scripts.Read(c.Script) != nil:
-		return a.prepare(c.Script, builtinScript(c.Script), c.gameFlags, options)
+	case name == "-":
+		name = "stdin"
+		content, err = a.readOnce(name, func() (io.ReadCloser, error) { return io.NopCloser(a.in), nil })
+	case (err != nil || info.IsDir()) && builtin.Scripts.Read(name) != nil:
+		content, err = builtinScript(name), nil
 	case errors.Is(err, os.ErrNotExist):
-		return nil, fmt.Errorf("%s: no such file. %s", c.Script, scenesHelp())
+		err = fmt.Errorf("%s: no such file. %s", name, scenesHelp())
+	case err == nil && info.IsDir():
+		err = fmt.Errorf("%s is a folder. The script of a recording is its calls.ail", name)
+	case err == nil && info.Mode().IsRegular():
+		content = func() (io.ReadCloser, error) { return os.Open(name) }
+	case err == nil:
+		content, err = a.readOnce(name, func() (io.ReadCloser, error) { return os.Open(name) })
 	}
-	file, err := os.Open(c.Script)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	return a.prepare(c.Script, file, c.gameFlags, options)
+	return a.prepare(name, content, c.gameFlags, options)
 }
 
-func (a *app) prepare(name string, content io.Reader, game gameFlags, options script.Options) (*checkedScript, error) {
+// readOnce keeps in memory a script that cannot be read twice, such as one from a pipe.
+func (a *app) readOnce(name string, open scriptText) (scriptText, error) {
+	data, err := until(a.ctx, func() ([]byte, error) {
+		r, err := open()
+		if err != nil {
+			return nil, err
+		}
+		defer r.Close()
+		return io.ReadAll(io.LimitReader(r, lang.MaxSize+1))
+	})
+	if len(data) > lang.MaxSize {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB for a script that is not a file", name, lang.MaxSize>>20)
+	}
+	return textInMemory(data), err
+}
+
+func (a *app) prepare(name string, content scriptText, game gameFlags, options script.Options) (*checkedScript, error) {
 	library, err := game.library(filepath.Dir(name))
 	if err != nil {
 		return nil, err
@@ -139,18 +180,28 @@ func (a *app) prepare(name string, content io.Reader, game gameFlags, options sc
 	var length time.Duration
 	options.Progress = func(now time.Duration) { a.progress(now, length) }
 	session := script.NewSession(library, options)
-	steps, err := until(a.ctx, func() (lang.Script, error) { return lang.Parse(session.Commands(), name, content) })
-	if err != nil {
+	steps := func(yield func(*lang.Step, error) bool) {
+		r, err := content()
+		if err != nil {
+			yield(&lang.Step{}, err)
+			return
+		}
+		defer r.Close()
+		lang.Read(session.Commands(), name, r)(yield)
+	}
+	if length, err = session.Check(a.ctx, steps); err != nil {
 		return nil, err
 	}
-	length = script.Length(steps)
+	if options.To > 0 {
+		length = min(length, options.To)
+	}
 	run := func() error {
 		if err := session.Run(a.ctx, steps); !errors.Is(err, script.ErrQuit) {
 			return err
 		}
 		return nil
 	}
-	return &checkedScript{name, session, library, run}, session.Check(steps)
+	return &checkedScript{name, session, library, run}, nil
 }
 
 func (p *checkedScript) report(a *app) {

@@ -34,6 +34,7 @@ func TestWalkthroughs(t *testing.T) {
 	for _, w := range []walkthrough{
 		{page: "silent-music.md", files: silentMusicFiles()},
 		{page: "modding.md", files: moddingFiles()},
+		{page: "recording.md", programs: map[string]func(*testing.T, []string) string{"AIL_RECORD=bug": loseTheRain}},
 	} {
 		t.Run(w.page, w.run)
 	}

@@ -2,9 +2,11 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +14,7 @@ import (
 	"github.com/goail/goail/ail/sample"
 )
 
-// The lanes, from the top.
+// The lanes are the rows of the lowest panel, from the top. Each shows what one voice played.
 const (
 	musicLane = iota
 	videoLane
@@ -21,7 +23,7 @@ const (
 	lanes       = waitingLane + 1
 )
 
-// A state is what a lane holds. The zero state is nothing.
+// A state is what a lane shows at one moment. The zero state is an empty lane.
 type state struct {
 	handle sample.Handle
 	label  string
@@ -29,38 +31,39 @@ type state struct {
 	paused bool
 }
 
-// A span is a state from one second to another.
+// A span is a state with the times, in seconds, at which it began and ended.
 type span struct {
 	state
 	from, to float64
 }
 
-type mark struct {
+type caption struct {
 	at   float64
-	lane int
 	text string
 }
 
 // A Chart follows a session, and then draws it.
 type Chart struct {
-	sound            *analyser
-	spans            [lanes][]span
-	steals, captions []mark
-	stealCount       int
+	start      float64 // in seconds
+	sound      *analyser
+	spans      [lanes][]span
+	steals     [lanes][]float64 // in seconds
+	captions   []caption
+	stealCount int
 }
 
-// New returns an empty chart.
-func New() *Chart { return &Chart{sound: newAnalyser()} }
+// New returns an empty chart, whose time axis is labelled from start. The times that it is given count from there.
+func New(start time.Duration) *Chart { return &Chart{start: start.Seconds(), sound: newAnalyser()} }
 
 // Record takes the next interleaved frames of the mix.
 func (c *Chart) Record(stereo []float32) { c.sound.write(stereo) }
 
 // Caption puts a text on the time axis.
 func (c *Chart) Caption(now time.Duration, text string) {
-	c.captions = append(c.captions, mark{at: now.Seconds(), text: text})
+	c.captions = append(c.captions, caption{at: now.Seconds(), text: text})
 }
 
-// Observe takes the state of the lanes from now on.
+// Observe notes what each lane shows from now on.
 func (c *Chart) Observe(now time.Duration, status ail.Status, name func(user uint32) string, music string) {
 	var states [lanes]state
 	if m := status.Music; m.Current != nil {
@@ -79,17 +82,49 @@ func (c *Chart) Observe(now time.Duration, status ail.Status, name func(user uin
 		lane := firstVoice + slot
 		states[lane] = state{p.Handle, short(name(p.User)), classColours[p.Priority], status.Samples.PausedCount > 0}
 		if before := c.latest(lane).handle; status.Samples.Steals > c.stealCount && before != 0 && before == p.Stole {
-			c.steals = append(c.steals, mark{at: now.Seconds(), lane: lane})
+			c.addSteal(now.Seconds(), lane)
 		}
 	}
 	c.stealCount = status.Samples.Steals
 	for lane, state := range states {
-		if c.latest(lane).to = now.Seconds(); c.latest(lane).state != state {
-			c.spans[lane] = append(c.spans[lane], span{state, now.Seconds(), now.Seconds()})
+		c.latest(lane).to = now.Seconds()
+		if c.latest(lane).state != state {
+			c.addSpan(lane, span{state, now.Seconds(), now.Seconds()})
 		}
 	}
 }
 
+// maxMarks bounds the spans and the steals of a lane, so that a long mix takes no more memory than a short one.
+// It is several times the picture's width, so what is merged away could not have been seen.
+const maxMarks = 8192
+
+func (c *Chart) addSpan(lane int, next span) {
+	if len(c.spans[lane]) >= maxMarks {
+		// Neighbours that are together shorter than a pixel become one span, which shows the last that is not empty.
+		stretch := next.from / (maxMarks / 4)
+		merged := c.spans[lane][:1]
+		for _, s := range c.spans[lane][1:] {
+			last := &merged[len(merged)-1]
+			if s.to-last.from > stretch {
+				merged = append(merged, s)
+				continue
+			}
+			last.to, last.state = s.to, cmp.Or(s.state, last.state)
+		}
+		c.spans[lane] = merged
+	}
+	c.spans[lane] = append(c.spans[lane], next)
+}
+
+func (c *Chart) addSteal(at float64, lane int) {
+	if len(c.steals[lane]) >= maxMarks {
+		stretch := at / (maxMarks / 2)
+		c.steals[lane] = slices.CompactFunc(c.steals[lane], func(a, b float64) bool { return int(a/stretch) == int(b/stretch) })
+	}
+	c.steals[lane] = append(c.steals[lane], at)
+}
+
+// latest returns the last span of a lane, or an empty one.
 func (c *Chart) latest(lane int) *span {
 	if len(c.spans[lane]) == 0 {
 		return new(span)
@@ -97,6 +132,7 @@ func (c *Chart) latest(lane int) *span {
 	return &c.spans[lane][len(c.spans[lane])-1]
 }
 
+// short returns a sound's name without its folder.
 func short(name string) string {
 	return strings.TrimPrefix(path.Base(strings.ReplaceAll(name, `\`, "/")), "@")
 }

@@ -18,7 +18,7 @@ func TestAToneIsWhereItShouldBe(t *testing.T) {
 	for i := len(stereo) / 2; i < len(stereo); i += 2 { // on the left, in the second half
 		stereo[i] = float32(math.Sin(math.Pi * hz * float64(i) / ail.SampleRate))
 	}
-	c := New()
+	c := New(0)
 	c.Record(stereo)
 	c.sound.finish()
 	if n := len(c.sound.columns); n > maxColumns {
@@ -38,7 +38,7 @@ func TestAToneIsWhereItShouldBe(t *testing.T) {
 }
 
 func TestLanesShowSamplesAndSteals(t *testing.T) {
-	c := New()
+	c := New(0)
 	c.Record(make([]float32, 2*ail.SampleRate/25))
 	for n, p := range []*sample.Playing{{Handle: 1, Priority: sample.Ambience}, {Handle: 2, Stole: 1, Priority: sample.Critical}, nil, nil} {
 		var status ail.Status
@@ -58,6 +58,24 @@ func TestLanesShowSamplesAndSteals(t *testing.T) {
 	for seconds, want := range map[float64]any{0.005: classColours[sample.Ambience], 0.01: stealColour, 0.015: classColours[sample.Critical], 0.025: stripe} {
 		if got := picture.At(int(c.x(seconds)), voice3); got != want {
 			t.Errorf("at %g s the lane is %v, want %v", seconds, got, want)
+		}
+	}
+}
+
+func TestALongMixKeepsABoundedNumberOfMarks(t *testing.T) {
+	c := New(0)
+	for n := range 5 * maxMarks {
+		var status ail.Status
+		status.Samples.Voices[0], status.Samples.Steals = &sample.Playing{Handle: sample.Handle(n + 1), Stole: sample.Handle(n)}, n
+		c.Observe(time.Duration(n)*10*time.Millisecond, status, func(uint32) string { return "" }, "")
+	}
+	spans, steals := c.spans[firstVoice], c.steals[firstVoice]
+	if len(spans) > maxMarks || len(steals) > maxMarks || len(spans) < width || len(steals) < width {
+		t.Errorf("it has %d spans and %d steals", len(spans), len(steals))
+	}
+	for i := 1; i < len(spans); i++ {
+		if spans[i].from != spans[i-1].to {
+			t.Fatalf("there is a hole before %+v", spans[i])
 		}
 	}
 }

@@ -97,7 +97,7 @@ func (c *Chart) panel(page draw.Canvas, bottom, top vg.Length, ticks []plot.Tick
 		axis.Tick.Label.Font, axis.Tick.Label.Color = sans(13), ink
 	}
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, c.seconds(), 0, 1
-	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(timeTicks), plot.ConstantTicks(ticks)
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(c.timeTicks), plot.ConstantTicks(ticks)
 	if bottom > 0 {
 		p.HideX()
 	}
@@ -112,12 +112,12 @@ func (c *Chart) panel(page draw.Canvas, bottom, top vg.Length, ticks []plot.Tick
 }
 
 // timeTicks has a label every 1, 2 or 5 times a power of ten seconds.
-func timeTicks(_, seconds float64) (ticks []plot.Tick) {
+func (c *Chart) timeTicks(_, seconds float64) (ticks []plot.Tick) {
 	power := math.Pow(10, math.Floor(math.Log10(seconds/16)))
 	steps := []float64{power, 2 * power, 5 * power, 10 * power}
 	step := steps[slices.IndexFunc(steps, func(step float64) bool { return 16.5*step >= seconds })]
-	for n := 0.0; n*step <= seconds; n++ {
-		ticks = append(ticks, plot.Tick{Value: n * step, Label: fmt.Sprintf("%.6g s", n*step)})
+	for n := math.Ceil(c.start / step); n*step <= c.start+seconds; n++ {
+		ticks = append(ticks, plot.Tick{Value: n*step - c.start, Label: fmt.Sprintf("%.6g s", n*step)})
 	}
 	return ticks
 }
@@ -179,13 +179,15 @@ func (c *Chart) drawLanes(area draw.Canvas) {
 			}
 			from, to := c.x(s.from), c.x(s.to)
 			box(area, fill, from, max(to-1, from+1), y-9, y+9)
-			if name := text.Printable(s.label); label.Width(name)+11 <= to-from {
+			if name := text.Printable(s.label); to-from > 11 && label.Width(name)+11 <= to-from {
 				area.FillText(label, vg.Point{X: from + 8, Y: y}, name)
 			}
 		}
 	}
-	for _, steal := range c.steals {
-		drawSteal(area, c.x(steal.at), middle(steal.lane))
+	for lane, steals := range c.steals {
+		for _, at := range steals {
+			drawSteal(area, c.x(at), middle(lane))
+		}
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxColumns = 2048 // past this, neighbours are merged, so that any length takes the same memory
+	maxColumns = 2048 // Past this, neighbouring columns are merged, so that a mix of any length takes the same memory.
 	fftSize    = 2048
 	bands      = 200
 	lowestHz   = 50
@@ -22,7 +22,7 @@ type column struct {
 	frames       int
 	peak, energy [2]float64 // left and right
 	spectra      int
-	power        [bands]float32 // the sum of so many spectra
+	power        [bands]float32 // The sum of that many spectra.
 }
 
 func (c *column) merge(next *column) {
@@ -43,7 +43,7 @@ type analyser struct {
 	columnFrames int
 	frames       int64
 
-	ring, scratch [fftSize]float64 // both sides in one
+	ring, scratch [fftSize]float64 // The last frames, with left and right mixed.
 	fft           *fourier.FFT
 	hann          window.Values
 	bins          []complex128
@@ -54,15 +54,41 @@ func newAnalyser() *analyser {
 }
 
 func (a *analyser) write(stereo []float32) {
-	for ; len(stereo) >= 2; stereo = stereo[2:] {
+	for len(stereo) >= 2 {
 		c := a.current()
-		for side, v := range stereo[:2] {
-			c.peak[side] = max(c.peak[side], math.Abs(float64(v)))
-			c.energy[side] += float64(v * v)
-		}
-		c.frames++
-		a.push(float64(stereo[0]+stereo[1]) / 2)
+		n := min(len(stereo)/2, a.columnFrames-c.frames, a.framesToSpectrum())
+		c.add(stereo[:2*n])
+		a.push(stereo[:2*n])
+		stereo = stereo[2*n:]
 	}
+}
+
+func (c *column) add(stereo []float32) {
+	var leftPeak, rightPeak, leftEnergy, rightEnergy float32 // The peaks are squared, which takes their sign away.
+	for i := 0; i+1 < len(stereo); i += 2 {
+		left, right := stereo[i]*stereo[i], stereo[i+1]*stereo[i+1]
+		leftEnergy += left
+		rightEnergy += right
+		if left > leftPeak {
+			leftPeak = left
+		}
+		if right > rightPeak {
+			rightPeak = right
+		}
+	}
+	c.merge(&column{
+		frames: len(stereo) / 2,
+		peak:   [2]float64{math.Sqrt(float64(leftPeak)), math.Sqrt(float64(rightPeak))},
+		energy: [2]float64{float64(leftEnergy), float64(rightEnergy)},
+	})
+}
+
+// hop returns the frames from one spectrum to the next. A long column gets four, which keeps a long mix quick to draw.
+func (a *analyser) hop() int { return min(a.columnFrames, max(fftSize/2, a.columnFrames/4)) }
+
+// framesToSpectrum returns how many more frames must be pushed until the next spectrum is due.
+func (a *analyser) framesToSpectrum() int {
+	return a.hop() - int((a.frames+int64(a.hop())*fftSize-fftSize/2)%int64(a.hop()))
 }
 
 // current returns the column for the next frame.
@@ -82,12 +108,16 @@ func (a *analyser) current() *column {
 	return a.columns[len(a.columns)-1]
 }
 
-// push takes a spectrum when one is due, for the column at the middle of its window.
-func (a *analyser) push(v float64) {
-	a.ring[a.frames%fftSize] = v
-	a.frames++
+// push adds frames to the window. If a spectrum is then due, it adds that to the column at the middle of the window.
+func (a *analyser) push(stereo []float32) {
+	if a.framesToSpectrum()-len(stereo)/2 < fftSize { // Otherwise these frames will have left the window by then.
+		for i := range len(stereo) / 2 {
+			a.ring[(a.frames+int64(i))%fftSize] = float64(stereo[2*i]+stereo[2*i+1]) / 2
+		}
+	}
+	a.frames += int64(len(stereo) / 2)
 	middle := a.frames - fftSize/2
-	if middle <= 0 || middle%int64(min(a.columnFrames, fftSize/2)) != 0 {
+	if middle <= 0 || middle%int64(a.hop()) != 0 {
 		return
 	}
 	oldest := a.frames % fftSize
@@ -108,7 +138,7 @@ func (a *analyser) push(v float64) {
 	}
 }
 
-// power is 1 for a tone at full scale.
+// power returns the power in a bin of the last spectrum, which is 1 for a tone at full scale.
 func (a *analyser) power(bin int) float64 {
 	v := a.bins[bin]
 	return (real(v)*real(v) + imag(v)*imag(v)) * 16 / (fftSize * fftSize)
@@ -117,11 +147,11 @@ func (a *analyser) power(bin int) float64 {
 // finish takes the spectra of the last columns.
 func (a *analyser) finish() {
 	for range fftSize / 2 {
-		a.push(0)
+		a.push([]float32{0, 0})
 	}
 }
 
-// bandEdges is in bins, evenly spaced in pitch.
+// bandEdges has the edges of the spectrogram's rows, in FFT bins. They are evenly spaced in pitch.
 var bandEdges = func() (edges [bands + 1]float64) {
 	for i := range edges {
 		edges[i] = lowestHz * math.Pow(highestHz/lowestHz, float64(i)/bands) * fftSize / ail.SampleRate

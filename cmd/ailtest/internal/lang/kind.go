@@ -121,8 +121,8 @@ var (
 	// Time is a time.Duration.
 	Time = &Kind{Label: "TIME", Parse: func(word string) (any, error) {
 		d, err := time.ParseDuration(strings.ToLower(word))
-		if err != nil || d < 0 || d > 24*time.Hour {
-			return nil, errors.New("not a time of up to 24h with its unit, such as 200ms, 1.5s or 2m")
+		if err != nil || d < 0 || d > 1000*time.Hour {
+			return nil, errors.New("not a time of up to 1000h with its unit, such as 200ms, 1.5s or 2m")
 		}
 		return d, nil
 	}}

@@ -8,13 +8,11 @@ package lang
 import (
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
-	"strings"
+	"iter"
 )
 
 const (
-	// MaxSize is the most bytes that a script may have.
+	// MaxSize is the most bytes that are held in memory at once: one line, or one repeat with all that is in it.
 	MaxSize = 4 << 20
 	// MaxErrors is the most mistakes that are reported for one script.
 	MaxErrors = 10
@@ -34,6 +32,21 @@ var (
 // A Script is a list of parsed commands.
 type Script []*Step
 
+// Steps yields the commands of a script one at a time, so that a script of any length takes little memory.
+// For a line with a mistake it yields the error, with a Step that has only its place.
+type Steps = iter.Seq2[*Step, error]
+
+// All yields the script's steps.
+func (s Script) All() Steps {
+	return func(yield func(*Step, error) bool) {
+		for _, step := range s {
+			if !yield(step, nil) {
+				return
+			}
+		}
+	}
+}
+
 // A Step is one command of a script.
 type Step struct {
 	// Place is "file:line", or "" for a line that was typed at the prompt.
@@ -41,6 +54,8 @@ type Step struct {
 	Call
 	// Body has the steps inside a repeat.
 	Body Script
+	// CutOff is the text of the step's line if that is the last of the file and has no line end.
+	CutOff string
 }
 
 // Locate puts the step's place in front of an error. It returns nil for nil.
@@ -53,38 +68,6 @@ func (s *Step) Locate(err error) error {
 
 // Rounds returns how many times a repeat runs. If its count is a range, that is the range's second number.
 func (s *Step) Rounds() int64 { return s.Args["count"].(number).to }
-
-var lineEnd = regexp.MustCompile(`\r*\n|\r`)
-
-// Parse reads a whole script. Its error has a line for each mistake, with the name and the line's number.
-func Parse(commands Table, name string, r io.Reader) (Script, error) {
-	data, err := io.ReadAll(io.LimitReader(Decode(r), MaxSize+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case strings.ContainsRune(string(data), 0):
-		return nil, fmt.Errorf("%s is not a script: save it as text, in UTF-8", name)
-	case len(data) > MaxSize:
-		return nil, fmt.Errorf("%s is over the limit of %d MiB for a script", name, MaxSize>>20)
-	}
-	p := Parser{Commands: commands}
-	var script Script
-	var errs []error
-	for n, line := range lineEnd.Split(string(data), -1) {
-		steps, err := p.Line(fmt.Sprintf("%s:%d", name, n+1), line)
-		script = append(script, steps...)
-		if err != nil {
-			errs = append(errs, err)
-		}
-		if len(errs) == MaxErrors {
-			return nil, errors.Join(errs...)
-		}
-	}
-	if err := errors.Join(append(errs, p.Finish())...); err != nil {
-		return nil, err
-	}
-	return script, nil
-}
 
 // A Parser takes a script a line at a time.
 type Parser struct {

@@ -1,11 +1,13 @@
 package lang
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 )
 
 // run runs a script in a language with one command, and returns what that command was given each time.
@@ -19,7 +21,10 @@ func run(t *testing.T, text string) (calls []string, err error) {
 			return nil
 		},
 	}}
-	script, err := Parse(commands, "t", strings.NewReader(text))
+	var script Script
+	for step, stepErr := range Read(commands, "t", iotest.OneByteReader(strings.NewReader(text))) {
+		script, err = append(script, step), errors.Join(err, stepErr)
+	}
 	if err != nil {
 		return nil, err
 	}

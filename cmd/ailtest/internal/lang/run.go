@@ -2,25 +2,21 @@ package lang
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"math"
 	"math/rand/v2"
 )
 
-// Check calls the Check function of every argument in the script, in order, and runs nothing.
-// Its error has a line for each that fails.
-func (s Script) Check() error { return errors.Join(s.appendErrors(nil)...) }
-
-func (s Script) appendErrors(errs []error) []error {
-	for _, step := range s {
-		if len(errs) == MaxErrors {
-			break
+// Check calls the Check function of every argument in the step and its body, in order, and runs nothing.
+// It returns an error for each that fails.
+func (s *Step) Check() (errs []error) {
+	if err := s.check(); err != nil {
+		errs = append(errs, s.Locate(err))
+	}
+	for _, step := range s.Body {
+		if len(errs) < MaxErrors {
+			errs = append(errs, step.Check()...)
 		}
-		if err := step.check(); err != nil {
-			errs = append(errs, step.Locate(err))
-		}
-		errs = step.Body.appendErrors(errs)
 	}
 	return errs
 }

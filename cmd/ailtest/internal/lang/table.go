@@ -88,12 +88,28 @@ type Table []*Entry
 func (t Table) Match(words []string) (best *Entry, rest []string) {
 	longest := 0
 	for _, e := range t {
-		n := strings.Count(e.Name, " ") + 1
-		if n > longest && n <= len(words) && strings.EqualFold(e.Name, strings.Join(words[:n], " ")) {
+		if n := e.matchedWords(words); n > longest {
 			best, rest, longest = e, words[n:], n
 		}
 	}
 	return best, rest
+}
+
+// matchedWords returns how many words the entry's name has if words start with it, and otherwise 0.
+// It compares in place, because a recording has hundreds of thousands of lines.
+func (e *Entry) matchedWords(words []string) int {
+	name := e.Name
+	for i, word := range words {
+		n := len(word)
+		if n > len(name) || n < len(name) && name[n] != ' ' || !strings.EqualFold(name[:n], word) {
+			break
+		}
+		if n == len(name) {
+			return i + 1
+		}
+		name = name[n+1:]
+	}
+	return 0
 }
 
 // Next returns the words that may follow the given ones in the name of an entry.
@@ -167,14 +183,15 @@ func (t Table) parsePrefix(words []string) (Call, []string, error) {
 }
 
 // nextParam returns the parameter that words start with, and the words from its value on. That is
-// an optional parameter if the first word names one, and otherwise the first that has no value yet.
+// the parameter that the first word names, and otherwise the first that has no value yet.
 // It is nil if they all have one.
 func (c Call) nextParam(words []string) (*Param, []string) {
 	next := slices.IndexFunc(c.Params, func(p Param) bool { return !c.Args.Has(p.Name) })
-	if len(words) > 0 && (next < 0 || c.Params[next].optional) {
-		name, value, _ := strings.Cut(words[0], "=") // "pan=0" means the same as "pan 0".
-		named := slices.IndexFunc(c.Params, func(p Param) bool { return p.optional && strings.EqualFold(p.Name, name) })
-		if named >= 0 {
+	if len(words) > 0 {
+		// Any parameter can be named as in "pan=0". Once the required ones are given, so can "pan 0".
+		name, value, hasEquals := strings.Cut(words[0], "=")
+		named := slices.IndexFunc(c.Params, func(p Param) bool { return strings.EqualFold(p.Name, name) })
+		if named >= 0 && (hasEquals || c.Params[named].optional && (next < 0 || c.Params[next].optional)) {
 			return &c.Params[named], append(strings.Fields(value), words[1:]...)
 		}
 	}

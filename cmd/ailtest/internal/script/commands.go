@@ -14,7 +14,7 @@ import (
 // allCommands returns every command, in the order in which help lists them. Each group is defined beside its code.
 func (s *Session) allCommands() lang.Table {
 	audio := slices.Concat(s.sampleCommands(), s.musicCommands(), s.cdCommands(), s.videoCommands(), s.clockCommands(), s.globalCommands())
-	return slices.Concat(audio, s.groupHelpCommands(audio), s.controlCommands())
+	return slices.Concat(audio, s.groupHelpCommands(audio), s.controlCommands(), s.recordingCommands())
 }
 
 func (s *Session) globalCommands() lang.Table {

@@ -16,36 +16,37 @@ import (
 func TestMistakes(t *testing.T) {
 	s := newSession(t)
 	for text, want := range map[string]string{
-		"\n\nplaysampel x":                   `t:3: "playsampel" is unknown`,
-		"audio clock simulate 1 2":           `"2" is one word too many`,
-		"audio sample paly 3":                `t:1: "audio sample paly" is unknown: in place of "paly" write one of: play, stop_all,`,
-		"audio smaple":                       `in place of "smaple" write one of: sample, music,`,
-		"playjingle 1":                       "not within 2 to 26",
-		"playmusic 0x19":                     "from 0 to 24",
-		"playsample":                         "the sound is missing (usage: playsample SOUND [pitch N]",
-		`playsample ""`:                      "an empty name",
-		"playsample x pan":                   "the pan is missing",
-		"playsample x pan 1 pan 2":           "the pan is given twice",
-		"playsample x pan 1.5":               "not a whole number",
-		"playsample x pan 99999999999":       "not within",
-		"playsample x pan 0..127":            "needs a repeat",
-		`playsample "my file.wav`:            "is not closed",
-		"playmusic 25":                       "from 0 to 24",
-		"playmusic my file.wav":              `force "file.wav": not a whole number`,
-		"wait 200":                           "with its unit",
-		"wait 1,5s":                          "with its unit",
-		"wait -1s":                           "with its unit",
-		"audio global log on":                "not one of 0, 1",
-		"expect":                             "the condition is missing",
-		"expect voices":                      "ends with one value",
-		"expect music > playing":             "no quantity",
-		"expect level -20":                   "such as -20dB",
-		"expect failure end":                 "cannot follow",
-		"expect failure wait":                "the time is missing",
-		"repeat 2\nrepeat 2\nend":            "t:1: this repeat has no end",
-		"end":                                "closes no repeat",
-		"bad\nwait 1s\nworse":                "\nt:3: ",
-		strings.Repeat("repeat 1\n", 9):      "t:9: repeats nest 8 deep",
+		"\n\nplaysampel x":              `t:3: "playsampel" is unknown`,
+		"audio clock simulate 1 2":      `"2" is one word too many`,
+		"audio sample paly 3":           `t:1: "audio sample paly" is unknown: in place of "paly" write one of: play, stop_all,`,
+		"audio smaple":                  `in place of "smaple" write one of: sample, music,`,
+		"playjingle 1":                  "not within 2 to 26",
+		"playmusic 0x19":                "from 0 to 24",
+		"playsample":                    "the sound is missing (usage: playsample SOUND [pitch N]",
+		`playsample ""`:                 "an empty name",
+		"playsample x pan":              "the pan is missing",
+		"playsample x pan 1 pan 2":      "the pan is given twice",
+		"playsample x pan 1.5":          "not a whole number",
+		"playsample x pan 99999999999":  "not within",
+		"playsample x pan 0..127":       "needs a repeat",
+		`playsample "my file.wav`:       "is not closed",
+		"playmusic 25":                  "from 0 to 24",
+		"playmusic my file.wav":         `force "file.wav": not a whole number`,
+		"wait 200":                      "with its unit",
+		"wait 1,5s":                     "with its unit",
+		"wait -1s":                      "with its unit",
+		"audio global log on":           "not one of 0, 1",
+		"expect":                        "the condition is missing",
+		"expect voices":                 "ends with one value",
+		"expect music > playing":        "no quantity",
+		"expect level -20":              "such as -20dB",
+		"expect failure end":            "cannot follow",
+		"expect failure wait":           "the time is missing",
+		"repeat 2\nrepeat 2\nend":       "t:1: this repeat has no end",
+		"end":                           "closes no repeat",
+		"bad\nwait 1s\nworse":           "\nt:3: ",
+		strings.Repeat("repeat 1\n", 9): "t:9: repeats nest 8 deep",
+		"repeat 1\n" + strings.Repeat(strings.Repeat("#", 1<<20)+"\n", 4): "this repeat is over the limit",
 		"w\x00a\x00":                         "save it as text",
 		strings.Repeat("#", lang.MaxSize+1):  "over the limit",
 		strings.Repeat("expect failure ", 3): "cannot follow",
@@ -70,7 +71,7 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	}
 	s := newSession(t)
 	want, err := s.parse(clean)
-	if err != nil || want[0].Args["sound"] != "my é#1.wav" || Length(want) != 3*time.Second {
+	if err != nil || want[0].Args["sound"] != "my é#1.wav" || timeAfter(want[1], 0) != 3*time.Second {
 		t.Fatalf("got %v, %v", want, err)
 	}
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
@@ -139,14 +140,17 @@ func TestTheManualHasEveryEntry(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("\uFEFFplaysample \"a b\":2 4096 pan=0~127 # c\r\nrepeat 2\naudio sample pitch last 1..0x10\nend")
 	f.Add("expect failure wait until level not -3dB\nshow voice 3\nhelp audio\nexpect music name = 3")
+	f.Add("recording version=1 resampler=linear\nat 1.000022s\ncall PlayStream name=a%20b sound=sounds/0001.ogg\r\r\ncall FadeInSamples delay=2 times=3")
 	s := newSession(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		script, err := s.parse(text)
 		if err != nil && !strings.HasPrefix(err.Error(), "t") {
 			t.Fatalf("%v does not say where", err)
 		}
-		if Length(script) < 0 {
-			t.Fatalf("it lasts %v", Length(script))
+		for _, step := range script {
+			if step.Entry != nil && timeAfter(step, time.Hour) < time.Hour {
+				t.Fatalf("time goes back to %v", timeAfter(step, time.Hour))
+			}
 		}
 		if !strings.ContainsAny(text, `/\`) { // stay in the empty folder
 			s.Complete(text)

@@ -2,7 +2,6 @@ package script
 
 import (
 	"math"
-	"slices"
 	"sync"
 	"time"
 
@@ -16,7 +15,7 @@ import (
 // serve for that, because they are taken before the limiter.
 type meter struct {
 	mu      sync.Mutex                       // guards the rest, since a device measures on its own goroutine
-	recent  [2 * ail.SampleRate / 10]float32 // the magnitudes of the last 100 ms, as a ring buffer
+	recent  [2 * ail.SampleRate / 10]float32 // the last 100 ms, as a ring buffer
 	at      int
 	highest float32 // since resetPeak
 }
@@ -24,12 +23,21 @@ type meter struct {
 func (m *meter) measure(stereo []float32) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, v := range stereo {
-		v = max(v, -v)
-		m.recent[m.at] = v
-		m.at = (m.at + 1) % len(m.recent)
-		m.highest = max(m.highest, v)
+	m.highest = max(m.highest, peakOf(stereo))
+	for len(stereo) > 0 {
+		n := copy(m.recent[m.at:], stereo)
+		m.at, stereo = (m.at+n)%len(m.recent), stereo[n:]
 	}
+}
+
+// peakOf returns the highest magnitude. Without their signs, floats are in the same order as their bits,
+// and comparing those is several times as fast.
+func peakOf(samples []float32) float32 {
+	var peak uint32
+	for _, v := range samples {
+		peak = max(peak, math.Float32bits(v)&^(1<<31))
+	}
+	return math.Float32frombits(peak)
 }
 
 func (m *meter) resetPeak() {
@@ -41,7 +49,7 @@ func (m *meter) resetPeak() {
 func (m *meter) level() lang.Decibels {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return toDecibels(slices.Max(m.recent[:]))
+	return toDecibels(peakOf(m.recent[:]))
 }
 
 func (m *meter) peak() lang.Decibels {

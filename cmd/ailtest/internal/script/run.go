@@ -25,23 +25,52 @@ func (u Unmet) Error() string { return errors.Join(u...).Error() }
 // Unwrap returns an error for each of the first few.
 func (u Unmet) Unwrap() []error { return u }
 
-// Check looks for every sound that a script names, and plays nothing.
-func (s *Session) Check(script lang.Script) error {
+// Check parses a whole script and looks for every sound that it names, but plays nothing.
+// It returns how long the script lasts, as far as that is written down.
+func (s *Session) Check(ctx context.Context, steps lang.Steps) (length time.Duration, err error) {
 	// Checking follows the script's changes of disc, and notes the sounds that it plays. Both are undone afterwards.
 	users := maps.Clone(s.samples.users)
 	defer func() {
 		s.samples.users = users
 		s.library.UseDisc(s.music.disc)
 	}()
-	return script.Check()
+
+	var mistakes, missing []error
+	for step, err := range steps {
+		var stepErrs []error
+		if err == nil && len(missing) < lang.MaxErrors {
+			stepErrs = step.Check()
+		}
+		switch {
+		case ctx.Err() != nil:
+			return 0, ctx.Err()
+		case errors.Is(err, errLaterVersion):
+			return 0, err // The other lines may be in a form that this version does not know.
+		case (err != nil || stepErrs != nil) && s.replay.isTorn(step):
+			s.printf("%s: the last line is cut off, and is left out", step.Place)
+			s.replay.tornPlace = step.Place
+		case err != nil:
+			mistakes = append(mistakes, err)
+		default:
+			missing = append(missing, stepErrs...)
+			length = timeAfter(step, length)
+		}
+		if len(mistakes) == lang.MaxErrors {
+			break
+		}
+	}
+	if mistakes != nil {
+		return 0, errors.Join(mistakes...) // A line that did not parse can make the lines after it fail their checks.
+	}
+	return length, errors.Join(missing...)
 }
 
-// Run runs a script. It goes on past expectations that do not hold, and then returns [Unmet].
-// Any other failure ends it, and so does the end of the context.
-func (s *Session) Run(ctx context.Context, script lang.Script) error {
+// Run runs a script that has been checked. It goes on past expectations that do not hold, and then
+// returns [Unmet]. Any other failure ends it, and so does the end of the context.
+func (s *Session) Run(ctx context.Context, steps lang.Steps) error {
 	s.begin(ctx)
 	var unmet Unmet
-	err := s.interpreter.Walk(ctx, script, func(step *lang.Step) error {
+	visit := func(step *lang.Step) error {
 		err := step.Locate(s.interpreter.Run(step.Call))
 		if err != nil && !errors.Is(err, errExpected) {
 			return err
@@ -52,7 +81,19 @@ func (s *Session) Run(ctx context.Context, script lang.Script) error {
 		}
 		s.observe()
 		return nil
-	})
+	}
+	var err error
+	for step, parseErr := range steps {
+		if step.CutOff != "" && step.Place == s.replay.tornPlace {
+			break
+		}
+		if err = parseErr; err == nil {
+			err = s.interpreter.Walk(ctx, lang.Script{step}, visit)
+		}
+		if err != nil {
+			break
+		}
+	}
 	switch {
 	case unmet == nil:
 		return err
@@ -69,17 +110,22 @@ func (s *Session) begin(ctx context.Context) {
 	s.catchUp()
 }
 
-// Length adds up those waits of a script whose length is written down.
-func Length(script lang.Script) time.Duration {
-	var seconds float64 // A Duration could overflow in nested repeats.
-	for _, step := range script {
-		if step.Entry == lang.Repeat {
-			seconds += float64(step.Rounds()) * Length(step.Body).Seconds()
-		} else if step.Name == "wait" {
-			seconds += step.Args.Time("time").Seconds()
+// timeAfter returns the time at the end of a step that starts at now. It counts only the waits whose length is written down.
+func timeAfter(step *lang.Step, now time.Duration) time.Duration {
+	const longest = 100_000 * time.Hour // Nested repeats could overflow a Duration.
+	switch {
+	case step.Entry == lang.Repeat:
+		var round time.Duration
+		for _, inner := range step.Body {
+			round = timeAfter(inner, round)
 		}
+		now += time.Duration(min(float64(step.Rounds())*float64(round), float64(longest)))
+	case step.Name == "wait":
+		now += step.Args.Time("time")
+	case step.Name == "at":
+		now = max(now, step.Args.Time("time"))
 	}
-	return time.Duration(min(seconds, 1e9) * float64(time.Second))
+	return min(now, longest)
 }
 
 // controlCommands are the commands that steer and test a script, and make no sound.
@@ -87,6 +133,7 @@ func (s *Session) controlCommands() lang.Table {
 	condition := param("condition", lang.Conditions(s.subjects))
 	return lang.Table{
 		command("wait", "lets time pass", func(a lang.Args) error { return s.wait(a.Time("time")) }, timeParam),
+		command("at", "lets time pass until that long after the start, unless it is later already", s.waitUntilTime, timeParam),
 		command("wait until", "lets time pass until a condition holds, and fails after 10 minutes", s.waitUntil, condition),
 		command("expect", "fails unless a condition holds", s.expect, condition),
 		command("expect failure", "runs a command, and fails unless that does", s.expectFailure, param("command", s.failingCommandKind())),
@@ -141,12 +188,20 @@ func (s *Session) expectFailure(a lang.Args) error {
 	switch {
 	case err == nil:
 		return fmt.Errorf("%w a failure, but %s succeeded", errExpected, c.Name)
-	case errors.Is(err, ErrQuit) || s.ctx.Err() != nil || s.recordErr != nil:
+	case errors.Is(err, ErrQuit) || s.ctx.Err() != nil || s.outputErr != nil:
 		return err
 	}
 	s.answer("failed as expected: " + err.Error())
 	s.Held++
 	return nil
+}
+
+func (s *Session) waitUntilTime(a lang.Args) error {
+	if s.now >= a.Time("time") {
+		return nil
+	}
+	s.meter.resetPeak()
+	return s.passUntil(a.Time("time"))
 }
 
 func (s *Session) waitUntil(a lang.Args) error {

@@ -199,7 +199,7 @@ func (s *Session) stopEffects(lang.Args) error {
 func (s *Session) handle(a lang.Args) sample.Handle {
 	name, isWord := a["sample"].(string)
 	if !isWord {
-		return a["sample"].(sample.Handle)
+		return s.replay.handleFor(a["sample"].(sample.Handle))
 	}
 	if user, played := s.samples.users[lang.Fold(name)]; played {
 		return sample.Handle(user)

@@ -29,6 +29,9 @@ type Options struct {
 	Progress func(now time.Duration)
 	// Observer follows the mix.
 	Observer Observer
+	// From and To choose the part of the mix that goes to the output and the Observer, whose times then count from From.
+	// The script ends at To, unless that is 0.
+	From, To time.Duration
 }
 
 // An Observer is told what a session does, and when.
@@ -61,6 +64,7 @@ type Session struct {
 	samples    samplesState
 	music      musicState
 	soundtrack *soundtrack
+	replay     replayState
 }
 
 // NewSession returns a session that can parse and check scripts. To run them it must be opened.
@@ -73,7 +77,8 @@ func NewSession(library *source.Library, options Options) *Session {
 		samples: samplesState{
 			users: map[string]uint32{}, names: map[uint32]string{}, givenUsers: map[string]int{}, last: sample.NoHandle,
 		},
-		music: musicState{names: map[string]string{}},
+		music:  musicState{names: map[string]string{}},
+		replay: replayState{handles: map[sample.Handle]sample.Handle{}, checked: map[string]bool{}},
 	}
 	s.options.Config.Logger = ail.NewLineLogger(s.log.write)
 	s.subjects = s.allSubjects()
@@ -116,16 +121,16 @@ func (s *Session) Close() {
 }
 
 func (s *Session) observe() {
-	if s.options.Observer != nil {
+	if s.options.Observer != nil && s.now >= s.options.From {
 		status := s.sys.Status()
 		name := func(user uint32) string { return s.samples.names[user] }
-		s.options.Observer.Observe(s.now, status, name, s.pieceName(status.Music.Current))
+		s.options.Observer.Observe(s.now-s.options.From, status, name, s.pieceName(status.Music.Current))
 	}
 }
 
 func (s *Session) caption(text string) {
-	if s.options.Observer != nil {
-		s.options.Observer.Caption(s.now, text)
+	if s.options.Observer != nil && s.now >= s.options.From {
+		s.options.Observer.Caption(s.now-s.options.From, text)
 	}
 }
 

@@ -38,18 +38,23 @@ func newSession(t testing.TB) *testSession {
 	return s
 }
 
-func (s *testSession) parse(text string) (lang.Script, error) {
-	return lang.Parse(s.commands, "t", strings.NewReader(text))
+func (s *testSession) parse(text string) (script lang.Script, err error) {
+	for step, stepErr := range lang.Read(s.commands, "t", strings.NewReader(text)) {
+		err = errors.Join(err, stepErr)
+		step.CutOff = ""
+		script = append(script, step)
+	}
+	return script, err
 }
 
 // do checks and runs a script, in which a semicolon also ends a line.
 func (s *testSession) do(t *testing.T, text string) error {
 	script, err := s.parse(strings.ReplaceAll(text, ";", "\n"))
 	if err == nil {
-		err = s.Check(script)
+		_, err = s.Check(t.Context(), script.All())
 	}
 	if err == nil {
-		err = s.Run(t.Context(), script)
+		err = s.Run(t.Context(), script.All())
 	}
 	return err
 }
@@ -115,6 +120,7 @@ var selfTests = map[string]string{
 	"the driver": `audio global close; expect driver 0; expect failure playsample @rain; audio global open; expect driver 1
 		playsample @rain; expect underruns 0`,
 	"logs":   `audio music log 1; expect log 0; expect music log 1; audio global log 1; expect log 1`,
+	"at":     `at 1s; expect clock 1000; at 500ms; expect clock 1000; wait 1s; at 2.5s; expect clock 2500`,
 	"sweeps": `playsample @rain; repeat 2; repeat 3; wait 1ms; end; audio sample pan last 10..20; end; expect pan last 20; expect clock 6`,
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/cmd/ailtest/internal/chart"
@@ -15,17 +16,18 @@ import (
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
-// A recording is an offline run, with the files that it goes to. Either may be left out.
-type recording struct {
+// A rendering is an offline run, with the files that it goes to. Either may be left out.
+type rendering struct {
 	forceFlag
 	out, plot string
 	title     string
+	from      time.Duration
 	chart     *chart.Chart
 }
 
 // make runs play offline, and writes the files. It writes them even if an expectation does not
 // hold, since that is what a bug report wants to show. After any other error it writes nothing.
-func (r recording) make(a *app, session *script.Session, inputs *source.Library, play func() error) (err error) {
+func (r rendering) make(a *app, session *script.Session, inputs *source.Library, play func() error) (err error) {
 	if r.plot != "" && !strings.EqualFold(filepath.Ext(r.plot), ".png") {
 		return fmt.Errorf("the plot is a PNG file, so %s should end in .png", r.plot)
 	}
@@ -65,6 +67,8 @@ func (r recording) make(a *app, session *script.Session, inputs *source.Library,
 		return failure
 	case session.Now() == 0:
 		return errors.New("there is nothing to write, since no time passes in the script: add a wait, such as wait 2s")
+	case session.Now() <= r.from:
+		return errors.Join(failure, fmt.Errorf("there is nothing to write, since the script ends at %s, before --from", text.Clock(session.Now())))
 	}
 	if err = session.Drain(); err == nil && wav != nil {
 		err = wav.Close()
@@ -73,7 +77,7 @@ func (r recording) make(a *app, session *script.Session, inputs *source.Library,
 		err = r.chart.WritePNG(plotFile, r.title)
 	}
 	if err == nil && wav != nil {
-		err = a.commit(wavFile, r.out, text.Clock(session.Now()))
+		err = a.commit(wavFile, r.out, text.Clock(session.Now()-r.from))
 	}
 	if err == nil && r.chart != nil {
 		err = a.commit(plotFile, r.plot, "the plot")

@@ -1,0 +1,75 @@
+package lang
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// Read parses a script as it is read. Each error gives the name and the line's number.
+func Read(commands Table, name string, r io.Reader) Steps {
+	return func(yield func(*Step, error) bool) {
+		lines := bufio.NewScanner(Decode(r))
+		lines.Buffer(make([]byte, 64<<10), MaxSize)
+		lines.Split(scanLines)
+		p, held := Parser{Commands: commands}, 0
+		for n := 1; lines.Scan(); n++ {
+			line, place := lines.Text(), name+":"+strconv.Itoa(n)
+			if strings.ContainsRune(line, 0) {
+				yield(&Step{}, fmt.Errorf("%s is not a script: save it as text, in UTF-8", name))
+				return
+			}
+			steps, err := p.Line(place, line)
+			held += len(line)
+			if !p.InRepeat() {
+				held = 0
+			} else if held > MaxSize {
+				yield(&Step{}, fmt.Errorf("%s: this repeat is over the limit of %d MiB", place, MaxSize>>20))
+				return
+			}
+			if err != nil {
+				steps = Script{{Place: place}}
+			}
+			for _, step := range steps {
+				if !strings.HasSuffix(line, "\n") && !strings.HasSuffix(line, "\r") {
+					step.CutOff = line
+				}
+				if !yield(step, err) {
+					return
+				}
+			}
+		}
+
+		err := lines.Err()
+		if errors.Is(err, bufio.ErrTooLong) {
+			err = fmt.Errorf("%s has a line that is over the limit of %d MiB", name, MaxSize>>20)
+		} else if err == nil {
+			err = p.Finish()
+		}
+		if err != nil {
+			yield(&Step{}, err)
+		}
+	}
+}
+
+// scanLines cuts text into lines, each with its line end. That is a line feed with any number of
+// carriage returns before it, or a carriage return alone.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(data, "\r\n")
+	after := bytes.TrimLeft(data[max(end, 0):], "\r")
+	switch {
+	case (end < 0 || len(after) == 0) && !atEOF, len(data) == 0:
+		return 0, nil, nil // More must be read to tell.
+	case end < 0:
+		advance = len(data)
+	case len(after) > 0 && after[0] == '\n':
+		advance = len(data) - len(after) + 1
+	default:
+		advance = end + 1
+	}
+	return advance, data[:advance], nil
+}
