@@ -58,7 +58,8 @@ func (f *faultyFile) ReadAt(p []byte, offset int64) (int, error) {
 func TestFileThatShrinksOrFails(t *testing.T) {
 	errDisk := errors.New("disk on fire")
 	for _, data := range oneOfEach() {
-		info, whole := st.Decode(t, data)
+		intact := st.Must(sound.OpenBytes(data))
+		info, whole := intact.Info(), st.Must(st.ReadAll(intact))
 		for readErr, want := range map[error]error{io.EOF: nil, errDisk: errDisk} {
 			file := &faultyFile{data, readErr}
 			src := st.Must(sound.Open(file, int64(len(data))))

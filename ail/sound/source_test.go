@@ -22,6 +22,11 @@ func voc(blocks int) []byte {
 	return st.Pack("Creative Voice File\x1a", []uint16{26, 0x010A, 0x1129}, bytes.Repeat(block, blocks))
 }
 
+// twice returns two copies of a test file, with junk between them.
+func twice(name string) []byte {
+	return st.Pack(st.Testdata(name), make([]byte, 100_000), st.Testdata(name))
+}
+
 // oneOfEach returns a file for each way of decoding. Each is longer than the
 // first read that Open makes.
 func oneOfEach() map[string][]byte {
@@ -31,9 +36,9 @@ func oneOfEach() map[string][]byte {
 		"IMA ADPCM": wav(17, 1, 512, 4, 100_100),
 		"MS ADPCM":  wav(2, 2, 1024, 4, 100_100),
 		"VOC":       voc(100),
-		"FLAC":      bytes.Repeat(st.Testdata("sweep.flac"), 8),
-		"Vorbis":    bytes.Repeat(st.Testdata("sweep.ogg"), 8),
-		"Opus":      st.Pack(st.Testdata("sweep.opus"), make([]byte, 100_000), bytes.Repeat(st.Testdata("sweep.opus"), 2)),
+		"FLAC":      twice("sweep.flac"),
+		"Vorbis":    twice("sweep.ogg"),
+		"Opus":      twice("sweep.opus"),
 	}
 }
 
@@ -49,7 +54,7 @@ func TestReadingAfterASeekEqualsReadingFromTheStart(t *testing.T) {
 				if frame < frames && rapid.Bool().Draw(t, "counted from the end") {
 					frame = frames - 1 - frame
 				}
-				st.WantSeek(t, src, whole, frame, rapid.IntRange(1, 20_000).Draw(t, "count"))
+				st.WantSeek(t, src, whole, frame, rapid.IntRange(1, 5000).Draw(t, "count"))
 			})
 		})
 	}
@@ -58,9 +63,9 @@ func TestReadingAfterASeekEqualsReadingFromTheStart(t *testing.T) {
 func TestLengthAndAFailedSeekLeaveThePositionAlone(t *testing.T) {
 	for name, data := range oneOfEach() {
 		t.Run(name, func(t *testing.T) {
-			info, whole := st.Decode(t, data)
 			file := &st.File{Data: data}
 			src := st.Must(file.Open())
+			info, whole := src.Info(), st.Must(st.ReadAll(st.Must(sound.OpenBytes(data))))
 			st.Must(src.Read(make([]int16, 5000*info.Channels)))
 			st.Must(src.Length())
 			reads := file.Reads

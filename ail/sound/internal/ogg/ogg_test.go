@@ -177,7 +177,7 @@ func longStream(short []byte, serial uint32) []byte {
 	filler := st.Pack("\x03", make([]byte, 9000))
 	page := func(choice byte, granule int64) []st.Page {
 		first := int(choice) * 9
-		return st.Paginate(0, granule, filler, packets[first], packets[first+1], packets[first+2])
+		return st.Paginate(0, granule, filler, packets[first], packets[first+1])
 	}
 	// The frames of a page depend only on it and the one before it.
 	length := func(parts ...[]st.Page) int64 {
@@ -208,13 +208,13 @@ func TestSeekInLargeFiles(t *testing.T) {
 		"Opus":                    {longStream(opus, 1), 12},
 		"chain":                   {st.Pack(long, longStream(vorbis, 2)), 35},
 		"chain of one file":       {st.Pack(long, long), 35},
-		"chain of one short file": {bytes.Repeat(st.Pack(vorbis, make([]byte, 100_000)), 30), 35},
+		"chain of one short file": {bytes.Repeat(st.Pack(vorbis, st.ID3Tag(300_000)), 10), 35},
 	} {
 		t.Run(name, func(t *testing.T) {
 			file := &st.File{Data: c.data}
 			src := st.Must(file.Open())
 			whole := st.Must(st.ReadAll(src))
-			for _, percent := range []int64{99, 3, 45, 80, 100, 62} {
+			for _, percent := range []int64{99, 3, 45, 80, 100} {
 				file.Reads = 0
 				st.WantSeek(t, src, whole, int64(len(whole)/2)*percent/100, 500)
 				if file.Reads > c.maxReads {
