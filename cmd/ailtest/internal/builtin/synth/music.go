@@ -4,7 +4,8 @@ import "math"
 
 // Everything with a pitch is in G major, so that the effects agree with the music.
 
-// struck sums partials, each a ratio to the note and a level. The higher ones die sooner.
+// struck makes the note of a plucked or struck instrument. Each partial is a multiple of the
+// note's frequency, and a level. The higher partials decay faster.
 func struck(note, seconds float64, partials ...[2]float64) wave {
 	return generate(seconds, func(t float64) (v float64) {
 		for _, p := range partials {
@@ -26,39 +27,39 @@ func bell(note, seconds float64) wave {
 
 func flute(note, seconds float64) wave {
 	return generate(seconds, func(t float64) float64 {
-		turns := hertz(note) * (t + 0.00013*min(1, 2*t)*sine(5*t))
-		return sine(turns) + 0.25*sine(2*turns) + 0.08*sine(3*turns)
+		cycles := hertz(note) * (t + 0.00013*min(1, 2*t)*sine(5*t))
+		return sine(cycles) + 0.25*sine(2*cycles) + 0.08*sine(3*cycles)
 	}).fade(0.05, 0.12)
 }
 
 func pad(note, seconds float64) wave {
 	return generate(seconds, func(t float64) float64 {
-		turns := hertz(note) * t
-		return sine(0.998*turns) + sine(1.002*turns) + 0.3*sine(2.001*turns)
+		cycles := hertz(note) * t
+		return sine(0.998*cycles) + sine(1.002*cycles) + 0.3*sine(2.001*cycles)
 	}).fade(0.4, 0.6)
 }
 
-// A band is a stereo recording in the making.
-type band struct{ left, right wave }
+// A mix is a stereo recording that notes are added to.
+type mix struct{ left, right wave }
 
-func newBand(seconds float64) band {
-	return band{generate(seconds, steady(0)), generate(seconds, steady(0))}
+func newMix(seconds float64) mix {
+	return mix{generate(seconds, steady(0)), generate(seconds, steady(0))}
 }
 
 // play adds a note. Pan runs from -1 on the left to 1.
-func (b band) play(start, gain, pan float64, note wave) {
+func (b mix) play(start, gain, pan float64, note wave) {
 	b.left.add(start, gain*math.Sqrt(1-pan), note)
 	b.right.add(start, gain*math.Sqrt(1+pan), note)
 }
 
-func (b band) finish() []wave {
-	return []wave{b.left.hall(0).fade(0.002, 0.8), b.right.hall(29).fade(0.002, 0.8)}
+func (b mix) finish() []wave {
+	return []wave{b.left.reverb(0).fade(0.002, 0.8), b.right.reverb(29).fade(0.002, 0.8)}
 }
 
 // theme is eight bars in 6/8 for flute and harp.
 func theme() []wave {
 	const beat, bar = 0.3, 1.8
-	b := newBand(8*bar + 1.5)
+	b := newMix(8*bar + 1.5)
 	for n, chord := range [][3]float64{
 		{55, 62, 71}, {52, 59, 67}, {48, 55, 64}, {50, 57, 66}, {55, 62, 71}, {48, 55, 64}, {50, 57, 66}, {55, 62, 71},
 	} {
@@ -85,7 +86,7 @@ func theme() []wave {
 // menu is a music box.
 func menu() []wave {
 	const beat = 0.22
-	b := newBand(6)
+	b := newMix(6)
 	for i, note := range []float64{79, 83, 86, 91, 88, 84, 79, 84, 86, 81, 78, 81, 83, 79, 74, 83, 79} {
 		b.play(float64(i)*beat, 0.5, (note-82)/15, bell(note, 1.8))
 	}

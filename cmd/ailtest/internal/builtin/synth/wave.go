@@ -20,7 +20,7 @@ func generate(seconds float64, at func(t float64) float64) wave {
 	return w
 }
 
-func sine(turns float64) float64 { return math.Sin(2 * math.Pi * turns) }
+func sine(cycles float64) float64 { return math.Sin(2 * math.Pi * cycles) }
 
 // hertz returns the frequency of a MIDI note.
 func hertz(note float64) float64 { return 440 * math.Exp2((note-69)/12) }
@@ -30,7 +30,7 @@ func noise(seed uint64, seconds float64) wave {
 	return generate(seconds, func(float64) float64 { return random.NormFloat64() })
 }
 
-// add mixes other in from a time on. What passes the end comes round to the start, as in a loop.
+// add mixes other into w, starting at a time in seconds. Whatever runs past the end wraps to the start, as in a loop.
 func (w wave) add(start, gain float64, other wave) wave {
 	for i, v := range other {
 		w[(int(start*rate)+i)%len(w)] += gain * v
@@ -38,7 +38,7 @@ func (w wave) add(start, gain float64, other wave) wave {
 	return w
 }
 
-// shape multiplies by a function of the time.
+// shape multiplies the wave by a function of the time.
 func (w wave) shape(gain func(t float64) float64) wave {
 	for i := range w {
 		w[i] *= gain(float64(i) / rate)
@@ -46,7 +46,7 @@ func (w wave) shape(gain func(t float64) float64) wave {
 	return w
 }
 
-// fade rises from silence and returns to it, over so many seconds each.
+// fade fades the wave in and out. Both lengths are in seconds.
 func (w wave) fade(in, out float64) wave {
 	length := float64(len(w)) / rate
 	return w.shape(func(t float64) float64 {
@@ -55,8 +55,9 @@ func (w wave) fade(in, out float64) wave {
 	})
 }
 
-// band keeps what lies near a moving frequency. It goes round twice, so that a loop has no seam.
-func (w wave) band(q float64, centre func(t float64) float64) wave {
+// bandPass is a state-variable filter whose centre frequency may change with time. It runs over
+// the wave twice, so that it starts in the state in which it ends and a loop has no seam.
+func (w wave) bandPass(q float64, centre func(t float64) float64) wave {
 	out := make(wave, len(w))
 	var low, band float64
 	for n := range 2 * len(w) {
@@ -72,8 +73,8 @@ func (w wave) band(q float64, centre func(t float64) float64) wave {
 
 func steady(value float64) func(float64) float64 { return func(float64) float64 { return value } }
 
-// hall adds reverberation: damped echoes, whose delays in frames are stretched by spread.
-func (w wave) hall(spread int) wave {
+// reverb adds damped echoes. Spread is added to each delay, in frames, so that the two channels can differ.
+func (w wave) reverb(spread int) wave {
 	out := slices.Clone(w)
 	for _, delay := range []int{811, 947, 1093, 1277, 1451, 1637} {
 		line, damped := make(wave, delay+spread), 0.0
