@@ -90,9 +90,10 @@ func listen(recording []int16) heard {
 func (h heard) buggy() bool { return h.buggyLeft+h.buggyRight > audible/4 }
 
 // waitToHear waits until the speakers play what is wanted, so that the test does not depend on the machine's speed.
-func (d *desktop) waitToHear(what string, wanted func(heard) bool) (h heard) {
+func (d *desktop) waitToHear(what string, wanted func(heard) bool) {
 	d.t.Helper()
 	var recording []int16
+	var h heard
 	found := eventually(func() bool {
 		recording = d.recording()
 		h = listen(recording)
@@ -102,7 +103,6 @@ func (d *desktop) waitToHear(what string, wanted func(heard) bool) (h heard) {
 		d.t.Fatalf("never heard %s; the last sound was %+v", what, h)
 	}
 	d.t.Logf("%5.1f s: %s", float64(len(recording))/2/ail.SampleRate, what)
-	return h
 }
 
 // startExample builds and starts the example, gives it the focus, and returns its window.
