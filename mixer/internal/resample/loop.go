@@ -53,10 +53,14 @@ func (c *LoopCache) Holds(p *Plan) bool {
 // It returns how many of the n output frames from pos on AddTo may read, which is at least one.
 // As for Save, the source frames around them must belong to the repeating sound.
 func (r *Reader) LoadSaved(c *LoopCache, p *Plan, pos Position, n int) int {
-	r.plan, r.frames, r.pos = p, c.frames, p.splinePosition(pos)
-	r.pos.Frame = (r.pos.Frame - c.first) % int64(c.length)
-	if r.pos.Frame < 0 {
-		r.pos.Frame += int64(c.length)
+	pos, length := p.splinePosition(pos), int64(c.length)
+	pos.Frame -= c.first
+	if pos.Frame < 0 || pos.Frame >= length {
+		// Renumber the frames for the pass that pos is in, so that the next calls need no division.
+		offset := (pos.Frame%length + length) % length
+		c.first += pos.Frame - offset
+		pos.Frame = offset
 	}
-	return r.pos.StepsBefore(int64(c.length), n, p.splineStep)
+	r.plan, r.frames, r.pos = p, c.frames, pos
+	return pos.StepsBefore(length, n, p.splineStep)
 }
