@@ -1,5 +1,11 @@
-// The IMA decoder and encoder share this lookup in imaStepRows.
+// The IMA decoder and encoder share these lookups.
 
+// imaIndexRises is imaIndexChanges plus one, as a byte for each of the 16 codes.
+DATA  imaIndexRises<>+0(SB)/8, $0x0907050300000000
+DATA  imaIndexRises<>+8(SB)/8, $0x0907050300000000
+GLOBL imaIndexRises<>(SB), RODATA|NOPTR, $16
+
+// LOOK_UP_BYTES looks Y2 up in the low or the high bytes of one of imaStepRows.
 #define LOOK_UP_BYTES(row, half, y) \
 	VBROADCASTI128 ·imaStepRows+(32*row+16*half)(SB), y; \
 	VPSHUFB        Y2, y, y

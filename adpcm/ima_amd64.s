@@ -13,11 +13,6 @@
 //	Y10     imaIndexRises
 //	Y11-15  constants
 
-// imaIndexChanges plus one, for each of the 16 codes.
-DATA  imaIndexRises<>+0(SB)/8, $0x0907050300000000
-DATA  imaIndexRises<>+8(SB)/8, $0x0907050300000000
-GLOBL imaIndexRises<>(SB), RODATA|NOPTR, $16
-
 #define ONES      Y11
 #define NIBBLE    Y12
 #define MAX_INDEX Y13

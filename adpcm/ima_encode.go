@@ -11,9 +11,9 @@ func imaHeaderIndexes() (indexes []int32) {
 // imaPredictor is IMA's prediction, the last sample, in the form of an MS predictor.
 var imaPredictor = [2]int16{256, 0}
 
-// imaStepGrowth is about what each magnitude multiplies the step by. The search uses it
-// because looking up the exact step is slow in vector code.
-var imaStepGrowth = [imaNegative]float32{0.91, 0.91, 0.91, 0.91, 1.21, 1.46, 1.77, 2.14}
+// imaHalfGrowth is about half of what each magnitude multiplies the step by, in 256ths.
+// The search uses it because looking up the exact step is slow in vector code.
+var imaHalfGrowth = [imaNegative]uint8{116, 116, 116, 116, 155, 187, 227, 255}
 
 // imaCode returns the code of a level. Its change is about (2*level+1)/8 steps.
 func imaCode(level int32) byte {
@@ -26,8 +26,7 @@ func imaCode(level int32) byte {
 // imaLevelUnder returns the level just under a change. It may be out of range.
 func imaLevelUnder(change, index int32) int32 {
 	step := imaSteps[index]
-	// Counting from the lowest level makes the conversion round down wherever that matters.
-	return int32(float32(4*change+8*step-step>>1)*(1/float32(step))) + lowestLevel
+	return levelUnder(8*change-step, 2*step)
 }
 
 // packIMA writes one channel's header and codes into a block of zeros.

@@ -13,7 +13,7 @@ const (
 var standardCoefficients = [...][2]int16{{256, 0}, {512, -256}, {0, 0}, {192, 64}, {240, 0}, {460, -208}, {392, -232}}
 
 // msAdaptation scales the delta after each code, in 256ths.
-var msAdaptation = [16]int32{230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230}
+var msAdaptation = [16]int16{230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230}
 
 // predictor weighs the last two samples, in 256ths.
 type predictor struct{ last, older int32 }
@@ -27,7 +27,7 @@ func (s state) nextMS(prediction, code int32) state {
 	return state{
 		last:  clamp16(prediction + code*s.step),
 		older: s.last,
-		step:  max(msMinDelta, msAdaptation[code&15]*s.step>>8),
+		step:  max(msMinDelta, int32(msAdaptation[code&15])*s.step>>8),
 	}
 }
 

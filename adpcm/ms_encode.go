@@ -16,15 +16,8 @@ func msHeaderDeltas() (deltas []int32) {
 // msMaxChange limits a level times its delta. Within it, no level adapts the delta past msMaxDelta.
 const msMaxChange = 87000
 
-// msLevels returns the level just under a change, which may be out of range, and the
-// range of levels that keep delta within msMaxDelta. An MS code is its level.
-func msLevels(change, delta int32) (under, lowest, highest int32) {
-	inverse := 1 / float32(delta)
-	limit := int32(msMaxChange * inverse)
-	// Counting from the lowest level makes the conversion round down wherever that matters.
-	under = int32(float32(change+8*delta)*inverse) + lowestLevel
-	return under, max(-limit, lowestLevel), min(limit, highestLevel)
-}
+// msLevelLimit returns the largest magnitude of a level that may follow a delta. An MS code is its level.
+func msLevelLimit(delta int32) int32 { return msMaxChange / delta }
 
 // packMS writes one channel's header and codes into a block of zeros.
 func packMS(block []byte, channel, channels int, choice byte, start state, codes []byte) {

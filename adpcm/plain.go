@@ -9,6 +9,6 @@ func (f Format) decodeBatches(dst []int16, src []byte) ([]int16, []byte) { retur
 
 func (c Codec) follow(p *paths, n int, targets []target) { c.followPlain(p, n, targets) }
 
-func (c Codec) branch(p *paths, targets []target, links [][pathCount]link) {
+func (c Codec) branch(p *paths, targets []target, links []linkRow) {
 	c.branchPlain(p, targets, links)
 }

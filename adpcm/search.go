@@ -17,24 +17,17 @@ const pathCount = 32
 
 // paths holds the ends of the paths, laid out for vector instructions.
 type paths struct {
-	history   [pathCount][2]int16 // the last sample, and the one before it
-	predictor [pathCount][2]int16 // in 256ths; for IMA it is imaPredictor
-	cost      [pathCount]float32  // the sum of squared errors, and of charges for small steps
-	step      [pathCount]int16    // IMA's step index, or MS's delta
+	last, older, step [pathCount]int16    // These make up each path's state.
+	predictor         [pathCount][2]int16 // For IMA it is imaPredictor.
+	cost              [pathCount]float32  // The sum of the costs of the path's choices.
 }
 
 func (p *paths) state(i int) state {
-	return state{int32(p.history[i][0]), int32(p.history[i][1]), int32(p.step[i])}
+	return state{int32(p.last[i]), int32(p.older[i]), int32(p.step[i])}
 }
 
-func (p *paths) setState(i int, s state) {
-	p.history[i], p.step[i] = [2]int16{int16(s.last), int16(s.older)}, int16(s.step)
-}
-
-// start makes path i begin at s.
-func (p *paths) start(i int, s state, predictor [2]int16) {
-	p.setState(i, s)
-	p.predictor[i], p.cost[i] = predictor, 0
+func (p *paths) set(i int, s state, cost float32) {
+	p.last[i], p.older[i], p.step[i], p.cost[i] = int16(s.last), int16(s.older), int16(s.step), cost
 }
 
 // A level is a code, numbered by the change that it makes: from -8, the greatest fall,
@@ -42,144 +35,138 @@ func (p *paths) start(i int, s state, predictor [2]int16) {
 const (
 	lowestLevel  = -8
 	highestLevel = 7
+	levelRange   = highestLevel - lowestLevel
 )
 
-// A link leads from a path back to its parent. It is twice the level that the path took, plus
-// upperParent if path i descends from path (i+pathCount)/2 and not from path i/2.
-type link int16
+// levelUnder divides and rounds down. A result that is far below the range of levels may be inexact.
+func levelUnder(dividend, divisor int32) int32 {
+	const offset = 2 * levelRange // Go's division rounds down only if the result is positive.
+	return (dividend+offset*divisor)/divisor - offset
+}
 
-const upperParent link = 1
+// A linkRow leads from each path back to its parent. The link of path i is at [i%2][i/2]. It is twice
+// the level that the path took, plus 1 if the parent is path (i+pathCount)/2 and not path i/2.
+type linkRow [2][pathCount / 2]int16
 
 // A target is a sample to be encoded.
 type target struct {
-	sample int32
-	// The two choices are this many levels below and above the level just under the sample.
-	below, above int32
-	// wantedStep is the step size that the next few samples need.
-	wantedStep float32
+	sample     int32
+	offsets    [2]int16 // How far the low and the high choice are from the level just under the sample.
+	wantedStep int16    // The step that the next few samples need.
 }
 
 // appendTargets appends a target for each sample. It leaves their wantedStep at 0.
 func appendTargets(targets []target, samples []int16) []target {
 	// At full scale the decoder's clamp hides an overshoot, so the greatest change costs no more
 	// than a small one, and it keeps the step large for the next edge.
-	const fullScale, farthest = 32700, highestLevel - lowestLevel
+	const fullScale = 32700
 	for _, sample := range samples {
-		t := target{sample: int32(sample), above: 1}
+		t := target{sample: int32(sample), offsets: [2]int16{0, 1}}
 		if sample > fullScale {
-			t.above = farthest
+			t.offsets[1] = levelRange
 		} else if sample < -fullScale {
-			t.below = farthest
+			t.offsets[0] = -levelRange
 		}
 		targets = append(targets, t)
 	}
 	return targets
 }
 
-// The search sees only five samples ahead, but a step may need longer to grow before a loud
-// passage. So competing paths are charged for the square of what its step lacks.
-// These values gave the least error on music and speech.
+// The search sees only five samples ahead, but a step may need longer to grow before a loud passage.
+// So a choice costs the square of its error, plus the square of how far its step falls short of
+// wantedStep. For IMA, half the step is compared. These values, in 64ths, gave the least error on music and speech.
 const (
-	wantedStepDecay  = 54 // in 64ths, for each sample further ahead
-	imaStepPerChange = 1 / 1.5
-	msStepPerChange  = 1 / 6.0
+	imaWantedStep   = 21 // The share of a coming change that the step should have.
+	msWantedStep    = 11
+	wantedStepDecay = 54 // The factor for each sample by which that change is further away.
 )
-
-// These are variables so that the kernels can read them.
-var imaShortfallWeight, msShortfallWeight float32 = 0.22, 2
 
 // setWantedSteps fills in the wantedStep of each target, from the changes that follow it.
 func (c Codec) setWantedSteps(targets []target, start state, p predictor) {
-	stepPerChange := float32(imaStepPerChange)
+	share := int32(imaWantedStep)
 	if c == MS {
-		stepPerChange = msStepPerChange
+		share = msWantedStep
 	}
-	var wanted int32 // the largest change ahead, reduced for its distance
+	var largest int32
 	for i := len(targets) - 2; i >= 0; i-- {
 		before := state{last: targets[i].sample, older: start.last}
 		if i > 0 {
 			before.older = targets[i-1].sample
 		}
 		change := targets[i+1].sample - p.predict(before)
-		wanted = max(change, -change, wanted*wantedStepDecay>>6)
-		targets[i].wantedStep = float32(wanted) * stepPerChange
+		largest = max(change, -change, largest*wantedStepDecay>>6)
+		targets[i].wantedStep = int16(min(largest*share>>6, math.MaxInt16))
 	}
 }
 
 // A choice is one of the two ways in which a path can go on.
 type choice struct {
 	state
-	level     int32
-	error     float32 // squared
-	shortfall float32 // the charge for a step that is too small
+	level int32
+	cost  float32 // The cost of the whole path.
 }
 
-// choices sets the two ways in which path i can go on.
-func (c Codec) choices(both *[2]choice, p *paths, i int, t *target) {
+// choices sets the low and the high choice of path i, whose cost so far is given.
+func (c Codec) choices(both *[2]choice, p *paths, i int, cost float32, t *target) {
 	s := p.state(i)
 	prediction := newPredictor(p.predictor[i]).predict(s)
-	var under, lowest, highest int32
+	var under, limit int32
 	if c == MS {
-		under, lowest, highest = msLevels(t.sample-prediction, s.step)
+		under, limit = levelUnder(t.sample-prediction, s.step), msLevelLimit(s.step)
 	} else {
-		under, lowest, highest = imaLevelUnder(t.sample-prediction, s.step), lowestLevel, highestLevel
+		under = imaLevelUnder(t.sample-prediction, s.step)
 	}
-	under = max(lowest, min(under, highest-1))
-	both[0].level, both[1].level = max(under-t.below, lowest), min(under+t.above, highest)
-
-	for side := range both {
-		next := &both[side]
-		var stepSize, weight float32
+	for side := range int32(2) {
+		level := max(lowestLevel+side, min(under+int32(t.offsets[side]), highestLevel-1+side))
+		var next state
+		var step int32
 		if c == MS {
-			next.state = s.nextMS(prediction, next.level)
-			stepSize, weight = float32(next.step), msShortfallWeight
+			level = max(-limit, min(level, limit))
+			next = s.nextMS(prediction, level)
+			step = next.step
 		} else {
-			code := imaCode(next.level)
-			next.state = s.nextIMA(code)
-			next.older = s.last
-			stepSize, weight = float32(float32(imaSteps[s.step])*imaStepGrowth[code&^imaNegative]), imaShortfallWeight
+			code := imaCode(level)
+			next = s.nextIMA(code)
+			step = imaSteps[s.step] * int32(imaHalfGrowth[code&^imaNegative]) >> 8
 		}
-		// The conversions forbid fused multiply-adds, which would round differently from the kernels.
-		miss, lack := float32(t.sample-next.last), max(t.wantedStep-stepSize, 0)
-		next.error, next.shortfall = float32(miss*miss), float32(float32(lack*lack)*weight)
+		// The kernels have 16 bits for the error. A larger one is rare, and soon followed by smaller ones.
+		miss, shortfall := clamp16(next.last-t.sample), max(int32(t.wantedStep)-step, 0)
+		both[side] = choice{next, level, cost + float32(miss*miss+shortfall*shortfall)}
 	}
 }
 
-// followPlain moves each of the first n paths through targets by itself, always by the nearer choice.
+// followPlain moves each of the first n paths through targets by itself, always by the cheaper choice.
 func (c Codec) followPlain(p *paths, n int, targets []target) {
 	var both [2]choice
 	for at := range targets {
 		for i := range n {
-			c.choices(&both, p, i, &targets[at])
-			nearer := &both[0]
-			if both[1].error < nearer.error {
-				nearer = &both[1]
+			c.choices(&both, p, i, p.cost[i], &targets[at])
+			cheaper := &both[0]
+			if both[1].cost < cheaper.cost {
+				cheaper = &both[1]
 			}
-			p.setState(i, nearer.state)
-			p.cost[i] += nearer.error
+			p.set(i, cheaper.state, cheaper.cost)
 		}
 	}
 }
 
 // branchPlain moves all paths through targets, letting them compete, and writes a row of links
 // for each target. Costs are kept relative to path 0, so that they stay precise as floats.
-func (c Codec) branchPlain(p *paths, targets []target, links [][pathCount]link) {
+func (c Codec) branchPlain(p *paths, targets []target, links []linkRow) {
+	const half = pathCount / 2
 	var lower, upper [2]choice
 	for at := range targets {
 		parents := *p
-		for i := range pathCount / 2 {
-			c.choices(&lower, &parents, i, &targets[at])
-			c.choices(&upper, &parents, i+pathCount/2, &targets[at])
+		for i := range half {
+			c.choices(&lower, &parents, i, parents.cost[i]-parents.cost[0], &targets[at])
+			c.choices(&upper, &parents, i+half, parents.cost[i+half]-parents.cost[0], &targets[at])
 			for side := range 2 {
-				winner, parent := &lower[side], link(0)
-				cost := parents.cost[i] - parents.cost[0] + lower[side].shortfall + lower[side].error
-				upperCost := parents.cost[i+pathCount/2] - parents.cost[0] + upper[side].shortfall + upper[side].error
-				if upperCost < cost {
-					winner, parent, cost = &upper[side], upperParent, upperCost
+				winner, isUpper := &lower[side], int32(0)
+				if upper[side].cost < winner.cost {
+					winner, isUpper = &upper[side], 1
 				}
-				child := 2*i + side
-				p.setState(child, winner.state)
-				p.cost[child], links[at][child] = cost, link(2*winner.level)+parent
+				p.set(2*i+side, winner.state, winner.cost)
+				links[at][side][i] = int16(2*winner.level + isUpper)
 			}
 		}
 	}
@@ -188,9 +175,9 @@ func (c Codec) branchPlain(p *paths, targets []target, links [][pathCount]link) 
 // A searcher holds the memory that searches reuse.
 type searcher struct {
 	codec   Codec
-	paths   *paths // allocated by itself, which aligns it for the kernels
+	paths   *paths // It is allocated by itself, which aligns it for the kernels.
 	targets []target
-	links   [][pathCount]link
+	links   []linkRow
 }
 
 func newSearcher(codec Codec) *searcher { return &searcher{codec: codec, paths: new(paths)} }
@@ -204,7 +191,8 @@ func (s *searcher) search(codes []byte, start state, pair [2]int16) state {
 	s.links = slices.Grow(s.links[:0], len(s.targets))[:len(s.targets)]
 	p := s.paths
 	for i := range pathCount {
-		p.start(i, start, pair)
+		p.set(i, start, 0)
+		p.predictor[i] = pair
 	}
 	s.codec.branch(p, s.targets, s.links)
 
@@ -218,16 +206,16 @@ func (s *searcher) search(codes []byte, start state, pair [2]int16) state {
 	}
 	links := s.links
 	for at, i := len(links)-1, uint(best); at >= 0; at-- {
-		via := links[at][i%pathCount]
-		codes[at] = codeOf[via>>1&15]
-		i = i/2 + uint(via&upperParent)*pathCount/2
+		link := links[at][i%2][i%pathCount/2]
+		codes[at] = codeOf[link>>1&15]
+		i = i/2 + uint(link&1)*pathCount/2
 	}
 	return p.state(best)
 }
 
 // A candidate is a way to start a block.
 type candidate struct {
-	predictor int // its place among the coefficients
+	predictor int // Its index among the coefficients.
 	step      int32
 	cost      float32
 }
@@ -238,7 +226,8 @@ func (s *searcher) measure(candidates []candidate, header state, coefficients []
 		p := s.paths
 		for i := range pathCount {
 			c := batch[min(i, len(batch)-1)] // The kernels need valid values in their spare lanes.
-			p.start(i, state{header.last, header.older, c.step}, coefficients[c.predictor])
+			p.set(i, state{header.last, header.older, c.step}, 0)
+			p.predictor[i] = coefficients[c.predictor]
 		}
 		s.codec.follow(p, len(batch), s.targets[:min(n, len(s.targets))])
 		for i := range batch {

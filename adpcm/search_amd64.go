@@ -9,15 +9,15 @@ func (c Codec) follow(p *paths, n int, targets []target) {
 		c.followPlain(p, n, targets)
 	case c == IMA:
 		followIMAAVX2(p, targets)
-	case n <= 8:
-		followEightMSAVX2(p, targets)
+	case n <= pathCount/2:
+		followLowerMSAVX2(p, targets)
 	default:
 		followMSAVX2(p, targets)
 	}
 }
 
 // branch is branchPlain, with a vector kernel where there is one.
-func (c Codec) branch(p *paths, targets []target, links [][pathCount]link) {
+func (c Codec) branch(p *paths, targets []target, links []linkRow) {
 	switch {
 	case !hasKernels || len(targets) == 0:
 		c.branchPlain(p, targets, links)
@@ -35,10 +35,10 @@ func followIMAAVX2(p *paths, targets []target)
 func followMSAVX2(p *paths, targets []target)
 
 //go:noescape
-func followEightMSAVX2(p *paths, targets []target)
+func followLowerMSAVX2(p *paths, targets []target)
 
 //go:noescape
-func branchIMAAVX2(p *paths, targets []target, links [][pathCount]link)
+func branchIMAAVX2(p *paths, targets []target, links []linkRow)
 
 //go:noescape
-func branchMSAVX2(p *paths, targets []target, links [][pathCount]link)
+func branchMSAVX2(p *paths, targets []target, links []linkRow)

@@ -4,260 +4,328 @@
 #include "textflag.h"
 #include "ima_amd64.h"
 
-// These are the AVX2 versions of followPlain and branchPlain. The 32 paths fill four vectors.
+// These are the AVX2 versions of followPlain and branchPlain. A vector holds 16 paths as 16-bit
+// values, so there is a lower and an upper vector of paths.
 //
-// The work on one vector is a long chain in which each instruction waits for the last. So it is
-// cut into short stages, and ALL runs a stage on the four vectors before the next stage starts.
-// A stage takes the vector's four registers, a to d, and the number i of its first path.
+// The work on a vector is a long chain in which each instruction waits for the last. So it is cut into
+// short stages, and each stage runs on four groups of registers before the next stage starts. A stage
+// is given its group's registers a to d, the number i of the vector's first path, and n, which is 0 or 1:
+//
+//   - In the stages that find the level under the target, n chooses the half of the vector that
+//     UNPACK widens to 32 bits: lanes 0-3 and 8-11, or lanes 4-7 and 12-15.
+//   - In the later stages, n chooses the path's low or high choice.
 //
 //	BX  the paths           SI  the target, advancing
 //	R8  the scratch space   CX  the number of targets left
 //	DI  the row of links
 
-#define FIRST(STAGE) STAGE(Y0, Y1, Y2, Y3, 0)
+#define LOWER(STAGE) \
+	STAGE(Y0, Y1, Y2, Y3, 0, 0, VPUNPCKLWD); \
+	STAGE(Y4, Y5, Y6, Y7, 0, 1, VPUNPCKHWD)
 
-#define FIRST_TWO(STAGE) \
-	FIRST(STAGE); \
-	STAGE(Y4, Y5, Y6, Y7, 8)
+#define BOTH(STAGE) \
+	LOWER(STAGE);                               \
+	STAGE(Y8, Y9, Y10, Y11, 16, 0, VPUNPCKLWD); \
+	STAGE(Y12, Y13, Y14, Y15, 16, 1, VPUNPCKHWD)
 
-#define ALL(STAGE) \
-	FIRST_TWO(STAGE);            \
-	STAGE(Y8, Y9, Y10, Y11, 16); \
-	STAGE(Y12, Y13, Y14, Y15, 24)
+#define TWO_PAIRS(first, second) (0x100000001 * ((first)&0xffff | ((second)&0xffff)<<16))
 
-#define CONSTANT(name, value) \
-	DATA  name<>+0(SB)/4, $(value);  \
-	DATA  name<>+4(SB)/4, $(value);  \
-	DATA  name<>+8(SB)/4, $(value);  \
-	DATA  name<>+12(SB)/4, $(value); \
-	DATA  name<>+16(SB)/4, $(value); \
-	DATA  name<>+20(SB)/4, $(value); \
-	DATA  name<>+24(SB)/4, $(value); \
-	DATA  name<>+28(SB)/4, $(value); \
+// FILL fills the vector at an offset in name with a pair of 16-bit values.
+#define FILL(name, offset, first, second) \
+	DATA name<>+(offset+0)(SB)/8, $TWO_PAIRS(first, second);  \
+	DATA name<>+(offset+8)(SB)/8, $TWO_PAIRS(first, second);  \
+	DATA name<>+(offset+16)(SB)/8, $TWO_PAIRS(first, second); \
+	DATA name<>+(offset+24)(SB)/8, $TWO_PAIRS(first, second)
+
+#define PAIRS(name, first, second) \
+	FILL(name, 0, first, second); \
 	GLOBL name<>(SB), RODATA|NOPTR, $32
+
+#define CONSTANT(name, value) PAIRS(name, value, value)
+
+// BY_CHOICE defines two vectors: value for the low choice, and one more for the high choice.
+#define BY_CHOICE(name, value) \
+	FILL(name, 0, value, value);      \
+	FILL(name, 32, value+1, value+1); \
+	GLOBL name<>(SB), RODATA|NOPTR, $64
 
 CONSTANT(zero, 0)
 CONSTANT(one, 1)
 CONSTANT(two, 2)
-CONSTANT(floatOne, 0x3f800000)
-CONSTANT(sixteens, 0x10101010)
-CONSTANT(lowestSample, -32768)
-CONSTANT(highestSample, 32767)
-CONSTANT(lowestLevel, const_lowestLevel)
-CONSTANT(highestLevel, const_highestLevel)
-CONSTANT(upperParent, const_upperParent<<16)
+CONSTANT(minusOne, -1)
+CONSTANT(signBit, 0x8000)
+CONSTANT(sixteens, 0x1010)
 CONSTANT(maxIndex, const_imaMaxIndex)
 CONSTANT(minDelta, const_msMinDelta)
-CONSTANT(maxChange, 0x47a9ec00) // msMaxChange, as a float
+CONSTANT(twiceInBothBytes, 0x0202)
+CONSTANT(oneInHighByte, 0x0100)
+PAIRS(imaDividendFactors, -8, -1)
+PAIRS(imaDivisorFactors, 0, 2)
+BY_CHOICE(lowestLevel, const_lowestLevel)
+BY_CHOICE(highestLevel, const_highestLevel-1)
 
-// The scratch space starts with rows that hold 32 bits for each path.
-#define ROW(row, i)      (128*(row)+4*(i))(R8)
-#define PREDICTION(i)    ROW(0, i)
-#define OLDER(i)         ROW(1, i) // the last sample, in the upper 16 bits
-#define PARENT_COST(i)   ROW(2, i)
-#define LOW_LEVEL(i)     ROW(3, i)
-#define HIGH_LEVEL(i)    ROW(4, i)
-#define LOW_COST(i)      ROW(5, i) // this and the next two keep the results of the low choice
-#define LOW_HISTORY(i)   ROW(6, i)
-#define LOW_STEP(i)      ROW(7, i)
-#define SIZE(shift, i)   ROW(8+shift, i) // the step size, shifted right by 0 to 3
-#define FLOAT_SIZE(i)    ROW(12, i)
-#define INDEX(i)         ROW(13, i)
+// The scratch space has rows of four vectors, one for each group of registers.
+#define ROW(row, i, n) (128*(row)+4*(i)+32*(n))(R8)
+
+// These rows hold 32-bit values, for each half of each vector.
+#define PARENT_COST(i, n) ROW(0, i, n)
+#define UNDER(i, n)       ROW(1, i, n)
+#define PREDICTOR(i, n)   ROW(2, i, n) // This row and the next three serve MS only.
+#define PREDICTION(i, n)  ROW(3, i, n)
+#define DELTA(i, n)       ROW(4, i, n)
+#define LIMIT(i, n)       ROW(5, i, n)
+
+// These rows hold 16-bit values, for each choice of each vector.
+#define LEVEL(i, n)     ROW(6, i, n)
+#define NEXT_LAST(i, n) ROW(7, i, n)
+#define NEXT_STEP(i, n) ROW(8, i, n)
+
+// These vectors hold the IMA step size, shifted right by 0 to 3 bits.
+#define SIZE(shift, i) (128*9+8*(i)+32*(shift))(R8)
 
 // These vectors hold the same value for every path.
-#define SAMPLE      ROW(14, 0)
-#define BELOW       ROW(14, 8)
-#define ABOVE       ROW(14, 16)
-#define WANTED_STEP ROW(14, 24)
-#define FIRST_COST  ROW(15, 0)
-#define WEIGHT      ROW(15, 8)
+#define SAMPLE      ROW(11, 0, 0)
+#define WIDE_SAMPLE ROW(11, 0, 1)
+#define OFFSET(n)   ROW(11, 16, n)
+#define WANTED_STEP ROW(12, 0, 0)
+#define FIRST_COST  ROW(12, 0, 1)
+#define MAX_CHANGE  ROW(12, 16, 0)
 
-// This holds the IMA step sizes as they are looked up, with 16 bits for each path.
-#define LOOKED_UP(i) (128*15+64+2*(i))(R8)
+#define LAST(i)  (paths_last+2*(i))(BX)
+#define OLDER(i) (paths_older+2*(i))(BX)
+#define STEP(i)  (paths_step+2*(i))(BX)
 
-#define BROADCAST(from, to) \
-	VPBROADCASTD from, Y0; \
-	VMOVDQU      Y0, to
-
-// INVERT takes the step size in d, and leaves it as a float in b and its inverse in c.
-#define INVERT(a, b, c, d, i) \
-	VMOVDQU   d, SIZE(0, i);     \
-	VCVTDQ2PS d, b;              \
-	VMOVUPS   floatOne<>(SB), c; \
-	VDIVPS    b, c, c
-
-// PREDICT leaves the change from the prediction to the target in a. It loads by halves, as the
-// history was stored, because most processors cannot forward two stores to one load.
-#define PREDICT(a, b, c, d, i) \
-	LOAD_HALVES(paths_history+4*i, a, b);     \
-	VPMADDWD (paths_predictor+4*i)(BX), a, b; \
-	VPSRAD   $8, b, b;                        \
-	VMOVDQU  b, PREDICTION(i);                \
-	VPSLLD   $16, a, a;                       \
-	VMOVDQU  a, OLDER(i);                     \
-	VMOVDQU  SAMPLE, a;                       \
-	VPSUBD   b, a, a
-
-#define LOAD_HALVES(offset, y, spare) \
-	VBROADCASTI128 (offset)(BX), y;        \
-	VBROADCASTI128 (offset+16)(BX), spare; \
+// LOAD_HALF loads a 32-bit field of the paths, for the lanes that UNPACK widens.
+#define LOAD_HALF(field, i, n, y, spare) \
+	VBROADCASTI128 (field+4*i+16*n)(BX), y;        \
+	VBROADCASTI128 (field+4*i+16*n+32)(BX), spare; \
 	VPBLENDD       $0xf0, spare, y, y
 
-// DIVIDE turns the change in a into the level under it.
-#define DIVIDE(a, b, c, d, i) \
-	VPSLLD     $3, d, d; \
-	VPADDD     d, a, a;  \
-	VCVTDQ2PS  a, a;     \
-	VMULPS     c, a, a;  \
+#define LOAD_COST(a, b, c, d, i, n, UNPACK) \
+	LOAD_HALF(paths_cost, i, n, c, d); \
+	VSUBPS  FIRST_COST, c, c;          \
+	VMOVUPS c, PARENT_COST(i, n)
+
+// DIVIDE divides a by b as floats, and STORE_UNDER rounds that down. Wherever the quotient
+// is near the range of levels, the result is exactly that of integer division.
+#define DIVIDE(a, b, c, d, i, n, UNPACK) \
+	VCVTDQ2PS a, a; \
+	VCVTDQ2PS b, b; \
+	VDIVPS    b, a, a
+
+#define STORE_UNDER(a, b, c, d, i, n, UNPACK) \
+	VROUNDPS   $9, a, a; \
 	VCVTTPS2DQ a, a;     \
-	VPADDD     lowestLevel<>(SB), a, a
+	VMOVDQU    a, UNDER(i, n)
 
-// CHOOSE_LEVELS takes the level under the change in a, and the range of levels in c and d.
-#define CHOOSE_LEVELS(a, b, c, d, i) \
-	VPSUBD  one<>(SB), d, b;  \
-	VPMINSD b, a, a;          \
-	VPMAXSD c, a, a;          \
-	VPADDD  ABOVE, a, b;      \
-	VPSUBD  BELOW, a, a;      \
-	VPMINSD d, b, b;          \
-	VPMAXSD c, a, a;          \
-	VMOVDQU b, HIGH_LEVEL(i); \
-	VMOVDQU a, LOW_LEVEL(i)
+// CHOOSE_LEVEL leaves the choice's level in a.
+#define CHOOSE_LEVEL(a, b, c, d, i, n, UNPACK) \
+	VMOVDQU   UNDER(i, 0), a;                 \
+	VPACKSSDW UNDER(i, 1), a, a;              \
+	VPADDSW   OFFSET(n), a, a;                \
+	VPMAXSW   lowestLevel<>+(32*n)(SB), a, a; \
+	VPMINSW   highestLevel<>+(32*n)(SB), a, a
 
-// Each codec has two macros, which take ALL or FIRST:
-//
-//	LEVELS  finds the two levels of each path, and leaves the low one in a.
-//	STEP    takes a level in a and keeps it there. It leaves the level's change in b,
-//	        the next step in c, and that step's size in d, as a float.
+// MS_CHOICES and IMA_CHOICES take LOWER or BOTH. For each choice they store the level, and leave
+// the next sample in b, the next step in c, and in d the size that is compared with WANTED_STEP.
 
-#define MS_SIZE(a, b, c, d, i) VPMOVZXWD (paths_step+2*i)(BX), d
+#define MS_PREDICT(a, b, c, d, i, n, UNPACK) \
+	VMOVDQU  LAST(i), c;            \
+	UNPACK   OLDER(i), c, c;        \
+	VPMADDWD PREDICTOR(i, n), c, c; \
+	VPSRAD   $8, c, c;              \
+	VMOVDQU  c, PREDICTION(i, n);   \
+	VMOVDQU  WIDE_SAMPLE, a;        \
+	VPSUBD   c, a, a;               \
+	VMOVDQU  STEP(i), b;            \
+	UNPACK   zero<>(SB), b, b;      \
+	VMOVDQU  b, DELTA(i, n)
 
-#define MS_RANGE(a, b, c, d, i) \
-	VMULPS     maxChange<>(SB), c, c;    \
-	VCVTTPS2DQ c, c;                     \
-	VPMINSD    highestLevel<>(SB), c, d; \
-	VPSIGND    lowestLevel<>(SB), c, c;  \
-	VPMAXSD    lowestLevel<>(SB), c, c
+#define MS_FIND_LIMIT(a, b, c, d, i, n, UNPACK) \
+	VMOVUPS    MAX_CHANGE, c; \
+	VDIVPS     b, c, c;       \
+	VCVTTPS2DQ c, c;          \
+	VMOVDQU    c, LIMIT(i, n)
 
-#define MS_LEVELS(EACH) \
-	EACH(MS_SIZE);  \
-	EACH(INVERT);   \
-	EACH(PREDICT);  \
-	EACH(DIVIDE);   \
-	EACH(MS_RANGE); \
-	EACH(CHOOSE_LEVELS)
+#define MS_APPLY_LIMIT(a, b, c, d, i, n, UNPACK) \
+	VMOVDQU   LIMIT(i, 0), b;       \
+	VPACKSSDW LIMIT(i, 1), b, b;    \
+	VPMINSW   b, a, a;              \
+	VPSIGNW   minusOne<>(SB), b, b; \
+	VPMAXSW   b, a, a;              \
+	VMOVDQU   a, LEVEL(i, n)
 
-// The delta fits in 16 bits, so VPMADDWD multiplies by it. Magnitudes 0 and 1 adapt it
-// alike, which leaves the eight entries of msAdaptation from the second on.
-#define MS_CHANGE(a, b, c, d, i) \
-	VPABSD   a, c;                      \
-	VPSUBUSW one<>(SB), c, c;           \
-	VPERMD   ·msAdaptation+4(SB), c, c; \
-	VPMADDWD SIZE(0, i), a, b
+#define MS_SAMPLE(a, b, c, d, i, n, UNPACK) \
+	VPUNPCKLWD a, a, b;                \
+	VPUNPCKHWD a, a, c;                \
+	VPMADDWD   DELTA(i, 0), b, b;      \
+	VPMADDWD   DELTA(i, 1), c, c;      \
+	VPADDD     PREDICTION(i, 0), b, b; \
+	VPADDD     PREDICTION(i, 1), c, c; \
+	VPACKSSDW  c, b, b
 
-#define MS_ADAPT(a, b, c, d, i) \
-	VPMADDWD  SIZE(0, i), c, c;     \
-	VPSRLD    $8, c, c;             \
-	VPMAXSD   minDelta<>(SB), c, c; \
-	VCVTDQ2PS c, d
+// Magnitudes 0 and 1 adapt the delta alike, which leaves the eight entries of msAdaptation from the second on.
+#define MS_ADAPTATION(a, b, c, d, i, n, UNPACK) \
+	VPABSW         a, c;                         \
+	VPSUBUSW       one<>(SB), c, c;              \
+	VPMULLW        twiceInBothBytes<>(SB), c, c; \
+	VPADDW         oneInHighByte<>(SB), c, c;    \
+	VBROADCASTI128 ·msAdaptation+2(SB), d;       \
+	VPSHUFB        c, d, d
 
-#define MS_STEP(EACH) \
-	EACH(MS_CHANGE); \
-	EACH(MS_ADAPT)
+#define MS_STEP(a, b, c, d, i, n, UNPACK) \
+	VPMULLW STEP(i), d, c;        \
+	VPMULHW STEP(i), d, d;        \
+	VPSRLW  $8, c, c;             \
+	VPSLLW  $8, d, d;             \
+	VPOR    d, c, c;              \
+	VPMAXSW minDelta<>(SB), c, c; \
+	VMOVDQA c, d
 
-#define IMA_SIZE(a, b, c, d, i) \
-	VPMOVZXWD (paths_step+2*i)(BX), d; \
-	VMOVDQU   d, INDEX(i);             \
-	VPMOVZXWD LOOKED_UP(i), d;         \
-	INVERT(a, b, c, d, i);             \
-	VMOVUPS   b, FLOAT_SIZE(i)
+#define MS_CHOICES(EACH) \
+	EACH(MS_PREDICT);     \
+	EACH(DIVIDE);         \
+	EACH(MS_FIND_LIMIT);  \
+	EACH(STORE_UNDER);    \
+	EACH(LOAD_COST);      \
+	EACH(CHOOSE_LEVEL);   \
+	EACH(MS_APPLY_LIMIT); \
+	EACH(MS_SAMPLE);      \
+	EACH(MS_ADAPTATION);  \
+	EACH(MS_STEP)
 
-// IMA_SCALE makes the change in a what DIVIDE expects, and stores the parts of the step.
-#define IMA_SCALE(a, b, c, d, i) \
-	VPSLLD  $2, a, a;      \
-	VPSRLD  $1, d, b;      \
-	VPSUBD  b, a, a;       \
-	VMOVDQU b, SIZE(1, i); \
-	VPSRLD  $2, d, b;      \
-	VMOVDQU b, SIZE(2, i); \
-	VPSRLD  $3, d, b;      \
-	VMOVDQU b, SIZE(3, i)
+#define IMA_STORE_SIZES(size, i) \
+	VMOVDQU size, SIZE(0, i); \
+	VPSRLW  $1, size, Y0;     \
+	VPSRLW  $2, size, Y1;     \
+	VPSRLW  $3, size, Y2;     \
+	VMOVDQU Y0, SIZE(1, i);   \
+	VMOVDQU Y1, SIZE(2, i);   \
+	VMOVDQU Y2, SIZE(3, i)
 
-#define IMA_RANGE(a, b, c, d, i) \
-	VMOVDQU lowestLevel<>(SB), c; \
-	VMOVDQU highestLevel<>(SB), d
+// IMA_FRACTION leaves the dividend and the divisor of imaLevelUnder in a and b.
+#define IMA_FRACTION(a, b, c, d, i, n, UNPACK) \
+	VMOVDQU  LAST(i), b;                     \
+	UNPACK   SIZE(0, i), b, b;               \
+	VPMADDWD imaDividendFactors<>(SB), b, a; \
+	VPMADDWD imaDivisorFactors<>(SB), b, b;  \
+	VMOVDQU  WIDE_SAMPLE, c;                 \
+	VPSLLD   $3, c, c;                       \
+	VPADDD   c, a, a
 
-#define IMA_LEVELS(EACH) \
-	VMOVDQU   paths_step(BX), Y2;          \
-	VPACKUSWB (paths_step+32)(BX), Y2, Y2; \
-	LOOK_UP_STEPS(sixteens<>(SB));         \
-	VMOVDQU   Y4, LOOKED_UP(0);            \
-	VMOVDQU   Y5, LOOKED_UP(16);           \
-	EACH(PREDICT);                         \
-	EACH(IMA_SIZE);                        \
-	EACH(IMA_SCALE);                       \
-	EACH(DIVIDE);                          \
-	EACH(IMA_RANGE);                       \
-	EACH(CHOOSE_LEVELS)
-
-// IMA_CHANGE leaves the magnitude in d and the size of its change in b.
-#define IMA_CHANGE(a, b, c, d, i) \
-	VPSRAD   $31, a, d;        \
+// IMA_CHANGE leaves the level's magnitude in d, and the size of its change in b.
+#define IMA_CHANGE(a, b, c, d, i, n, UNPACK) \
+	VPSRAW   $15, a, d;        \
 	VPXOR    a, d, d;          \
 	VPAND    one<>(SB), d, b;  \
-	VPMADDWD SIZE(2, i), b, b; \
-	VPSRLD   $2, d, c;         \
-	VPMADDWD SIZE(0, i), c, c; \
-	VPADDD   SIZE(3, i), b, b; \
-	VPADDD   c, b, b;          \
+	VPMULLW  SIZE(2, i), b, b; \
+	VPSRLW   $2, d, c;         \
+	VPMULLW  SIZE(0, i), c, c; \
+	VPADDW   SIZE(3, i), b, b; \
+	VPADDW   c, b, b;          \
 	VPAND    two<>(SB), d, c;  \
-	VPCMPEQD two<>(SB), c, c;  \
+	VPCMPEQW two<>(SB), c, c;  \
 	VPAND    SIZE(1, i), c, c; \
-	VPADDD   c, b, b
+	VPADDW   c, b, b
 
-#define IMA_SIGN(a, b, c, d, i) \
-	VPOR    one<>(SB), a, c;            \
-	VPSIGND c, b, b;                    \
-	VPERMD  ·imaIndexChanges(SB), d, c; \
-	VPERMPS ·imaStepGrowth(SB), d, d
+// A change can pass 32767, so IMA_SAMPLE adds it as an unsigned number: to the sample
+// with its sign bit flipped, or for a negative level to the complement of that.
+#define IMA_SAMPLE(a, b, c, d, i, n, UNPACK) \
+	VMOVDQU  a, LEVEL(i, n);      \
+	VPSRAW   $15, a, a;           \
+	VPXOR    signBit<>(SB), a, a; \
+	VPXOR    LAST(i), a, c;       \
+	VPADDUSW c, b, b;             \
+	VPXOR    a, b, b
 
-#define IMA_ADAPT(a, b, c, d, i) \
-	VPADDD  INDEX(i), c, c;       \
-	VPMAXSD zero<>(SB), c, c;     \
-	VPMINSD maxIndex<>(SB), c, c; \
-	VMULPS  FLOAT_SIZE(i), d, d
+#define IMA_STEP(a, b, c, d, i, n, UNPACK) \
+	VBROADCASTI128 imaIndexRises<>(SB), c; \
+	VPSHUFB        d, c, c;                \
+	VPADDW         STEP(i), c, c;          \
+	VPSUBUSW       one<>(SB), c, c;        \
+	VPMINUW        maxIndex<>(SB), c, c;   \
+	VPBROADCASTQ   ·imaHalfGrowth(SB), a;  \
+	VPSHUFB        d, a, d;                \
+	VPSLLW         $8, d, d;               \
+	VPMULHUW       SIZE(0, i), d, d
 
-#define IMA_STEP(EACH) \
-	EACH(IMA_CHANGE); \
-	EACH(IMA_SIGN);   \
-	EACH(IMA_ADAPT)
+#define IMA_CHOICES(EACH) \
+	VMOVDQU   STEP(0), Y2;         \
+	VPACKUSWB STEP(16), Y2, Y2;    \
+	LOOK_UP_STEPS(sixteens<>(SB)); \
+	IMA_STORE_SIZES(Y4, 0);        \
+	IMA_STORE_SIZES(Y5, 16);       \
+	EACH(IMA_FRACTION);            \
+	EACH(DIVIDE);                  \
+	EACH(LOAD_COST);               \
+	EACH(STORE_UNDER);             \
+	EACH(CHOOSE_LEVEL);            \
+	EACH(IMA_CHANGE);              \
+	EACH(IMA_SAMPLE);              \
+	EACH(IMA_STEP)
 
-// NEXT_SAMPLE takes the change in b. It leaves the squared error in a and the history in b.
-#define NEXT_SAMPLE(a, b, c, d, i) \
-	VPADDD    PREDICTION(i), b, b;       \
-	VPMAXSD   lowestSample<>(SB), b, b;  \
-	VPMINSD   highestSample<>(SB), b, b; \
-	VPSUBD    SAMPLE, b, a;              \
-	VCVTDQ2PS a, a;                      \
-	VMULPS    a, a, a;                   \
-	VPBLENDW  $0xaa, OLDER(i), b, b
+// MEASURE stores a choice's state. It pairs its error with its shortfall, in b for
+// the first half of the lanes and in c for the second.
+#define MEASURE(a, b, c, d, i, n, UNPACK) \
+	VMOVDQU    b, NEXT_LAST(i, n); \
+	VMOVDQU    c, NEXT_STEP(i, n); \
+	VPSUBSW    SAMPLE, b, a;       \
+	VMOVDQU    WANTED_STEP, c;     \
+	VPSUBUSW   d, c, d;            \
+	VPUNPCKLWD d, a, b;            \
+	VPUNPCKHWD d, a, c
 
-// KEEP_LOW keeps the results of the low choice, and LOAD_HIGH starts the high one.
-#define KEEP_LOW(a, b, c, d, i) \
-	VMOVUPS a, LOW_COST(i);    \
-	VMOVDQU b, LOW_HISTORY(i); \
-	VMOVDQU c, LOW_STEP(i)
+// ADD_COST turns those pairs into the cost of the whole path.
+#define ADD_COST(a, b, c, d, i, n, UNPACK) \
+	VPMADDWD  b, b, b;                 \
+	VPMADDWD  c, c, c;                 \
+	VCVTDQ2PS b, b;                    \
+	VCVTDQ2PS c, c;                    \
+	VADDPS    PARENT_COST(i, 0), b, b; \
+	VADDPS    PARENT_COST(i, 1), c, c
 
-#define LOAD_HIGH(a, b, c, d, i) VMOVDQU HIGH_LEVEL(i), a
+// COMPETE compares the costs in b and c with those of a rival. It keeps the
+// lower costs, and leaves in a the mask of the lanes that the rival won.
+#define COMPETE(a, b, c, d, rivalB, rivalC) \
+	VCMPPS    $1, b, rivalB, a; \
+	VCMPPS    $1, c, rivalC, d; \
+	VPACKSSDW d, a, a;          \
+	VMINPS    rivalB, b, b;     \
+	VMINPS    rivalC, c, c
 
+#define WINNER(mask, own, rival, y) \
+	VMOVDQU   own, y; \
+	VPBLENDVB mask, rival, y, y
+
+#define BROADCAST(instruction, from, to) \
+	instruction from, Y0; \
+	VMOVDQU     Y0, to
+
+#define LOAD_PREDICTOR(a, b, c, d, i, n, UNPACK) \
+	LOAD_HALF(paths_predictor, i, n, a, b); \
+	VMOVDQU a, PREDICTOR(i, n)
+
+// SET_UP aligns the scratch space and fills in what is the same for all targets.
 #define SET_UP \
-	LEAQ 63(SP), R8; \
-	ANDQ $~63, R8
+	LEAQ         63(SP), R8;                 \
+	ANDQ         $~63, R8;                   \
+	BOTH(LOAD_PREDICTOR);                    \
+	MOVL         $const_msMaxChange, AX;     \
+	VMOVD        AX, X0;                     \
+	VCVTDQ2PS    X0, X0;                     \
+	BROADCAST(VPBROADCASTD, X0, MAX_CHANGE); \
+	BROADCAST(VMOVDQU, zero<>(SB), FIRST_COST)
 
-#define LOAD_TARGET \
-	BROADCAST(target_sample(SI), SAMPLE); \
-	BROADCAST(target_below(SI), BELOW);   \
-	BROADCAST(target_above(SI), ABOVE)
+// COSTS leaves the cost of each choice in b and c, and its state in the scratch space.
+#define COSTS(EACH, CHOICES) \
+	BROADCAST(VPBROADCASTW, target_sample(SI), SAMPLE);          \
+	BROADCAST(VPBROADCASTD, target_sample(SI), WIDE_SAMPLE);     \
+	BROADCAST(VPBROADCASTW, target_offsets(SI), OFFSET(0));      \
+	BROADCAST(VPBROADCASTW, (target_offsets+2)(SI), OFFSET(1));  \
+	BROADCAST(VPBROADCASTW, target_wantedStep(SI), WANTED_STEP); \
+	CHOICES(EACH);                                               \
+	EACH(MEASURE);                                               \
+	EACH(ADD_COST)
 
 #define NEXT_TARGET(label) \
 	ADDQ $target__size, SI; \
@@ -265,148 +333,122 @@ CONSTANT(maxChange, 0x47a9ec00) // msMaxChange, as a float
 	JNZ  label;             \
 	VZEROUPPER
 
-// TAKE_NEARER stores the high choice if its error is less, and otherwise the low one.
-#define TAKE_NEARER(a, b, c, d, i) \
-	VCMPPS       $5, LOW_COST(i), a, d;      \
-	VBLENDVPS    d, LOW_HISTORY(i), b, b;    \
-	VBLENDVPS    d, LOW_STEP(i), c, c;       \
-	VMINPS       LOW_COST(i), a, a;          \
-	VADDPS       (paths_cost+4*i)(BX), a, a; \
-	VMOVUPS      a, (paths_cost+4*i)(BX);    \
-	VMOVDQU      b, (paths_history+4*i)(BX); \
-	VPACKUSDW    c, c, c;                    \
-	VPERMQ       $0x08, c, c;                \
-	VEXTRACTI128 $0, c, (paths_step+2*i)(BX)
+// TAKE_CHEAPER moves a vector of paths on by the low choice, unless the high one is cheaper.
+#define TAKE_CHEAPER(a, b, c, d, highB, highC, i) \
+	COMPETE(a, b, c, d, highB, highC);              \
+	VMOVDQU      LAST(i), d;                        \
+	VMOVDQU      d, OLDER(i);                       \
+	WINNER(a, NEXT_LAST(i, 0), NEXT_LAST(i, 1), d); \
+	VMOVDQU      d, LAST(i);                        \
+	WINNER(a, NEXT_STEP(i, 0), NEXT_STEP(i, 1), d); \
+	VMOVDQU      d, STEP(i);                        \
+	VEXTRACTF128 $0, b, (paths_cost+4*i)(BX);       \
+	VEXTRACTF128 $0, c, (paths_cost+4*i+16)(BX);    \
+	VEXTRACTF128 $1, b, (paths_cost+4*i+32)(BX);    \
+	VEXTRACTF128 $1, c, (paths_cost+4*i+48)(BX)
+
+#define LOWER_TAKES_CHEAPER TAKE_CHEAPER(Y0, Y1, Y2, Y3, Y5, Y6, 0)
+
+#define BOTH_TAKE_CHEAPER \
+	LOWER_TAKES_CHEAPER; \
+	TAKE_CHEAPER(Y8, Y9, Y10, Y11, Y13, Y14, 16)
 
 // FOLLOW is the body of followPlain.
-#define FOLLOW(EACH, LEVELS, STEP) \
-	SET_UP;            \
-target:                \
-	LOAD_TARGET;       \
-	LEVELS(EACH);      \
-	STEP(EACH);        \
-	EACH(NEXT_SAMPLE); \
-	EACH(KEEP_LOW);    \
-	EACH(LOAD_HIGH);   \
-	STEP(EACH);        \
-	EACH(NEXT_SAMPLE); \
-	EACH(TAKE_NEARER); \
+#define FOLLOW(EACH, CHOICES, TAKE) \
+	SET_UP;               \
+target:                   \
+	COSTS(EACH, CHOICES); \
+	TAKE;                 \
 	NEXT_TARGET(target)
 
-#define LOAD_COST(a, b, c, d, i) \
-	LOAD_HALVES(paths_cost+4*i, a, b); \
-	VSUBPS  FIRST_COST, a, a;          \
-	VMOVUPS a, PARENT_COST(i)
+// STORE_WINNERS interleaves a 16-bit field of the winners of the low and the high choice,
+// whose masks are in Y0 and Y4, and stores it for all 32 paths.
+#define STORE_WINNERS(FIELD, lowerLow, upperLow, lowerHigh, upperHigh) \
+	WINNER(Y0, lowerLow, upperLow, Y8);   \
+	WINNER(Y4, lowerHigh, upperHigh, Y9); \
+	VPUNPCKLWD  Y9, Y8, Y10;              \
+	VPUNPCKHWD  Y9, Y8, Y11;              \
+	VINSERTI128 $1, X11, Y10, Y8;         \
+	VPERM2I128  $0x31, Y11, Y10, Y9;      \
+	VMOVDQU     Y8, FIELD(0);             \
+	VMOVDQU     Y9, FIELD(16)
 
-// LINK puts the level in the upper 16 bits of c, as a link. It turns d into the step's shortfall.
-#define LINK(a, b, c, d, i) \
-	VPSLLD $17, a, a;         \
-	VPOR   a, c, c;           \
-	VSUBPS WANTED_STEP, d, d; \
-	VMINPS zero<>(SB), d, d;  \
-	VMULPS d, d, d
+// STORE_COSTS does the same for half n of the costs.
+#define STORE_COSTS(low, high, n) \
+	VUNPCKLPS    high, low, Y8;                    \
+	VUNPCKHPS    high, low, Y9;                    \
+	VMOVUPS      X8, (paths_cost+32*n)(BX);        \
+	VMOVUPS      X9, (paths_cost+32*n+16)(BX);     \
+	VEXTRACTF128 $1, Y8, (paths_cost+32*n+64)(BX); \
+	VEXTRACTF128 $1, Y9, (paths_cost+32*n+80)(BX)
 
-#define ADD_COSTS(a, b, c, d, i) \
-	VMULPS WEIGHT, d, d;         \
-	VADDPS PARENT_COST(i), d, d; \
-	VADDPS d, a, a
+// STORE_LINKS subtracts the mask, which is -1 where the upper parent won.
+#define STORE_LINKS(mask, n) \
+	WINNER(mask, LEVEL(0, n), LEVEL(16, n), Y8); \
+	VPADDW  Y8, Y8, Y8;                          \
+	VPSUBW  mask, Y8, Y8;                        \
+	VMOVDQU Y8, (const_pathCount*n)(DI)
 
-// COMPETE replaces the child of a lower parent by that of the upper one where that is cheaper.
-#define COMPETE(cost, history, step, upperCost, upperHistory, upperStep, mask) \
-	VCMPPS    $1, cost, upperCost, mask;               \
-	VPOR      upperParent<>(SB), upperStep, upperStep; \
-	VMINPS    upperCost, cost, cost;                   \
-	VBLENDVPS mask, upperHistory, history, history;    \
-	VBLENDVPS mask, upperStep, step, step
+#define MS_STORE_OLDER STORE_WINNERS(OLDER, LAST(0), LAST(16), LAST(0), LAST(16))
 
-// CHILDREN takes a level in each a, and leaves the 16 winners in the first two vectors.
-#define CHILDREN(STEP) \
-	STEP(ALL);                            \
-	ALL(LINK);                            \
-	ALL(NEXT_SAMPLE);                     \
-	ALL(ADD_COSTS);                       \
-	COMPETE(Y0, Y1, Y2, Y8, Y9, Y10, Y3); \
-	COMPETE(Y4, Y5, Y6, Y12, Y13, Y14, Y7)
-
-#define INTERLEAVE(low, high, offset) \
-	VMOVDQU      low, Y9;                 \
-	VPUNPCKLDQ   high, Y9, Y8;            \
-	VPUNPCKHDQ   high, Y9, Y9;            \
-	VMOVDQU      X8, (offset)(BX);        \
-	VMOVDQU      X9, (offset+16)(BX);     \
-	VEXTRACTI128 $1, Y8, (offset+32)(BX); \
-	VEXTRACTI128 $1, Y9, (offset+48)(BX)
-
-// STORE_CHILDREN stores the winners of both choices, from number i on, as paths 2i to 2i+15.
-#define STORE_CHILDREN(a, b, c, d, i) \
-	VMOVDQU  LOW_STEP(i), Y8;                         \
-	VPSLLD   $16, c, d;                               \
-	VPBLENDW $0xaa, d, Y8, d;                         \
-	VMOVDQU  d, (paths_step+4*i)(BX);                 \
-	VPSRLD   $16, Y8, d;                              \
-	VPBLENDW $0xaa, c, d, d;                          \
-	VMOVDQU  d, (4*i)(DI);                            \
-	INTERLEAVE(LOW_HISTORY(i), b, paths_history+8*i); \
-	INTERLEAVE(LOW_COST(i), a, paths_cost+8*i)
-
-// BRANCH is the body of branchPlain.
-#define BRANCH(weight, LEVELS, STEP) \
-	SET_UP;                                        \
-	BROADCAST(weight(SB), WEIGHT);                 \
-target:                                            \
-	LOAD_TARGET;                                   \
-	BROADCAST(target_wantedStep(SI), WANTED_STEP); \
-	BROADCAST(paths_cost(BX), FIRST_COST);         \
-	ALL(LOAD_COST);                                \
-	LEVELS(ALL);                                   \
-	CHILDREN(STEP);                                \
-	FIRST_TWO(KEEP_LOW);                           \
-	ALL(LOAD_HIGH);                                \
-	CHILDREN(STEP);                                \
-	FIRST_TWO(STORE_CHILDREN);                     \
-	ADDQ $(2*const_pathCount), DI;                 \
+// BRANCH is the body of branchPlain. IMA has no use for the older sample, and does not store it.
+#define BRANCH(CHOICES, STORE_OLDER) \
+	SET_UP;                                                                                    \
+target:                                                                                        \
+	BROADCAST(VPBROADCASTD, paths_cost(BX), FIRST_COST);                                       \
+	COSTS(BOTH, CHOICES);                                                                      \
+	COMPETE(Y0, Y1, Y2, Y3, Y9, Y10);                                                          \
+	COMPETE(Y4, Y5, Y6, Y7, Y13, Y14);                                                         \
+	STORE_WINNERS(STEP, NEXT_STEP(0, 0), NEXT_STEP(16, 0), NEXT_STEP(0, 1), NEXT_STEP(16, 1)); \
+	STORE_OLDER;                                                                               \
+	STORE_WINNERS(LAST, NEXT_LAST(0, 0), NEXT_LAST(16, 0), NEXT_LAST(0, 1), NEXT_LAST(16, 1)); \
+	STORE_COSTS(Y1, Y5, 0);                                                                    \
+	STORE_COSTS(Y2, Y6, 1);                                                                    \
+	STORE_LINKS(Y0, 0);                                                                        \
+	STORE_LINKS(Y4, 1);                                                                        \
+	ADDQ $(2*const_pathCount), DI;                                                             \
 	NEXT_TARGET(target)
 
-// Each frame holds the 16 rows of scratch space, and room to align them.
+// Each frame holds the 13 rows of scratch space, and room to align them.
 
 // func followIMAAVX2(p *paths, targets []target)
-TEXT ·followIMAAVX2(SB), 0, $2112-32
+TEXT ·followIMAAVX2(SB), 0, $1728-32
 	MOVQ p+0(FP), BX
 	MOVQ targets_base+8(FP), SI
 	MOVQ targets_len+16(FP), CX
-	FOLLOW(ALL, IMA_LEVELS, IMA_STEP)
+	FOLLOW(BOTH, IMA_CHOICES, BOTH_TAKE_CHEAPER)
 	RET
 
 // func followMSAVX2(p *paths, targets []target)
-TEXT ·followMSAVX2(SB), 0, $2112-32
+TEXT ·followMSAVX2(SB), 0, $1728-32
 	MOVQ p+0(FP), BX
 	MOVQ targets_base+8(FP), SI
 	MOVQ targets_len+16(FP), CX
-	FOLLOW(ALL, MS_LEVELS, MS_STEP)
+	FOLLOW(BOTH, MS_CHOICES, BOTH_TAKE_CHEAPER)
 	RET
 
-// func followEightMSAVX2(p *paths, targets []target)
-TEXT ·followEightMSAVX2(SB), 0, $2112-32
+// func followLowerMSAVX2(p *paths, targets []target)
+TEXT ·followLowerMSAVX2(SB), 0, $1728-32
 	MOVQ p+0(FP), BX
 	MOVQ targets_base+8(FP), SI
 	MOVQ targets_len+16(FP), CX
-	FOLLOW(FIRST, MS_LEVELS, MS_STEP)
+	FOLLOW(LOWER, MS_CHOICES, LOWER_TAKES_CHEAPER)
 	RET
 
-// func branchIMAAVX2(p *paths, targets []target, links [][pathCount]link)
-TEXT ·branchIMAAVX2(SB), 0, $2112-56
+// func branchIMAAVX2(p *paths, targets []target, links []linkRow)
+TEXT ·branchIMAAVX2(SB), 0, $1728-56
 	MOVQ p+0(FP), BX
 	MOVQ targets_base+8(FP), SI
 	MOVQ targets_len+16(FP), CX
 	MOVQ links_base+32(FP), DI
-	BRANCH(·imaShortfallWeight, IMA_LEVELS, IMA_STEP)
+	BRANCH(IMA_CHOICES, NOP)
 	RET
 
-// func branchMSAVX2(p *paths, targets []target, links [][pathCount]link)
-TEXT ·branchMSAVX2(SB), 0, $2112-56
+// func branchMSAVX2(p *paths, targets []target, links []linkRow)
+TEXT ·branchMSAVX2(SB), 0, $1728-56
 	MOVQ p+0(FP), BX
 	MOVQ targets_base+8(FP), SI
 	MOVQ targets_len+16(FP), CX
 	MOVQ links_base+32(FP), DI
-	BRANCH(·msShortfallWeight, MS_LEVELS, MS_STEP)
+	BRANCH(MS_CHOICES, MS_STORE_OLDER)
 	RET

@@ -12,7 +12,7 @@ func randomSearch(r *rand.Rand, codec Codec) (p paths, targets []target) {
 	peak := 2 << r.IntN(17)
 	sample := func() int16 { return int16(clamp16(int32(r.IntN(2*peak) - peak))) }
 	for i := range pathCount {
-		p.history[i], p.cost[i] = [2]int16{sample(), sample()}, float32(r.IntN(peak))
+		p.last[i], p.older[i], p.cost[i] = sample(), sample(), float32(r.IntN(peak))
 		p.step[i], p.predictor[i] = int16(r.IntN(imaMaxIndex+1)), imaPredictor
 		if codec == MS {
 			p.step[i] = int16(max(msMinDelta, r.IntN(msMaxDelta+1)>>r.IntN(12)))
@@ -31,6 +31,14 @@ func randomSearch(r *rand.Rand, codec Codec) (p paths, targets []target) {
 	return p, targets
 }
 
+// samePaths compares paths, apart from the older sample where the codec has no use for it.
+func samePaths(codec Codec, a, b paths) bool {
+	if codec == IMA {
+		a.older = b.older
+	}
+	return a == b
+}
+
 func TestSearchKernelsEqualPlainSearch(t *testing.T) {
 	needKernels(t)
 	r := rand.New(rand.NewPCG(12, 12))
@@ -40,19 +48,19 @@ func TestSearchKernelsEqualPlainSearch(t *testing.T) {
 
 		got, want, n := start, start, pathCount
 		if codec == MS && r.IntN(2) == 0 {
-			n = 8
+			n = pathCount / 2
 		}
 		codec.follow(&got, n, targets)
 		codec.followPlain(&want, n, targets)
-		if got != want {
+		if !samePaths(codec, got, want) {
 			t.Fatalf("%v: following gave\n%v, want\n%v", codec, got, want)
 		}
 
 		got, want = start, start
-		gotLinks, wantLinks := make([][pathCount]link, len(targets)), make([][pathCount]link, len(targets))
+		gotLinks, wantLinks := make([]linkRow, len(targets)), make([]linkRow, len(targets))
 		codec.branch(&got, targets, gotLinks)
 		codec.branchPlain(&want, targets, wantLinks)
-		if got != want || !slices.Equal(gotLinks, wantLinks) {
+		if !samePaths(codec, got, want) || !slices.Equal(gotLinks, wantLinks) {
 			t.Fatalf("%v: branching gave\n%v, want\n%v, or other links", codec, got, want)
 		}
 	}
@@ -60,10 +68,10 @@ func TestSearchKernelsEqualPlainSearch(t *testing.T) {
 
 func TestNoAllowedLevelOverflowsTheDelta(t *testing.T) {
 	for delta := int32(msMinDelta); delta <= msMaxDelta; delta++ {
-		_, lowest, highest := msLevels(0, delta)
-		for _, level := range []int32{lowest, highest} {
-			if next := (state{step: delta}).nextMS(0, level).step; next > msMaxDelta || highest <= lowest {
-				t.Fatalf("a delta of %d allows levels %d to %d, and becomes %d", delta, lowest, highest, next)
+		limit := msLevelLimit(delta)
+		for _, level := range []int32{max(-limit, lowestLevel), min(limit, highestLevel)} {
+			if next := (state{step: delta}).nextMS(0, level).step; next > msMaxDelta {
+				t.Fatalf("a delta of %d allows level %d, and becomes %d", delta, level, next)
 			}
 		}
 	}
