@@ -121,7 +121,7 @@ func (p *Player) render(stereo []float32) {
 // SetLevel changes the level that is played.
 func (p *Player) SetLevel(level float32) { p.level.Store(level) }
 
-// SetIdle(true) plays silence and lets the Output suspend its stream. SetIdle(false) wakes it and plays 0.5.
+// SetIdle either plays silence and lets the Output suspend its stream, or wakes the Output and plays 0.5.
 func (p *Player) SetIdle(idle bool) {
 	p.idle.Store(idle)
 	if idle {

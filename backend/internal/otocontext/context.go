@@ -52,7 +52,7 @@ type Context struct {
 
 // otoContext and otoPlayer are the parts of oto's API that this package uses.
 type otoContext interface {
-	newPlayer(source io.Reader) otoPlayer
+	NewPlayer(source io.Reader) otoPlayer
 	Suspend() error
 	Resume() error
 	Err() error
@@ -67,7 +67,7 @@ type otoPlayer interface {
 
 type realContext struct{ *oto.Context }
 
-func (c realContext) newPlayer(source io.Reader) otoPlayer { return c.NewPlayer(source) }
+func (c realContext) NewPlayer(source io.Reader) otoPlayer { return c.Context.NewPlayer(source) }
 
 func newOtoContext(bufferSize time.Duration) (otoContext, <-chan struct{}, error) {
 	context, ready, err := oto.NewContext(&oto.NewContextOptions{

@@ -1,4 +1,4 @@
-package otocontext
+package otocontext_test
 
 import (
 	"testing"
@@ -8,12 +8,13 @@ import (
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/backend/internal/devicetest"
+	"github.com/goail/goail/backend/internal/otocontext"
 )
 
 // onPulseAudio tests this package with the real oto. The driver does not use it on Linux, but it works there.
 func onPulseAudio() devicetest.Setup {
 	return devicetest.Setup{
-		Config: backend.Config{Driver: contextDriver{&Context{Layout: LayoutOf("linux")}}},
+		Config: backend.Config{Driver: contextDriver{&otocontext.Context{Layout: otocontext.LayoutOf("linux")}}},
 		Server: devicetest.PulseAudio(),
 		// Oto's PulseAudio client has data races of its own: it sets its callback late, and its error without a lock.
 		Env: []string{"GORACE=report_bugs=0 atexit_sleep_ms=0"},

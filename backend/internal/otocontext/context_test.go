@@ -1,4 +1,4 @@
-package otocontext
+package otocontext_test
 
 import (
 	"errors"
@@ -9,11 +9,12 @@ import (
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/backend/internal/devicetest"
+	"github.com/goail/goail/backend/internal/otocontext"
 	"github.com/goail/goail/backend/null"
 )
 
 // contextDriver makes a driver of a Context.
-type contextDriver struct{ *Context }
+type contextDriver struct{ *otocontext.Context }
 
 func (contextDriver) Name() string { return "oto" }
 
@@ -32,7 +33,8 @@ func withFake(t *testing.T, system string, f *fakeOto, test func(t *testing.T, p
 	synctest.Test(t, func(t *testing.T) {
 		f.done = make(chan struct{})
 		defer close(f.done)
-		c := &Context{Layout: LayoutOf(system), create: f.create}
+		c := &otocontext.Context{Layout: otocontext.LayoutOf(system)}
+		c.SetCreate(f.create)
 		if system == "windows" {
 			c.CheckDevice = f.checkDevice
 			c.Fallback = func(latency time.Duration, pull func([]float32)) (driver.Stream, error) {
@@ -147,11 +149,12 @@ func TestSlowDeviceGetsALongerQueue(t *testing.T) {
 }
 
 func TestContextIsNotCreatedWithoutADevice(t *testing.T) {
-	f := &fakeOto{state: fakeState{unplugged: true}}
-	c := &Context{Layout: LayoutOf("windows"), CheckDevice: f.checkDevice, create: f.create}
+	f := &fakeOto{device: wasapi, state: fakeState{unplugged: true}}
+	c := &otocontext.Context{Layout: otocontext.LayoutOf("windows"), CheckDevice: f.checkDevice}
+	c.SetCreate(f.create)
 	_, err := c.Open(0, func([]float32) {})
 	devicetest.WantLine(t, err, "no playback device")
-	if c.oto != nil {
+	if f.peek().queue != 0 {
 		t.Error("the process's one context is used up")
 	}
 }

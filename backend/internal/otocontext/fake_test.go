@@ -1,4 +1,4 @@
-package otocontext
+package otocontext_test
 
 import (
 	"encoding/binary"
@@ -8,9 +8,15 @@ import (
 	"time"
 
 	"github.com/goail/goail/backend/driver"
+	"github.com/goail/goail/backend/internal/otocontext"
 )
 
-const ms = time.Millisecond
+const (
+	ms        = time.Millisecond
+	frameSize = 4 * driver.Channels
+)
+
+func byteSize(d time.Duration) int { return driver.Frames(d) * frameSize }
 
 // fakeOto imitates an oto context with one player, as oto's source describes it. Each time that its device takes
 // sound, it pads what the player lacks with silence, and then lets the player's source top the player up.
@@ -59,7 +65,7 @@ func (f *fakeOto) change(edit func(*fakeState)) fakeState {
 
 func (f *fakeOto) peek() fakeState { return f.change(func(*fakeState) {}) }
 
-func (f *fakeOto) create(bufferSize time.Duration) (otoContext, <-chan struct{}, error) {
+func (f *fakeOto) create(bufferSize time.Duration) (otocontext.OtoContext, <-chan struct{}, error) {
 	queue, period := f.device(bufferSize)
 	f.change(func(s *fakeState) { s.queue = queue })
 	go func() {
@@ -133,7 +139,7 @@ func (f *fakeOto) checkDevice() error {
 	return nil
 }
 
-func (f *fakeOto) newPlayer(source io.Reader) otoPlayer {
+func (f *fakeOto) NewPlayer(source io.Reader) otocontext.OtoPlayer {
 	f.change(func(s *fakeState) { s.source, s.size, s.buffered = source, 0, nil })
 	return f
 }

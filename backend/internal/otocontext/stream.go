@@ -44,7 +44,7 @@ func (c *Context) openStream(latency time.Duration, pull func(stereo []float32))
 	if err := s.Resume(); err != nil {
 		return nil, err
 	}
-	s.player = c.oto.newPlayer(s)
+	s.player = c.oto.NewPlayer(s)
 	s.player.SetBufferSize(byteSize(s.held))
 	s.player.Play()
 	if err := c.await(s.started, deadline); err != nil {
