@@ -9,8 +9,8 @@
 
 #define ROW(n) (32*(n))(SP)
 
-// SPLAT sets every 32 bits of y, whose low half is x, to value.
-#define SPLAT(value, x, y) \
+// BROADCAST sets every 32 bits of y, whose low half is x, to value.
+#define BROADCAST(value, x, y) \
 	MOVL         $(value), AX; \
 	VMOVD        AX, x;        \
 	VPBROADCASTD x, y

@@ -79,8 +79,8 @@ TEXT ·decodeMSAVX2(SB), NOSPLIT, $256-40
 
 	VMOVDQU        msScales<>(SB), SCALES
 	VBROADCASTI128 reverseBytes<>(SB), REVERSE
-	SPLAT(1, X11, ONE)
-	SPLAT(const_msMinDelta, X12, MIN_DELTA)
+	BROADCAST(1, X11, ONE)
+	BROADCAST(const_msMinDelta, X12, MIN_DELTA)
 
 	// FRAME_BITS is 4*channels, and SKIP_BITS is 4*(channels-1) in the odd lanes.
 	VMOVD        DX, X0
@@ -121,5 +121,77 @@ stereo:
 next:
 	DECQ CX
 	JNZ  word
+	VZEROUPPER
+	RET
+
+// followMSAVX2 is followMSPlain for the eight paths from first on.
+//
+//	Y6   the last two samples, paired for VPMADDWD
+//	Y7   the predictor
+//	Y8   the delta
+//	Y9   the cost
+//
+// func followMSAVX2(p *paths, first int, targets []target)
+TEXT ·followMSAVX2(SB), NOSPLIT, $0-40
+	MOVQ p+0(FP), BX
+	MOVQ first+8(FP), DX
+	MOVQ targets_base+16(FP), SI
+	MOVQ targets_len+24(FP), CX
+
+	VMOVDQU msScales<>(SB), SCALES
+	BROADCAST(1, X11, ONE)
+	BROADCAST(const_msMinDelta, X12, MIN_DELTA)
+	BROADCAST(const_lowestLevel, X13, Y13)
+	BROADCAST(const_highestLevel, X14, Y14)
+	BROADCAST(const_msMaxDelta, X15, Y15) // This is also the highest sample.
+	BROADCAST(-32768, X5, Y5)
+
+	VPMOVZXWD paths_last(BX)(DX*2), Y6
+	VPMOVZXWD paths_older(BX)(DX*2), Y0
+	VPSLLD    $16, Y0, Y0
+	VPOR      Y0, Y6, Y6
+	VMOVDQU   paths_predictor(BX)(DX*4), Y7
+	VPMOVZXWD paths_step(BX)(DX*2), Y8
+	VMOVUPS   paths_cost(BX)(DX*4), Y9
+
+target:
+	VPBROADCASTD target_sample(SI), Y4
+	VPMADDWD     Y7, Y6, Y0
+	VPSRAD       $8, Y0, Y0            // the prediction
+	VPSRLD       $1, Y8, Y1
+	VPADDD       Y4, Y1, Y1
+	VPSUBD       Y0, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y8, Y2
+	VDIVPS       Y2, Y1, Y1
+	VROUNDPS     $9, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPMAXSD      Y13, Y1, Y1
+	VPMINSD      Y14, Y1, Y1           // the level
+
+	// The delta fits in 16 bits, so VPMADDWD multiplies by it.
+	VPMADDWD Y8, Y1, Y2
+	VPABSD   Y1, Y1
+	VPMAXSD  ONE, Y1, Y1
+	VPERMD   SCALES, Y1, Y1
+	VPMADDWD Y1, Y8, Y8
+	VPSRLD   $8, Y8, Y8
+	VPMAXSD  MIN_DELTA, Y8, Y8
+	VPMINSD  Y15, Y8, Y8
+
+	VPADDD    Y2, Y0, Y0
+	VPMAXSD   Y5, Y0, Y0
+	VPMINSD   Y15, Y0, Y0       // the sample
+	VPSLLD    $16, Y6, Y6
+	VPBLENDW  $0x55, Y0, Y6, Y6
+	VPSUBD    Y0, Y4, Y0
+	VCVTDQ2PS Y0, Y0
+	VMULPS    Y0, Y0, Y0
+	VADDPS    Y0, Y9, Y9
+	ADDQ $target__size, SI
+	DECQ CX
+	JNZ  target
+
+	VMOVUPS Y9, paths_cost(BX)(DX*4)
 	VZEROUPPER
 	RET

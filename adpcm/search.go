@@ -135,17 +135,34 @@ func (c Codec) choices(both *[2]choice, p *paths, i int, cost float32, t *target
 	}
 }
 
-// followPlain moves each of the first n paths through targets by itself, always by the cheaper choice.
-func (c Codec) followPlain(p *paths, n int, targets []target) {
+// followIMAPlain moves each of the first n paths through targets by itself, always by the cheaper choice.
+func followIMAPlain(p *paths, n int, targets []target) {
 	var both [2]choice
 	for at := range targets {
 		for i := range n {
-			c.choices(&both, p, i, p.cost[i], &targets[at])
+			IMA.choices(&both, p, i, p.cost[i], &targets[at])
 			cheaper := &both[0]
 			if both[1].cost < cheaper.cost {
 				cheaper = &both[1]
 			}
 			p.set(i, cheaper.state, cheaper.cost)
+		}
+	}
+}
+
+// followMSPlain estimates the cost of taking the nearest levels from each of the first n paths.
+// It runs on whole blocks, so it is simpler than the search: it caps the delta where the search
+// limits the level. It sets only the costs.
+func followMSPlain(p *paths, n int, targets []target) {
+	for i := range n {
+		s, weights := p.state(i), newPredictor(p.predictor[i])
+		for _, t := range targets {
+			prediction := weights.predict(s)
+			level := levelUnder(t.sample-prediction+s.step/2, s.step)
+			s = s.nextMS(prediction, max(lowestLevel, min(level, highestLevel)))
+			s.step = min(s.step, msMaxDelta)
+			miss := float32(t.sample - s.last)
+			p.cost[i] += float32(miss * miss) // The conversion forbids a fused multiply-add.
 		}
 	}
 }
@@ -222,6 +239,10 @@ type candidate struct {
 
 // measure sets each candidate's cost to that of taking the nearest codes for the first n samples.
 func (s *searcher) measure(candidates []candidate, header state, coefficients [][2]int16, n int) {
+	follow := followIMA
+	if s.codec == MS {
+		follow = followMS
+	}
 	for batch := range slices.Chunk(candidates, pathCount) {
 		p := s.paths
 		for i := range pathCount {
@@ -229,7 +250,7 @@ func (s *searcher) measure(candidates []candidate, header state, coefficients []
 			p.set(i, state{header.last, header.older, c.step}, 0)
 			p.predictor[i] = coefficients[c.predictor]
 		}
-		s.codec.follow(p, len(batch), s.targets[:min(n, len(s.targets))])
+		follow(p, len(batch), s.targets[:min(n, len(s.targets))])
 		for i := range batch {
 			batch[i].cost = p.cost[i]
 		}

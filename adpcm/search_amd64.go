@@ -2,17 +2,23 @@
 
 package adpcm
 
-// follow is followPlain, with a vector kernel where there is one. It may move the other paths too.
-func (c Codec) follow(p *paths, n int, targets []target) {
-	switch {
-	case !hasKernels || len(targets) == 0:
-		c.followPlain(p, n, targets)
-	case c == IMA:
+// followIMA is followIMAPlain, with a vector kernel where there is one. It may move the other paths too.
+func followIMA(p *paths, n int, targets []target) {
+	if hasKernels && len(targets) > 0 {
 		followIMAAVX2(p, targets)
-	case n <= pathCount/2:
-		followLowerMSAVX2(p, targets)
-	default:
-		followMSAVX2(p, targets)
+	} else {
+		followIMAPlain(p, n, targets)
+	}
+}
+
+// followMS is followMSPlain in the same way.
+func followMS(p *paths, n int, targets []target) {
+	if !hasKernels || len(targets) == 0 {
+		followMSPlain(p, n, targets)
+		return
+	}
+	for first := 0; first < n; first += 8 {
+		followMSAVX2(p, first, targets)
 	}
 }
 
@@ -32,10 +38,7 @@ func (c Codec) branch(p *paths, targets []target, links []linkRow) {
 func followIMAAVX2(p *paths, targets []target)
 
 //go:noescape
-func followMSAVX2(p *paths, targets []target)
-
-//go:noescape
-func followLowerMSAVX2(p *paths, targets []target)
+func followMSAVX2(p *paths, first int, targets []target)
 
 //go:noescape
 func branchIMAAVX2(p *paths, targets []target, links []linkRow)

@@ -4,7 +4,7 @@
 #include "textflag.h"
 #include "ima_amd64.h"
 
-// These are the AVX2 versions of followPlain and branchPlain. A vector holds 16 paths as 16-bit
+// These are the AVX2 versions of branchPlain and followIMAPlain. A vector holds 16 paths as 16-bit
 // values, so there is a lower and an upper vector of paths.
 //
 // The work on a vector is a long chain in which each instruction waits for the last. So it is cut into
@@ -19,12 +19,9 @@
 //	R8  the scratch space   CX  the number of targets left
 //	DI  the row of links
 
-#define LOWER(STAGE) \
-	STAGE(Y0, Y1, Y2, Y3, 0, 0, VPUNPCKLWD); \
-	STAGE(Y4, Y5, Y6, Y7, 0, 1, VPUNPCKHWD)
-
-#define BOTH(STAGE) \
-	LOWER(STAGE);                               \
+#define ALL(STAGE) \
+	STAGE(Y0, Y1, Y2, Y3, 0, 0, VPUNPCKLWD);    \
+	STAGE(Y4, Y5, Y6, Y7, 0, 1, VPUNPCKHWD);    \
 	STAGE(Y8, Y9, Y10, Y11, 16, 0, VPUNPCKLWD); \
 	STAGE(Y12, Y13, Y14, Y15, 16, 1, VPUNPCKHWD)
 
@@ -126,7 +123,7 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 	VPMAXSW   lowestLevel<>+(32*n)(SB), a, a; \
 	VPMINSW   highestLevel<>+(32*n)(SB), a, a
 
-// MS_CHOICES and IMA_CHOICES take LOWER or BOTH. For each choice they store the level, and leave
+// For each choice, MS_CHOICES and IMA_CHOICES store the level, and leave
 // the next sample in b, the next step in c, and in d the size that is compared with WANTED_STEP.
 
 #define MS_PREDICT(a, b, c, d, i, n, UNPACK) \
@@ -182,17 +179,17 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 	VPMAXSW minDelta<>(SB), c, c; \
 	VMOVDQA c, d
 
-#define MS_CHOICES(EACH) \
-	EACH(MS_PREDICT);     \
-	EACH(DIVIDE);         \
-	EACH(MS_FIND_LIMIT);  \
-	EACH(STORE_UNDER);    \
-	EACH(LOAD_COST);      \
-	EACH(CHOOSE_LEVEL);   \
-	EACH(MS_APPLY_LIMIT); \
-	EACH(MS_SAMPLE);      \
-	EACH(MS_ADAPTATION);  \
-	EACH(MS_STEP)
+#define MS_CHOICES \
+	ALL(MS_PREDICT);     \
+	ALL(DIVIDE);         \
+	ALL(MS_FIND_LIMIT);  \
+	ALL(STORE_UNDER);    \
+	ALL(LOAD_COST);      \
+	ALL(CHOOSE_LEVEL);   \
+	ALL(MS_APPLY_LIMIT); \
+	ALL(MS_SAMPLE);      \
+	ALL(MS_ADAPTATION);  \
+	ALL(MS_STEP)
 
 #define IMA_STORE_SIZES(size, i) \
 	VMOVDQU size, SIZE(0, i); \
@@ -249,20 +246,20 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 	VPSLLW         $8, d, d;               \
 	VPMULHUW       SIZE(0, i), d, d
 
-#define IMA_CHOICES(EACH) \
+#define IMA_CHOICES \
 	VMOVDQU   STEP(0), Y2;         \
 	VPACKUSWB STEP(16), Y2, Y2;    \
 	LOOK_UP_STEPS(sixteens<>(SB)); \
 	IMA_STORE_SIZES(Y4, 0);        \
 	IMA_STORE_SIZES(Y5, 16);       \
-	EACH(IMA_FRACTION);            \
-	EACH(DIVIDE);                  \
-	EACH(LOAD_COST);               \
-	EACH(STORE_UNDER);             \
-	EACH(CHOOSE_LEVEL);            \
-	EACH(IMA_CHANGE);              \
-	EACH(IMA_SAMPLE);              \
-	EACH(IMA_STEP)
+	ALL(IMA_FRACTION);             \
+	ALL(DIVIDE);                   \
+	ALL(LOAD_COST);                \
+	ALL(STORE_UNDER);              \
+	ALL(CHOOSE_LEVEL);             \
+	ALL(IMA_CHANGE);               \
+	ALL(IMA_SAMPLE);               \
+	ALL(IMA_STEP)
 
 // MEASURE stores a choice's state. It pairs its error with its shortfall, in b for
 // the first half of the lanes and in c for the second.
@@ -309,7 +306,7 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 #define SET_UP \
 	LEAQ         63(SP), R8;                 \
 	ANDQ         $~63, R8;                   \
-	BOTH(LOAD_PREDICTOR);                    \
+	ALL(LOAD_PREDICTOR);                     \
 	MOVL         $const_msMaxChange, AX;     \
 	VMOVD        AX, X0;                     \
 	VCVTDQ2PS    X0, X0;                     \
@@ -317,15 +314,15 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 	BROADCAST(VMOVDQU, zero<>(SB), FIRST_COST)
 
 // COSTS leaves the cost of each choice in b and c, and its state in the scratch space.
-#define COSTS(EACH, CHOICES) \
+#define COSTS(CHOICES) \
 	BROADCAST(VPBROADCASTW, target_sample(SI), SAMPLE);          \
 	BROADCAST(VPBROADCASTD, target_sample(SI), WIDE_SAMPLE);     \
 	BROADCAST(VPBROADCASTW, target_offsets(SI), OFFSET(0));      \
 	BROADCAST(VPBROADCASTW, (target_offsets+2)(SI), OFFSET(1));  \
 	BROADCAST(VPBROADCASTW, target_wantedStep(SI), WANTED_STEP); \
-	CHOICES(EACH);                                               \
-	EACH(MEASURE);                                               \
-	EACH(ADD_COST)
+	CHOICES;                                                     \
+	ALL(MEASURE);                                                \
+	ALL(ADD_COST)
 
 #define NEXT_TARGET(label) \
 	ADDQ $target__size, SI; \
@@ -336,8 +333,6 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 // TAKE_CHEAPER moves a vector of paths on by the low choice, unless the high one is cheaper.
 #define TAKE_CHEAPER(a, b, c, d, highB, highC, i) \
 	COMPETE(a, b, c, d, highB, highC);              \
-	VMOVDQU      LAST(i), d;                        \
-	VMOVDQU      d, OLDER(i);                       \
 	WINNER(a, NEXT_LAST(i, 0), NEXT_LAST(i, 1), d); \
 	VMOVDQU      d, LAST(i);                        \
 	WINNER(a, NEXT_STEP(i, 0), NEXT_STEP(i, 1), d); \
@@ -346,20 +341,6 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 	VEXTRACTF128 $0, c, (paths_cost+4*i+16)(BX);    \
 	VEXTRACTF128 $1, b, (paths_cost+4*i+32)(BX);    \
 	VEXTRACTF128 $1, c, (paths_cost+4*i+48)(BX)
-
-#define LOWER_TAKES_CHEAPER TAKE_CHEAPER(Y0, Y1, Y2, Y3, Y5, Y6, 0)
-
-#define BOTH_TAKE_CHEAPER \
-	LOWER_TAKES_CHEAPER; \
-	TAKE_CHEAPER(Y8, Y9, Y10, Y11, Y13, Y14, 16)
-
-// FOLLOW is the body of followPlain.
-#define FOLLOW(EACH, CHOICES, TAKE) \
-	SET_UP;               \
-target:                   \
-	COSTS(EACH, CHOICES); \
-	TAKE;                 \
-	NEXT_TARGET(target)
 
 // STORE_WINNERS interleaves a 16-bit field of the winners of the low and the high choice,
 // whose masks are in Y0 and Y4, and stores it for all 32 paths.
@@ -391,12 +372,12 @@ target:                   \
 
 #define MS_STORE_OLDER STORE_WINNERS(OLDER, LAST(0), LAST(16), LAST(0), LAST(16))
 
-// BRANCH is the body of branchPlain. IMA has no use for the older sample, and does not store it.
+// BRANCH is branchPlain for one codec. IMA has no use for the older sample, and does not store it.
 #define BRANCH(CHOICES, STORE_OLDER) \
 	SET_UP;                                                                                    \
 target:                                                                                        \
 	BROADCAST(VPBROADCASTD, paths_cost(BX), FIRST_COST);                                       \
-	COSTS(BOTH, CHOICES);                                                                      \
+	COSTS(CHOICES);                                                                            \
 	COMPETE(Y0, Y1, Y2, Y3, Y9, Y10);                                                          \
 	COMPETE(Y4, Y5, Y6, Y7, Y13, Y14);                                                         \
 	STORE_WINNERS(STEP, NEXT_STEP(0, 0), NEXT_STEP(16, 0), NEXT_STEP(0, 1), NEXT_STEP(16, 1)); \
@@ -416,23 +397,13 @@ TEXT ·followIMAAVX2(SB), 0, $1728-32
 	MOVQ p+0(FP), BX
 	MOVQ targets_base+8(FP), SI
 	MOVQ targets_len+16(FP), CX
-	FOLLOW(BOTH, IMA_CHOICES, BOTH_TAKE_CHEAPER)
-	RET
+	SET_UP
 
-// func followMSAVX2(p *paths, targets []target)
-TEXT ·followMSAVX2(SB), 0, $1728-32
-	MOVQ p+0(FP), BX
-	MOVQ targets_base+8(FP), SI
-	MOVQ targets_len+16(FP), CX
-	FOLLOW(BOTH, MS_CHOICES, BOTH_TAKE_CHEAPER)
-	RET
-
-// func followLowerMSAVX2(p *paths, targets []target)
-TEXT ·followLowerMSAVX2(SB), 0, $1728-32
-	MOVQ p+0(FP), BX
-	MOVQ targets_base+8(FP), SI
-	MOVQ targets_len+16(FP), CX
-	FOLLOW(LOWER, MS_CHOICES, LOWER_TAKES_CHEAPER)
+target:
+	COSTS(IMA_CHOICES)
+	TAKE_CHEAPER(Y0, Y1, Y2, Y3, Y5, Y6, 0)
+	TAKE_CHEAPER(Y8, Y9, Y10, Y11, Y13, Y14, 16)
+	NEXT_TARGET(target)
 	RET
 
 // func branchIMAAVX2(p *paths, targets []target, links []linkRow)

@@ -46,12 +46,14 @@ func TestSearchKernelsEqualPlainSearch(t *testing.T) {
 		codec := IMA + Codec(i%2)
 		start, targets := randomSearch(r, codec)
 
-		got, want, n := start, start, pathCount
-		if codec == MS && r.IntN(2) == 0 {
-			n = pathCount / 2
+		got, want := start, start
+		if codec == MS {
+			followMS(&got, pathCount, targets)
+			followMSPlain(&want, pathCount, targets)
+		} else {
+			followIMA(&got, pathCount, targets)
+			followIMAPlain(&want, pathCount, targets)
 		}
-		codec.follow(&got, n, targets)
-		codec.followPlain(&want, n, targets)
 		if !samePaths(codec, got, want) {
 			t.Fatalf("%v: following gave\n%v, want\n%v", codec, got, want)
 		}
