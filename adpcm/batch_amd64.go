@@ -7,34 +7,34 @@ import "golang.org/x/sys/cpu"
 // hasKernels reports whether this processor can run the vector kernels.
 var hasKernels = cpu.X86.HasAVX2
 
-// Each sample depends on the one before, but no block depends on another. So the kernels
-// give each channel of each block its own lane of a vector.
+// Each sample depends on the one before, but no block depends on another. So the decoding
+// kernels work on a batch of blocks, and give each channel of each block its own lane of a vector.
 const (
 	lanes    = 16
-	minLanes = 2 // a batch takes about as long as the plain decoder does for this many
-	wordSize = 4 // the bytes of codes that a lane loads at a time
+	minLanes = 2 // With fewer lanes in use, the plain decoder is faster.
+	wordSize = 4 // A word is the codes that a lane loads at a time. This is its size in bytes.
 )
 
 // batch tells a kernel where each lane starts. The two lanes of a stereo block are neighbours.
 type batch struct {
-	src         [lanes]int32 // where the lane's first word is, in bytes
-	dst         [lanes]int32 // where its first sample goes, in samples
+	src         [lanes]int32 // The offset of the lane's first word, in bytes.
+	dst         [lanes]int32 // The offset of its first output, in samples.
 	last, older [lanes]int32
 	step        [lanes]int32
 	predictor   [lanes][2]int16
 }
 
-// decodeIMAAVX2 is decodeIMA for every lane, from the state in b on, over words groups.
+// decodeIMAAVX2 does what decodeIMA does, for a number of words in every lane, starting from the states in b.
 //
 //go:noescape
 func decodeIMAAVX2(dst *int16, src *byte, b *batch, words, channels int)
 
-// decodeMSAVX2 is decodeMS for every lane, from the state in b on, over words words.
+// decodeMSAVX2 does the same for decodeMS.
 //
 //go:noescape
 func decodeMSAVX2(dst *int16, src *byte, b *batch, words, channels int)
 
-// decodeBatches decodes the leading blocks that are worth a kernel, and returns what is left of dst and src.
+// decodeBatches decodes as many whole blocks as the kernels can do faster, and returns the rest of dst and src.
 func (f Format) decodeBatches(dst []int16, src []byte) ([]int16, []byte) {
 	if !hasKernels || f.Channels > 2 || f.BlockSize < f.headerSize()+wordSize*f.Channels {
 		return dst, src
@@ -50,21 +50,21 @@ func (f Format) decodeBatches(dst []int16, src []byte) ([]int16, []byte) {
 	}
 }
 
-// decodeBatch decodes whole blocks that have no more channels among them than there are lanes.
+// decodeBatch decodes whole blocks. Their number times the channels must not exceed lanes.
 func (f Format) decodeBatch(dst []int16, src []byte, blocks int) {
-	// The plain decoder starts each block: the header, and for MS the bytes that do not make up a word.
-	lead, body := f.headerSize(), f.BlockSize-f.headerSize()
+	// The plain decoder does the start of each block: its header, and for MS enough bytes to leave whole words.
+	prefix, body := f.headerSize(), f.BlockSize-f.headerSize()
 	if f.Codec == MS {
-		lead += body % wordSize
+		prefix += body % wordSize
 	}
-	leadSamples, blockSamples := f.framesIn(lead)*f.Channels, len(dst)/blocks
+	prefixSamples, blockSamples := f.framesIn(prefix)*f.Channels, len(dst)/blocks
 
 	var b batch
 	for lane := range lanes {
 		// Spare lanes repeat the last block, and so write the same samples to the same place.
 		block, channel := min(lane>>(f.Channels-1), blocks-1), lane&(f.Channels-1)
 		from, to := block*f.BlockSize, block*blockSamples
-		out, in := dst[to:to+leadSamples], src[from:from+lead]
+		out, in := dst[to:to+prefixSamples], src[from:from+prefix]
 		var s state
 		if f.Codec == MS {
 			var p predictor
@@ -74,7 +74,7 @@ func (f Format) decodeBatch(dst []int16, src []byte, blocks int) {
 			s = decodeIMA(out, in, channel, f.Channels)
 			from += imaGroupSize * channel
 		}
-		b.src[lane], b.dst[lane] = int32(from+lead), int32(to+leadSamples+channel)
+		b.src[lane], b.dst[lane] = int32(from+prefix), int32(to+prefixSamples+channel)
 		b.last[lane], b.older[lane], b.step[lane] = s.last, s.older, s.step
 	}
 	if f.Codec == MS {
@@ -84,12 +84,10 @@ func (f Format) decodeBatch(dst []int16, src []byte, blocks int) {
 	}
 }
 
-// stepRows is imaSteps cut for VPSHUFB, which looks up 16 bytes: for each row of 16 steps,
-// their low bytes and their high bytes. A lookup hits every row up to the wanted one, so each
-// row is stored XORed with the one before, and XORing the hits leaves the step.
-type stepRows [6][2][16]byte
-
-var imaStepRows = func() (rows stepRows) {
+// imaStepRows is imaSteps arranged for VPSHUFB, which can look up only 16 bytes. Each row holds the
+// low bytes and the high bytes of 16 steps. A lookup gets a value from every row up to the wanted
+// one. So each row is stored XORed with the row before, and XORing those values gives the step.
+var imaStepRows = func() (rows [6][2][16]byte) {
 	for i, step := range imaSteps {
 		if i >= 16 {
 			step ^= imaSteps[i-16]

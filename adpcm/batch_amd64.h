@@ -1,5 +1,6 @@
-// Both kernels repeat three steps: load a word of codes for each lane; decode it into rows
-// on the stack, each with one frame of all 16 lanes; transpose the rows into the blocks.
+// Both decoding kernels repeat three steps. They load a word of codes for each lane. They decode
+// it into rows on the stack, each of which holds one sample of all 16 lanes. Then they transpose
+// the rows, and store each lane's samples in its block.
 //
 //	SI  src, advancing    BX  the batch     DX  channels
 //	DI  dst, advancing    CX  words left    AX  scratch
@@ -23,7 +24,7 @@
 	LOAD_LANE(first+n, Y2); \
 	VPBLENDD $(1<<n), Y2, y, y
 
-// LOAD_WORDS loads the next word of eight lanes into y, and spoils Y2.
+// LOAD_WORDS loads the next word of eight lanes into y, and overwrites Y2.
 // A gather would be shorter, but is slow on many processors.
 #define LOAD_WORDS(first, y) \
 	LOAD_LANE(first, y);     \
@@ -43,7 +44,7 @@
 	VEXTRACTI128 $1, Y4, (DI)(AX*2)
 
 // STORE_COLUMNS takes Y0-Y3 as rows of 32-bit values and writes their columns
-// to the lanes a to d. It spoils Y0-Y4.
+// to the lanes a to d. It overwrites Y0-Y4.
 #define STORE_COLUMNS(a, b, c, d) \
 	VPUNPCKHDQ  Y1, Y0, Y4; \
 	VPUNPCKLDQ  Y1, Y0, Y0; \

@@ -5,15 +5,15 @@ import (
 	"io"
 )
 
-// Decode decodes src, which starts at a block, into dst as interleaved frames, and returns
-// their number, which is f.Frames(len(src)). It does not allocate. It fails only if f is not
-// valid or dst is too short ([io.ErrShortBuffer]), and then writes nothing.
+// Decode decodes src, which must start at the start of a block, into dst as interleaved frames.
+// It returns their number, which is f.Frames(len(src)). It does not allocate. It fails only
+// if f is not valid or dst is too short ([io.ErrShortBuffer]), and then writes nothing.
 //
 // Damaged data is decoded as SoX decodes it: a step index or a predictor that is out of
 // range counts as 0, and an MS delta that outgrows 32 bits wraps around.
 //
-// With AVX2, 16 mono or 8 stereo blocks are decoded side by side, and fewer take just as long.
-// So any multiple of 16 whole blocks runs at full speed; one block is many times slower.
+// For speed, pass a multiple of 16 whole blocks. With AVX2, 16 mono or 8 stereo blocks
+// are decoded at once, and fewer take just as long.
 func (f Format) Decode(dst []int16, src []byte) (frames int, err error) {
 	if err := f.Validate(); err != nil {
 		return 0, err

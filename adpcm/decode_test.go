@@ -38,8 +38,8 @@ func checkSamples(t testing.TB, what any, got, want []int16) {
 	}
 }
 
-// checkAgainstPlain holds Decode, with whatever kernels this build has, equal to the plain
-// decoder, on the samples that it must write and on those around them that it must not.
+// checkAgainstPlain checks that Decode, with whatever kernels this build has, gives the same
+// samples as the plain decoder, and writes nothing before or after them.
 func checkAgainstPlain(t testing.TB, f Format, data []byte) {
 	t.Helper()
 	const margin = 32
@@ -53,7 +53,7 @@ func checkAgainstPlain(t testing.TB, f Format, data []byte) {
 }
 
 // randomStream returns up to 40 blocks of any size, with a short one at the end.
-// Small codes are common enough that steps and deltas roam over their whole range.
+// Small codes are common enough that steps and deltas cover their whole range.
 func randomStream(r *rand.Rand, codec Codec, channels int) (Format, []byte) {
 	f := Format{Codec: codec, Channels: channels}
 	f.BlockSize = f.headerSize() + r.IntN(200)
@@ -65,9 +65,9 @@ func randomStream(r *rand.Rand, codec Codec, channels int) (Format, []byte) {
 		}
 	}
 	data := randomBytes(r, r.IntN(40*f.BlockSize))
-	calm := r.Float64()
+	smallShare := r.Float64()
 	for i := range data {
-		if r.Float64() < calm {
+		if r.Float64() < smallShare {
 			data[i] &= []byte{IMA: 0xbb, MS: 0x13}[codec]
 		}
 	}
@@ -96,7 +96,7 @@ func TestKernelsEqualPlainDecoder(t *testing.T) {
 	}
 }
 
-func TestCutStreamIsAPrefix(t *testing.T) {
+func TestTruncatedStreamDecodesToAPrefix(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 300 {
 		f, data := randomStream(r, IMA+Codec(r.IntN(2)), 1+r.IntN(8))
@@ -114,7 +114,7 @@ func TestShortDestination(t *testing.T) {
 	}
 }
 
-// typicalFormats are those that games ship.
+// typicalFormats are the formats that games usually ship.
 var typicalFormats = func() (formats []Format) {
 	for _, codec := range []Codec{IMA, MS} {
 		for _, shape := range [][2]int{{1, 256}, {1, 512}, {1, 1024}, {2, 1024}, {2, 2048}} {

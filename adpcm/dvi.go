@@ -3,11 +3,11 @@ package adpcm
 import "slices"
 
 // DVI is the state of an Intel/DVI stream: IMA codes with no blocks or headers, mono, high nibble
-// first. The zero value is the start of a stream. Each call moves it on, so that a stream
-// can be handled in pieces; the encoder's state and the decoder's are equal at the same byte.
+// first. The zero value is the start of a stream. Each call advances the state, so that a stream
+// can be handled in pieces. An encoder and a decoder have the same state after the same byte.
 type DVI struct {
-	Sample int16 // the latest sample
-	Index  uint8 // the step index, 0 to 88; more counts as 0
+	Sample int16 // The latest sample.
+	Index  uint8 // The step index, from 0 to 88. A larger value counts as 0.
 }
 
 // Decode decodes as many bytes of src as fit in dst, two samples each, and returns the
@@ -25,10 +25,10 @@ func (d *DVI) Decode(dst []int16, src []byte) (samples int) {
 }
 
 // Encode encodes as many pairs of samples from src as fit in dst, one byte each, and returns
-// the number of samples. An odd last sample is left for the next call; repeat it to end a stream.
+// the number of samples. An odd last sample is left for the next call. At the end of a stream, pass it twice.
 // The search for the best codes sees no further than src, so longer pieces encode a little better.
 func (d *DVI) Encode(dst []byte, src []int16) (samples int) {
-	const window = 4096 // samples in one search, which bounds its memory
+	const window = 4096 // The most samples in one search. This bounds its memory.
 	src = src[:2*min(len(src)/2, len(dst))]
 	codes := make([]byte, min(window, len(src)))
 	s := newSearcher(IMA)

@@ -8,11 +8,12 @@ import (
 )
 
 // Encode encodes interleaved frames as whole blocks, padding the last with silence.
-// It searches for codes, and for MS predictors, that leave little squared error, on all processors.
+// It searches for the codes and the MS predictors that leave the least squared error, and
+// spreads the blocks over all processors.
 // It refuses an IMA block size that is not a multiple of 4 bytes a channel, which FFmpeg would misread.
 //
-// Each block depends on its own frames alone. So pieces of a multiple of [Format.BlockFrames]
-// may be encoded apart, to show progress for instance, and joined to the same result.
+// Each block depends only on its own frames. So a sound may be encoded in pieces, each a multiple
+// of [Format.BlockFrames], and the joined pieces are the same as if it were encoded whole.
 func (f Format) Encode(pcm []int16) ([]byte, error) {
 	if err := f.validateInput(pcm); err != nil {
 		return nil, err
@@ -20,7 +21,7 @@ func (f Format) Encode(pcm []int16) ([]byte, error) {
 	blockSamples := f.BlockFrames() * f.Channels
 	blocks := (len(pcm) + blockSamples - 1) / blockSamples
 	data := make([]byte, blocks*f.BlockSize)
-	var taken atomic.Int64 // the number of blocks that workers have taken
+	var taken atomic.Int64 // The number of blocks that the goroutines have taken.
 	takeBlock := func() int { return int(taken.Add(1) - 1) }
 	var wg sync.WaitGroup
 	for range min(blocks, runtime.GOMAXPROCS(0)) {
@@ -40,7 +41,7 @@ func (f Format) Encode(pcm []int16) ([]byte, error) {
 
 // EncodeLoop is like [Format.Encode], but drops the frames that do not fill the last block and
 // returns their number. Many players ignore a WAV file's frame count, and would play the
-// padding as a gap in the loop. It is an error if that leaves nothing.
+// padding as a gap in the loop. It is an error if the sound is shorter than one block.
 func (f Format) EncodeLoop(pcm []int16) (data []byte, dropped int, err error) {
 	if err := f.validateInput(pcm); err != nil {
 		return nil, 0, err

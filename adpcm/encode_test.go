@@ -27,7 +27,7 @@ func noise(r *rand.Rand, samples, peak int) []int16 {
 	return pcm
 }
 
-// snr returns the ratio, in dB, of want to its difference from the start of got.
+// snr returns the signal-to-noise ratio, in dB, of got as a copy of want. got may be longer.
 func snr(want, got []int16) float64 {
 	var signal, miss float64
 	for i, sample := range want {
@@ -80,7 +80,7 @@ func TestPiecesEncodeLikeTheWhole(t *testing.T) {
 	}
 }
 
-func TestPaddingIsSilentAndCostsTheSoundNothing(t *testing.T) {
+func TestPaddingIsSilentAndAddsNoErrorToTheSound(t *testing.T) {
 	for _, codec := range []Codec{IMA, MS} {
 		f := Format{Codec: codec, Channels: 1, BlockSize: 256}
 		pcm := slices.Repeat([]int16{20000}, 100)

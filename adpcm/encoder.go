@@ -11,10 +11,10 @@ type blockEncoder struct {
 	format     Format
 	searcher   *searcher
 	predictors [][2]int16
-	candidates []candidate // every header step with the first predictor, then with the second, and so on
-	finalists  []candidate // the best candidate of each predictor
-	samples    []int16     // a whole block, padded with silence
-	codes      []byte      // for the samples after those in the header
+	candidates []candidate // Every header step with the first predictor, then with the second, and so on.
+	finalists  []candidate // The best candidate of each predictor.
+	samples    []int16     // A whole block, padded with silence.
+	codes      []byte      // The codes of the samples that are not in the header.
 }
 
 func newBlockEncoder(f Format) *blockEncoder {

@@ -40,14 +40,14 @@ var ErrFormat = errors.New("invalid ADPCM format")
 type Format struct {
 	Codec     Codec
 	Channels  int
-	BlockSize int // in bytes, for all channels together: WAV's block align
+	BlockSize int // The bytes in a block, for all channels together. WAV calls it the block align.
 
 	// Coefficients are the predictors that MS blocks choose from, in 256ths.
-	// None means the standard seven. IMA ignores them.
+	// If it is empty, the seven standard ones are used. IMA ignores it.
 	Coefficients [][2]int16
 }
 
-// Validate says why f cannot be used, or returns nil.
+// Validate returns an error that says why f cannot be used, or nil if it can.
 func (f Format) Validate() error {
 	switch {
 	case f.Codec != IMA && f.Codec != MS:
@@ -70,8 +70,8 @@ func (f Format) BlockFrames() int {
 }
 
 // Frames returns the number of frames in size bytes, a short last block included,
-// or 0 if f is not valid. Bytes that do not give every channel a sample count for nothing,
-// at the end of any block; for IMA those are the bytes after the last whole group of 8 frames.
+// or 0 if f is not valid. Bytes at the end of a block that do not give every channel a sample
+// are ignored. For IMA those are the bytes after the last whole group of 8 frames.
 func (f Format) Frames(size int64) int64 {
 	if size <= 0 || f.Validate() != nil {
 		return 0

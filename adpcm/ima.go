@@ -11,7 +11,7 @@ const (
 	imaGroupFrames  = 8
 
 	imaMaxIndex = 88
-	imaNegative = 8 // a code's sign bit; the three below it are its magnitude
+	imaNegative = 8 // A code's sign bit. The three bits below it are its magnitude.
 )
 
 var imaSteps = [imaMaxIndex + 1]int32{
@@ -25,6 +25,7 @@ var imaSteps = [imaMaxIndex + 1]int32{
 
 var imaIndexChanges = [8]int32{-1, -1, -1, -1, 2, 4, 6, 8}
 
+// An imaMove is the effect of a code: the change to the sample, and the next step index.
 type imaMove struct{ change, index int32 }
 
 // imaMoves holds what each code does at each step index.
@@ -47,7 +48,7 @@ func (s state) nextIMA(code byte) state {
 	return state{last: clamp16(s.last + move.change), step: move.index}
 }
 
-// imaState makes a state of values that come from outside.
+// imaState returns the state for values from a file or a caller, where the index may be out of range.
 func imaState(sample int32, index byte) state {
 	if index > imaMaxIndex {
 		index = 0

@@ -5,11 +5,11 @@
 #include "batch_amd64.h"
 #include "ima_amd64.h"
 
-// The IMA kernel works on 16-bit values.
+// The IMA decoder works on 16-bit values.
 //
 //	Y6, Y7  the first and the last four codes of the word
 //	Y8      the step index
-//	Y9      the sample plus 32768: a change can pass 32767, and only unsigned addition takes that
+//	Y9      the sample plus 32768, because a change can exceed 32767 and so must be added as unsigned
 //	Y10     imaIndexRises
 //	Y11-15  constants
 
@@ -19,7 +19,7 @@
 #define SIXTEENS  Y14
 #define BIAS      Y15
 
-// IMA_INDEX moves the step index by the code in the low nibble of codes, and spoils Y3.
+// IMA_INDEX moves the step index by the code in the low nibble of codes, and overwrites Y3.
 #define IMA_INDEX(codes) \
 	VPAND    NIBBLE, codes, Y3; \
 	VPSHUFB  Y3, Y10, Y3;       \
@@ -36,7 +36,7 @@
 	VPADDW  Y1, Y0, Y0
 
 // IMA_SAMPLE decodes the low nibble of codes into a row, and shifts it out. To subtract
-// the change in the lanes of mask Y3, it adds to the sample's complement.
+// the change in the lanes of mask Y3, it adds it to the sample's complement.
 #define IMA_SAMPLE(step, codes, row) \
 	VPSRLW   $3, step, Y0;    \
 	IMA_TERM(2, step, codes); \

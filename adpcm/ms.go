@@ -15,7 +15,7 @@ var standardCoefficients = [...][2]int16{{256, 0}, {512, -256}, {0, 0}, {192, 64
 // msAdaptation scales the delta after each code, in 256ths.
 var msAdaptation = [16]int16{230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230}
 
-// predictor weighs the last two samples, in 256ths.
+// A predictor holds the weights of the last two samples, in 256ths.
 type predictor struct{ last, older int32 }
 
 func newPredictor(pair [2]int16) predictor { return predictor{int32(pair[0]), int32(pair[1])} }

@@ -4,7 +4,7 @@
 #include "textflag.h"
 #include "batch_amd64.h"
 
-// The MS kernel works on 32-bit values, since a damaged delta needs them all.
+// The MS decoder works on 32-bit values, because in a damaged file the delta can need that many.
 //
 //	Y0, Y1    the codes, with the next one in the top nibble
 //	Y5        the last sample, as 16-bit values
@@ -12,7 +12,7 @@
 //	Y8, Y9    the delta
 //	Y10-15    constants
 
-// msAdaptation by a code's magnitude, from 1 to 8, modulo 8.
+// msScales is msAdaptation for the magnitudes 1 to 8. VPERMD takes them modulo 8, so 8 comes first.
 DATA  msScales<>+0(SB)/4, $768
 DATA  msScales<>+4(SB)/4, $230
 DATA  msScales<>+8(SB)/4, $230
@@ -31,8 +31,8 @@ GLOBL reverseBytes<>(SB), RODATA|NOPTR, $16
 #define ONE        Y11
 #define MIN_DELTA  Y12
 #define REVERSE    Y13
-#define FRAME_BITS Y14 // from one of a lane's codes to its next
-#define SKIP_BITS  Y15 // before a lane's first code: 4 in a right channel
+#define FRAME_BITS Y14 // The bits from one of a lane's codes to its next.
+#define SKIP_BITS  Y15 // The bits before a lane's first code, which are 4 in a right channel.
 
 // MS_CODES loads the next word of eight lanes.
 #define MS_CODES(first, codes) \
@@ -61,7 +61,7 @@ GLOBL reverseBytes<>(SB), RODATA|NOPTR, $16
 	VPUNPCKHWD Y5, Y4, Y7; \
 	VMOVDQA    Y4, Y5
 
-// MS_SAMPLE decodes a row. Packing clamps it.
+// MS_SAMPLE decodes a row. Packing it to 16 bits also clamps it.
 #define MS_SAMPLE(row) \
 	MS_HALF(0, Y0, Y6, Y8); \
 	MS_HALF(8, Y1, Y7, Y9); \

@@ -2,7 +2,7 @@ package adpcm
 
 import "math"
 
-// msMaxDelta is the largest delta that the encoder uses: some decoders keep it in 16 bits.
+// msMaxDelta is the largest delta that the encoder uses, because some decoders keep it in 16 bits.
 const msMaxDelta = math.MaxInt16
 
 // msHeaderDeltas returns the deltas to try in a block's header.

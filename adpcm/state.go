@@ -7,9 +7,9 @@ import (
 
 // state is what a decoder remembers of one channel between codes.
 type state struct {
-	last  int32 // the latest sample
-	older int32 // the one before it; MS only
-	step  int32 // IMA's step index, or MS's delta
+	last  int32 // The latest sample.
+	older int32 // The sample before that. Only MS uses it.
+	step  int32 // IMA's step index, or MS's delta.
 }
 
 func clamp16(v int32) int32 { return max(math.MinInt16, min(v, math.MaxInt16)) }

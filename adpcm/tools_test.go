@@ -13,19 +13,19 @@ import (
 	"github.com/goail/goail/internal/need"
 )
 
-// workshop is a folder in which a test runs other people's programs.
-type workshop struct {
+// A toolDir is a temporary folder in which a test runs programs such as SoX and FFmpeg.
+type toolDir struct {
 	*testing.T
 	dir string
 }
 
-func newWorkshop(t *testing.T) workshop {
+func newToolDir(t *testing.T) toolDir {
 	t.Parallel()
-	return workshop{t, t.TempDir()}
+	return toolDir{t, t.TempDir()}
 }
 
 // run runs a command whose arguments hold no spaces, and returns its output.
-func (w workshop) run(format string, args ...any) []byte {
+func (w toolDir) run(format string, args ...any) []byte {
 	w.Helper()
 	words := strings.Fields(fmt.Sprintf(format, args...))
 	need.Program(w, words[0])
@@ -39,7 +39,7 @@ func (w workshop) run(format string, args ...any) []byte {
 	return out
 }
 
-func (w workshop) read(name string) []byte {
+func (w toolDir) read(name string) []byte {
 	w.Helper()
 	data, err := os.ReadFile(filepath.Join(w.dir, name))
 	if err != nil {
@@ -48,7 +48,7 @@ func (w workshop) read(name string) []byte {
 	return data
 }
 
-func (w workshop) write(name string, data []byte) {
+func (w toolDir) write(name string, data []byte) {
 	w.Helper()
 	if err := os.WriteFile(filepath.Join(w.dir, name), data, 0o600); err != nil {
 		w.Fatal(err)
@@ -56,14 +56,14 @@ func (w workshop) write(name string, data []byte) {
 }
 
 // writePCM writes in.wav.
-func (w workshop) writePCM(channels int, pcm []int16) {
+func (w toolDir) writePCM(channels int, pcm []int16) {
 	raw, _ := binary.Append(nil, binary.LittleEndian, pcm)
 	w.write("in.s16", raw)
 	w.run("sox -r 22050 -c %d in.s16 in.wav", channels)
 }
 
-// soxDecode is the oracle.
-func (w workshop) soxDecode(name string) []int16 {
+// soxDecode returns a file's samples as SoX decodes them, which is the reference.
+func (w toolDir) soxDecode(name string) []int16 {
 	w.Helper()
 	return samplesOf(w.run("sox -D %s -t s16 -L -", name))
 }
@@ -89,7 +89,7 @@ func TestDecodesOtherEncodersFilesLikeSox(t *testing.T) {
 		{"sndfile-convert -ms-adpcm in.wav out.wav", []int{1, 2}},
 	} {
 		t.Run(c.command, func(t *testing.T) {
-			w := newWorkshop(t)
+			w := newToolDir(t)
 			for _, channels := range c.channels {
 				loud := noise(rand.New(rand.NewPCG(10, 10)), 9000*channels, 32768)
 				w.writePCM(channels, append(tones(channels, 30000), loud...))
@@ -101,10 +101,10 @@ func TestDecodesOtherEncodersFilesLikeSox(t *testing.T) {
 	}
 }
 
-// Random bytes are damage of every kind: bad indexes and predictors, negative and
-// overflowing deltas, wild coefficients, odd block sizes and short last blocks.
+// Random bytes contain every kind of damage: bad indexes and predictors, negative and
+// overflowing deltas, extreme coefficients, odd block sizes and short last blocks.
 func TestDecodesDamageLikeSox(t *testing.T) {
-	w := newWorkshop(t)
+	w := newToolDir(t)
 	r := rand.New(rand.NewPCG(11, 11))
 	for i := range 96 {
 		f, data := randomStream(r, IMA+Codec(i%2), []int{1, 2, 1, 2, 3, 4, 5, 8}[i/2%8])
@@ -113,7 +113,7 @@ func TestDecodesDamageLikeSox(t *testing.T) {
 	}
 }
 
-func TestOthersReadOurFiles(t *testing.T) {
+func TestSoxAndFFmpegReadOurFiles(t *testing.T) {
 	for _, f := range []Format{
 		{Codec: IMA, Channels: 1, BlockSize: 256},
 		{Codec: IMA, Channels: 2, BlockSize: 2048},
@@ -124,7 +124,7 @@ func TestOthersReadOurFiles(t *testing.T) {
 		Format{Channels: 2, BlockSize: 1}.ForXAudio2(),
 	} {
 		t.Run(formatName(f), func(t *testing.T) {
-			w := newWorkshop(t)
+			w := newToolDir(t)
 			pcm := tones(f.Channels, 3000)
 			data := encode(t, f, pcm)
 			w.write("ours.wav", wavFile(t, f, 3000, data))
@@ -157,7 +157,7 @@ func TestLessErrorThanSox(t *testing.T) {
 		"speech":     "espeak-ng -w in.wav lighthouse",
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorkshop(t)
+			w := newToolDir(t)
 			w.run("%s", command)
 			pcm := w.soxDecode("in.wav")
 			for _, encoding := range []string{"ima-adpcm", "ms-adpcm"} {

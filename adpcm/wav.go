@@ -9,12 +9,12 @@ import (
 
 var wavTags = [...]uint16{IMA: 17, MS: 2}
 
-// WriteWAV writes data, which is in format f, as a WAV file of rate frames a second.
+// WriteWAV writes data, which is in format f, as a WAV file with a sample rate of rate Hz.
 // frames is the length of the sound without its padding, which goes in the fact chunk.
 // Nothing is written if a WAV header cannot describe the sound.
 //
-// For the widest reach keep to mono or stereo and the standard coefficients: SoX reads
-// more than that, but FFmpeg refuses or misreads it.
+// For a file that most programs can read, use mono or stereo and the standard coefficients.
+// SoX reads other files too, but FFmpeg refuses or misreads them.
 func (f Format) WriteWAV(w io.Writer, rate, frames int, data []byte) error {
 	header, err := f.wavHeader(rate, int64(frames), int64(len(data)))
 	if err != nil {

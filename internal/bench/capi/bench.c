@@ -29,7 +29,7 @@ typedef struct {
     int rate, channels, bits, frames, pitchbend;
 } Scene;
 
-/* Loops a tone on every voice of both mixers, each at a pitch of its own around the scene's. */
+/* Loops a tone on every voice of both mixers. Each voice has a different pitch, near the scene's. */
 static void start(Scene scene) {
     uint32_t frameSize = scene.channels * scene.bits / 8, size = scene.frames * frameSize;
     uint32_t header[] = {0, 36 + size, 0, 0, 16, 1 | scene.channels << 16, scene.rate, scene.rate * frameSize,
@@ -59,7 +59,7 @@ static void start(Scene scene) {
     free(wav);
 }
 
-/* Mixer 0 is ours, 1 is OpenAL's linear one, and 2 is its best sinc. */
+/* Selects the mixer to time: 0 is libail, 1 is OpenAL with linear interpolation, and 2 is OpenAL with its best sinc. */
 static void choose(int mixer) {
     for (int v = 0; mixer > 0 && v < MAX_SAMPLE_VOICES; v++)
         alSourcei(sources[v], AL_SOURCE_RESAMPLER_SOFT, mixer == 1 ? LINEAR : alGetInteger(AL_NUM_RESAMPLERS_SOFT) - 1);
@@ -76,6 +76,7 @@ static void report(const char *name, const double us[3]) {
     printf("%-28s %6.1f us   linear %6.1f us = %5.2fx   best sinc %6.1f us = %5.2fx\n", name, us[0], us[1], us[1] / us[0], us[2], us[2] / us[0]);
 }
 
+/* Reports the best time for a chunk when chunks are rendered back to back. */
 static void warm(Scene scene) {
     double best[3] = {INFINITY, INFINITY, INFINITY};
     start(scene);
@@ -86,7 +87,7 @@ static void warm(Scene scene) {
     report(scene.name, best);
 }
 
-/* The median chunk after 23 ms of sleep, and after other work has been through this much memory. */
+/* Reports the median time of one chunk, after 23 ms of sleep and after writing to otherWork bytes of memory. */
 static void cold(Scene scene, const char *name, size_t otherWork) {
     enum { RUNS = 41 };
     double runs[3][RUNS], median[3];
@@ -133,6 +134,8 @@ int main(void) {
         {"stereo, 22 kHz", 22050, 2, 16, 22050, 4096},   {"loops of 20 frames", 22050, 1, 16, 20, 4096},
         {"mono, 44.1 kHz", 44100, 1, 16, 44100, 4096},   {"stereo, 48 kHz", 48000, 2, 16, 48000, 4096},
         {"22 kHz at 4 to 8x", 22050, 1, 16, 44100, 21900},
+        /* The mixer does not cache a loop this long, so it costs what a sound that plays once does. */
+        {"mono, 22 kHz, not cached", 22050, 1, 16, 300000, 4096},
     };
     printf("12 voices, 1024 frames: libail beside OpenAL %s\n", alGetString(AL_VERSION));
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) warm(scenes[i]);
