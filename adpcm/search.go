@@ -76,8 +76,8 @@ func appendTargets(targets []target, samples []int16) []target {
 // So a choice costs the square of its error, plus the square of how far its step falls short of
 // wantedStep. For IMA, half the step is compared. These values, in 64ths, gave the least error on music and speech.
 const (
-	imaWantedStep   = 21 // The share of a coming change that the step should have.
-	msWantedStep    = 11
+	imaWantedStep   = 18 // The share of a coming change that the step should have.
+	msWantedStep    = 12
 	wantedStepDecay = 54 // The factor for each sample by which that change is further away.
 )
 
