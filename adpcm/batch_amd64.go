@@ -87,6 +87,8 @@ func (f Format) decodeBatch(dst []int16, src []byte, blocks int) {
 // imaStepRows is imaSteps arranged for VPSHUFB, which can look up only 16 bytes. Each row holds the
 // low bytes and the high bytes of 16 steps. A lookup gets a value from every row up to the wanted
 // one. So each row is stored XORed with the row before, and XORing those values gives the step.
+//
+//nolint:unused // Only the assembly reads it.
 var imaStepRows = func() (rows [6][2][16]byte) {
 	for i, step := range imaSteps {
 		if i >= 16 {

@@ -48,57 +48,6 @@ func levelUnder(dividend, divisor int32) int32 {
 // the level that the path took, plus 1 if the parent is path (i+pathCount)/2 and not path i/2.
 type linkRow [2][pathCount / 2]int16
 
-// A target is a sample to be encoded.
-type target struct {
-	sample     int32
-	offsets    [2]int16 // How far the low and the high choice are from the level just under the sample.
-	wantedStep int16    // The step that the next few samples need.
-}
-
-// appendTargets appends a target for each sample. It leaves their wantedStep at 0.
-func appendTargets(targets []target, samples []int16) []target {
-	// At full scale the decoder's clamp hides an overshoot, so the greatest change costs no more
-	// than a small one, and it keeps the step large for the next edge.
-	const fullScale = 32700
-	for _, sample := range samples {
-		t := target{sample: int32(sample), offsets: [2]int16{0, 1}}
-		if sample > fullScale {
-			t.offsets[1] = levelRange
-		} else if sample < -fullScale {
-			t.offsets[0] = -levelRange
-		}
-		targets = append(targets, t)
-	}
-	return targets
-}
-
-// The search sees only five samples ahead, but a step may need longer to grow before a loud passage.
-// So a choice costs the square of its error, plus the square of how far its step falls short of
-// wantedStep. For IMA, half the step is compared. These values, in 64ths, gave the least error on music and speech.
-const (
-	imaWantedStep   = 18 // The share of a coming change that the step should have.
-	msWantedStep    = 12
-	wantedStepDecay = 54 // The factor for each sample by which that change is further away.
-)
-
-// setWantedSteps fills in the wantedStep of each target, from the changes that follow it.
-func (c Codec) setWantedSteps(targets []target, start state, p predictor) {
-	share := int32(imaWantedStep)
-	if c == MS {
-		share = msWantedStep
-	}
-	var largest int32
-	for i := len(targets) - 2; i >= 0; i-- {
-		before := state{last: targets[i].sample, older: start.last}
-		if i > 0 {
-			before.older = targets[i-1].sample
-		}
-		change := targets[i+1].sample - p.predict(before)
-		largest = max(change, -change, largest*wantedStepDecay>>6)
-		targets[i].wantedStep = int16(min(largest*share>>6, math.MaxInt16))
-	}
-}
-
 // A choice is one of the two ways in which a path can go on.
 type choice struct {
 	state
@@ -204,7 +153,7 @@ func (s *searcher) setSamples(samples []int16) { s.targets = appendTargets(s.tar
 
 // search writes a code for each sample, and returns the state after the last.
 func (s *searcher) search(codes []byte, start state, pair [2]int16) state {
-	s.codec.setWantedSteps(s.targets, start, newPredictor(pair))
+	s.codec.lookAhead(s.targets, start, newPredictor(pair))
 	s.links = slices.Grow(s.links[:0], len(s.targets))[:len(s.targets)]
 	p := s.paths
 	for i := range pathCount {

@@ -27,7 +27,7 @@ func randomSearch(r *rand.Rand, codec Codec) (p paths, targets []target) {
 		samples[i] = sample()
 	}
 	targets = appendTargets(nil, samples)
-	codec.setWantedSteps(targets, p.state(0), newPredictor(p.predictor[0]))
+	codec.lookAhead(targets, p.state(0), newPredictor(p.predictor[0]))
 	return p, targets
 }
 
@@ -64,6 +64,21 @@ func TestSearchKernelsEqualPlainSearch(t *testing.T) {
 		codec.branchPlain(&want, targets, wantLinks)
 		if !samePaths(codec, got, want) || !slices.Equal(gotLinks, wantLinks) {
 			t.Fatalf("%v: branching gave\n%v, want\n%v, or other links", codec, got, want)
+		}
+	}
+}
+
+// Without lookAhead, the step is still small when the attack comes, which costs 2 to 4 dB.
+func TestLookingAheadLowersTheErrorOfAttacks(t *testing.T) {
+	r := rand.New(rand.NewPCG(13, 13))
+	var pcm []int16
+	for range 40 {
+		pcm = slices.Concat(pcm, noise(r, 150, 200), noise(r, 30, 8000))
+	}
+	for codec, least := range map[Codec]float64{IMA: 14, MS: 13} {
+		f := Format{Codec: codec, Channels: 1, BlockSize: 512}
+		if db := snr(pcm, decode(t, f, encode(t, f, pcm))); db < least {
+			t.Errorf("%v: the SNR is %.1f dB, want at least %.0f", codec, db, least)
 		}
 	}
 }
