@@ -45,11 +45,11 @@ func readSettings(
 		}
 		return value == "null" || value == builtIn
 	})
-	read("AIL_RESAMPLER", "linear or bandlimited", func(value string) bool {
+	read("AIL_RESAMPLER", "linear or band-limited", func(value string) bool {
 		if value == "linear" {
 			config.Resampler = mixer.Linear
 		}
-		return value == "linear" || value == "bandlimited"
+		return value == "linear" || value == "band-limited" || value == "bandlimited"
 	})
 	read("AIL_LATENCY_MS", "a number of milliseconds", func(value string) bool {
 		latency, err := time.ParseDuration(strings.TrimSuffix(value, "ms") + "ms")

@@ -29,20 +29,21 @@ func settingsOf(environment map[string]string) (s settings, logged []string) {
 func TestSettings(t *testing.T) {
 	builtIn := backend.Default().Name()
 	for setting, want := range map[string]settings{
-		"AIL_BACKEND=":              {},
-		"AIL_BACKEND=null":          {null: true},
-		"AIL_BACKEND= NULL\r":       {null: true},
-		"AIL_BACKEND=" + builtIn:    {null: builtIn == "null"},
-		"AIL_RESAMPLER=Linear":      {resampler: mixer.Linear},
-		"AIL_RESAMPLER=bandlimited": {resampler: mixer.BandLimited},
-		"AIL_LATENCY_MS=0":          {},
-		"AIL_LATENCY_MS=5":          {latency: 5 * time.Millisecond},
-		"AIL_LATENCY_MS=7.5":        {latency: 7500 * time.Microsecond},
-		"AIL_LATENCY_MS=20ms":       {latency: 20 * time.Millisecond},
-		"AIL_RECORD=My Bugs/Rain\r": {record: "My Bugs/Rain"},
-		"AIL_LOG=0":                 {},
-		"AIL_LOG=1 ":                {logAll: true},
-		"AIL_LOG=true":              {logAll: true},
+		"AIL_BACKEND=":               {},
+		"AIL_BACKEND=null":           {null: true},
+		"AIL_BACKEND= NULL\r":        {null: true},
+		"AIL_BACKEND=" + builtIn:     {null: builtIn == "null"},
+		"AIL_RESAMPLER=Linear":       {resampler: mixer.Linear},
+		"AIL_RESAMPLER=bandlimited":  {resampler: mixer.BandLimited},
+		"AIL_RESAMPLER=band-limited": {resampler: mixer.BandLimited},
+		"AIL_LATENCY_MS=0":           {},
+		"AIL_LATENCY_MS=5":           {latency: 5 * time.Millisecond},
+		"AIL_LATENCY_MS=7.5":         {latency: 7500 * time.Microsecond},
+		"AIL_LATENCY_MS=20ms":        {latency: 20 * time.Millisecond},
+		"AIL_RECORD=My Bugs/Rain\r":  {record: "My Bugs/Rain"},
+		"AIL_LOG=0":                  {},
+		"AIL_LOG=1 ":                 {logAll: true},
+		"AIL_LOG=true":               {logAll: true},
 	} {
 		name, value, _ := strings.Cut(setting, "=")
 		if got, logged := settingsOf(map[string]string{name: value}); got != want || len(logged) > 0 {
