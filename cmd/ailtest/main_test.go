@@ -165,11 +165,15 @@ func TestProgressIsOnlyForTerminals(t *testing.T) {
 // The working directory holds decoys for each of the ways to name one of the game's sounds.
 func TestTheNamedGameComesBeforeTheWorkingDirectory(t *testing.T) {
 	decoy := disctest.WAV(disctest.Tone("LOGADPCM"))
-	enter(t, disctest.Files{"SAMPLES.HQR": archiveOf([]string{"hum"}), "0": decoy, "TADPCM1": decoy, "VOX/EN_000.VOX": archiveOf(nil, nil, []string{"hum"})}.
-		With("game/TWINSEN", disctest.Loose().With(".", archives)))
+	enter(t, disctest.Files{
+		"0": decoy, "TADPCM1": decoy, "SAMPLES.HQR": archiveOf([]string{"hum"}), "VOX/EN_000.VOX": archiveOf(nil, nil, []string{"hum"}),
+		"MINE.HQR": archiveOf([]string{"drop"}),
+	}.With("game/TWINSEN", disctest.Loose().With(".", archives)))
+	ailtest(t, "extract", "--game", "game", "SAMPLES.HQR", "effects").gives(0, "2 sounds")
 	for name, want := range map[string][]int16{
 		"0": builtinSamples(t, "drum"), "EN_000:2": builtinSamples(t, "bird"), "TADPCM1": disctest.Tone("TADPCM1"),
-		"./0": disctest.Tone("LOGADPCM"), "SAMPLES.HQR:0": builtinSamples(t, "hum"),
+		"SAMPLES.HQR:0": builtinSamples(t, "drum"), "VOX/EN_000.VOX:2": builtinSamples(t, "bird"),
+		"./0": disctest.Tone("LOGADPCM"), "./SAMPLES.HQR:0": builtinSamples(t, "hum"), "MINE.HQR:0": builtinSamples(t, "drop"),
 	} {
 		ailtest(t, "decode", "-f", "--game", "game", name, "out.wav").gives(0)
 		if !slices.Equal(samples(t, "out.wav"), want) {

@@ -41,19 +41,23 @@ type Archive struct {
 	Origin string
 }
 
-// OpenArchive opens the archive at a path. If there is no such file, and name has no folder other
-// than VOX, it opens the game's archive of that name.
+// OpenArchive opens the archive that name means. A name with no folder other than VOX may mean one of the
+// game's archives. If the user has named the game's folder, the game's comes first, and otherwise the file does.
 func (l *Library) OpenArchive(name string) (*Archive, error) {
 	kind := ArchiveKind(name)
 	if kind == 0 {
 		return nil, fmt.Errorf("%s is not the name of an archive, which ends in .HQR or .VOX", name)
 	}
-	file, err := l.openFile(l.Path(name))
-	// A bare EN_000 means the game's archive even if there is a folder of that name, with its extracted files.
-	inGame := filepath.Ext(name) == "" || errors.Is(err, fs.ErrNotExist)
-	if err != nil && inGame && (dialogueName.MatchString(name) || !strings.ContainsAny(name, `/\`)) {
-		return l.OpenGameArchive(dialogueName.ReplaceAllString(name, "VOX/$1.VOX"))
+	path := l.Path(name)
+	fileExists := isFile(path)
+	mayBeInGame := dialogueName.MatchString(name) || !strings.ContainsAny(name, `/\`)
+	if mayBeInGame && (l.gameNamed || !fileExists) {
+		archive, err := l.OpenGameArchive(dialogueName.ReplaceAllString(name, "VOX/$1.VOX"))
+		if !fileExists || !errors.Is(err, fs.ErrNotExist) {
+			return archive, err
+		}
 	}
+	file, err := l.openFile(path)
 	if err != nil {
 		return nil, err
 	}
