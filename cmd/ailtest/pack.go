@@ -33,7 +33,7 @@ func (packCmd) Help() string {
 
 Examples:
 
-	ailtest pack SAMPLES.HQR my-effects new/SAMPLES.HQR
+	ailtest pack SAMPLES.HQR my-effects NEW.HQR
 	ailtest pack --game ~/games/lba2 --rate 22050 EN_000 my-lines EN_000.VOX`
 }
 

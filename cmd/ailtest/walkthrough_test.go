@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 
 	"github.com/goail/goail/backend/null"
+	"github.com/goail/goail/cmd/ailtest/internal/builtin"
 	"github.com/goail/goail/internal/disctest"
 	"github.com/goail/goail/internal/signal"
 )
@@ -34,6 +35,7 @@ func TestWalkthroughs(t *testing.T) {
 	for _, w := range []walkthrough{
 		{page: "silent-music.md", files: silentMusicFiles()},
 		{page: "modding.md", files: moddingFiles()},
+		{page: "scripts.md", files: disctest.Files{"my sounds/rain.wav": builtin.Sounds.Read("rain")}},
 		{page: "recording.md", programs: map[string]func(*testing.T, []string) string{"AIL_RECORD=bug": loseTheRain}},
 	} {
 		t.Run(w.page, w.run)
