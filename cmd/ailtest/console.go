@@ -75,14 +75,15 @@ type console struct {
 }
 
 func (c *console) execute(ctx context.Context, place, line string) error {
-	steps, err := c.parser.Line(place, line)
-	if err == nil {
-		_, err = c.session.Check(ctx, steps.All())
+	step, err := c.parser.Line(place, line)
+	if step == nil {
+		return err
 	}
-	if err == nil {
-		err = c.session.Run(ctx, steps.All())
+	steps := lang.Script{step}.All()
+	if _, err := c.session.Check(ctx, steps); err != nil {
+		return err
 	}
-	return err
+	return c.session.Run(ctx, steps)
 }
 
 // readPipe runs each line of the input. It goes on after a command fails, and fails itself at the end.

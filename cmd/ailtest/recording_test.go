@@ -257,13 +257,28 @@ func TestARecordingCanBeCutDownByHand(t *testing.T) {
 	ailtest(t, "render", "calls.ail").gives(0, "3 expectations held")
 }
 
+// Without the first play, the second gets the handle that the first had in the game.
+func TestTheHandleOfAPlayThatWasCutOutMeansNoSample(t *testing.T) {
+	enter(t, disctest.Files{"rain.wav": builtin.Sounds.Read("rain"), "calls.ail": []byte(`recording version=1
+		# call PlaySample sound=rain.wav user=13 pitchbend=4096 repeat=0 volume=80 pan=0 handle=0x01000D00
+		call PlaySample sound=rain.wav user=13 pitchbend=4096 repeat=0 volume=80 pan=127 handle=0x02000D01
+		call StopOneSample sample=0x01000D00
+		expect voices 1
+		call StopOneSample sample=0x02000D01
+		expect voices 0`)})
+	ailtest(t, "render", "calls.ail").gives(0, "2 expectations held")
+}
+
 func TestARecordingThatIsCutOffAnywhereStillRenders(t *testing.T) {
 	folder, _ := recordTones(t)
 	t.Chdir(folder)
 	script := string(content(t, "calls.ail"))
 	for end := strings.Index(script, "\n") + 1; end < len(script); end += 3 {
-		writeFile(t, "cut.ail", []byte(script[:end]))
-		ailtest(t, "render", "cut.ail").gives(0)
+		// After a power cut, some file systems give zeros for the end of a file.
+		for _, tail := range []string{"", "\x00\x00\x00"} {
+			writeFile(t, "cut.ail", []byte(script[:end]+tail))
+			ailtest(t, "render", "cut.ail").gives(0)
+		}
 	}
 	writeFile(t, "cut.ail", []byte(script+"expect voicse 0"))
 	ailtest(t, "render", "cut.ail").gives(1, "voicse")

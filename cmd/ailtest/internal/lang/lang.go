@@ -54,8 +54,8 @@ type Step struct {
 	Call
 	// Body has the steps inside a repeat.
 	Body Script
-	// CutOff is the text of the step's line if that is the last of the file and has no line end.
-	CutOff string
+	// UnendedLine is the text of the step's line if that is the last of the file and has no line end.
+	UnendedLine string
 }
 
 // Locate puts the step's place in front of an error. It returns nil for nil.
@@ -75,9 +75,9 @@ type Parser struct {
 	open     []*Step // the repeats that have not reached their end, the outermost first
 }
 
-// Line parses a line, and returns what is ready to run, which is nothing inside a repeat.
+// Line parses a line, and returns the step that is ready to run. That is nil for an empty line, and inside a repeat.
 // Place, unless it is empty, is put in front of the line's errors, both now and when it runs.
-func (p *Parser) Line(place, line string) (Script, error) {
+func (p *Parser) Line(place, line string) (*Step, error) {
 	step := &Step{Place: place}
 	words, err := split(line)
 	if err != nil || len(words) == 0 {
@@ -106,7 +106,7 @@ func (p *Parser) Line(place, line string) (Script, error) {
 		return nil, step.Locate(err)
 	}
 	if !p.InRepeat() {
-		return Script{step}, nil
+		return step, nil
 	}
 	p.innermost().Body = append(p.innermost().Body, step)
 	return nil, nil

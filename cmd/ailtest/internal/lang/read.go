@@ -16,31 +16,35 @@ func Read(commands Table, name string, r io.Reader) Steps {
 		lines := bufio.NewScanner(Decode(r))
 		lines.Buffer(make([]byte, 64<<10), MaxSize)
 		lines.Split(scanLines)
-		p, held := Parser{Commands: commands}, 0
+		p := Parser{Commands: commands}
+		repeatSize := 0 // the bytes of the repeat that is open
 		for n := 1; lines.Scan(); n++ {
 			line, place := lines.Text(), name+":"+strconv.Itoa(n)
+			unended := ""
+			if !strings.HasSuffix(line, "\n") && !strings.HasSuffix(line, "\r") {
+				unended = line
+			}
 			if strings.ContainsRune(line, 0) {
-				yield(&Step{}, fmt.Errorf("%s is not a script: save it as text, in UTF-8", name))
+				yield(&Step{Place: place, UnendedLine: unended}, fmt.Errorf("%s is not a script: save it as text, in UTF-8", name))
 				return
 			}
-			steps, err := p.Line(place, line)
-			held += len(line)
+			step, err := p.Line(place, line)
+			repeatSize += len(line)
 			if !p.InRepeat() {
-				held = 0
-			} else if held > MaxSize {
+				repeatSize = 0
+			} else if repeatSize > MaxSize {
 				yield(&Step{}, fmt.Errorf("%s: this repeat is over the limit of %d MiB", place, MaxSize>>20))
 				return
 			}
 			if err != nil {
-				steps = Script{{Place: place}}
+				step = &Step{Place: place}
 			}
-			for _, step := range steps {
-				if !strings.HasSuffix(line, "\n") && !strings.HasSuffix(line, "\r") {
-					step.CutOff = line
-				}
-				if !yield(step, err) {
-					return
-				}
+			if step == nil {
+				continue
+			}
+			step.UnendedLine = unended
+			if !yield(step, err) {
+				return
 			}
 		}
 

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/goail/goail/ail"
@@ -27,20 +28,34 @@ var errLaterVersion = errors.New("a later goail made this recording")
 
 type replayState struct {
 	isRecording bool
-	// handles has the handle that each recorded play got in this run. They differ once lines have been cut out.
-	handles   map[sample.Handle]sample.Handle
-	checked   map[string]bool // the names of the stored sounds that have been found
-	tornPlace string          // the place of a last line that is left out
+	plays       []replayedPlay  // the recorded samples that may still be playing
+	checked     map[string]bool // the names of the stored sounds that have been found
+	cutOffPlace string          // the place of a last line that is left out
 }
 
+// A replayedPlay holds a sample's handle in the game and in this run. They differ once other plays have been cut out.
+type replayedPlay struct{ recorded, actual sample.Handle }
+
+// handleFor turns a handle that the game had into the handle of the same sample in this run.
 func (r *replayState) handleFor(recorded sample.Handle) sample.Handle {
-	return cmp.Or(r.handles[recorded], recorded)
+	handle := recorded
+	for _, play := range r.plays {
+		if play.recorded == recorded {
+			return play.actual
+		}
+		if play.actual == recorded {
+			handle = sample.NoHandle // That play was cut out, and another sample has got its handle.
+		}
+	}
+	return handle
 }
 
-// isTorn reports whether a step may be the start of a line that the recorder was writing when the power failed.
-func (r *replayState) isTorn(step *lang.Step) bool {
-	first, _, _ := strings.Cut(step.CutOff, " ")
-	return r.isRecording && first != "" && (strings.HasPrefix("call", first) || strings.HasPrefix("at", first))
+// isCutOff reports whether a step may be the line that the recorder was writing when the power failed.
+// Some file systems then fill the rest of the file with zeros.
+func (r *replayState) isCutOff(step *lang.Step) bool {
+	first, _, _ := strings.Cut(step.UnendedLine, " ")
+	isRecordersLine := first != "" && (strings.HasPrefix("call", first) || strings.HasPrefix("at", first))
+	return r.isRecording && (isRecordersLine || strings.HasSuffix(step.UnendedLine, "\x00"))
 }
 
 // recordingCommands are the lines that the library's recorder writes. Each "call" is exactly one call of the contract.
@@ -204,17 +219,19 @@ func (s *Session) replaySample(a lang.Args) error {
 	user := uint32(a.Int("user"))
 	// The library logs a failure, and the replay goes on as the game did.
 	handle, err := s.sys.PlaySampleParts(parts, user, a.Int("pitchbend"), a.Int("repeat"), a.Int("volume"), a.Int("pan"))
-	s.samples.last = handle
-	if a.Has("handle") && sample.Handle(a.Int("handle")) != sample.NoHandle {
-		s.replay.handles[sample.Handle(a.Int("handle"))] = handle
-	}
-	if err == nil {
-		s.samples.plays++
-		s.samples.names[user] = fmt.Sprint(sample.Handle(user & 0xFFFF))
-	} else if errors.Is(err, sample.ErrNoVoice) {
-		s.samples.rejections++
+	s.samples.notePlay(fmt.Sprint(user&0xFFFF), user, handle, err)
+	if err == nil && a.Has("handle") {
+		s.noteHandles(replayedPlay{sample.Handle(a.Int("handle")), handle})
 	}
 	return nil
+}
+
+// noteHandles remembers a play, and forgets those that have ended.
+func (s *Session) noteHandles(play replayedPlay) {
+	s.replay.plays = slices.DeleteFunc(s.replay.plays, func(old replayedPlay) bool {
+		return old.recorded == play.recorded || old.actual == play.actual || !s.sys.IsSamplePlaying(old.actual)
+	})
+	s.replay.plays = append(s.replay.plays, play)
 }
 
 func (s *Session) replayPolls(poll func(*ail.System, int) int) action {

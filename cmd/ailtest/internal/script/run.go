@@ -46,9 +46,9 @@ func (s *Session) Check(ctx context.Context, steps lang.Steps) (length time.Dura
 			return 0, ctx.Err()
 		case errors.Is(err, errLaterVersion):
 			return 0, err // The other lines may be in a form that this version does not know.
-		case (err != nil || stepErrs != nil) && s.replay.isTorn(step):
+		case (err != nil || stepErrs != nil) && s.replay.isCutOff(step):
 			s.printf("%s: the last line is cut off, and is left out", step.Place)
-			s.replay.tornPlace = step.Place
+			s.replay.cutOffPlace = step.Place
 		case err != nil:
 			mistakes = append(mistakes, err)
 		default:
@@ -84,7 +84,7 @@ func (s *Session) Run(ctx context.Context, steps lang.Steps) error {
 	}
 	var err error
 	for step, parseErr := range steps {
-		if step.CutOff != "" && step.Place == s.replay.tornPlace {
+		if step.UnendedLine != "" && step.Place == s.replay.cutOffPlace {
 			break
 		}
 		if err = parseErr; err == nil {

@@ -148,37 +148,51 @@ func (s *Session) playSample(a lang.Args) error {
 
 	handle := sample.NoHandle
 	if !s.skips(a["unless"], user) {
-		_, isEffect := effectNumber(name)
-		err = s.reportOnce(func() (err error) {
-			if isEffect && !a.Has("user") {
-				s.assets.Effects[e.Number] = sound.data
-				handle, err = s.layer.Play(e, a.Int("pan"))
-			} else {
-				// Any other sound is not one of the game's effects, so the layer's 100 ms rule does not apply to it.
-				handle, err = s.sys.PlaySample(sound.data, user, e.DrawPitch(s.interpreter.Random.IntN), e.Repeat, e.Volume, a.Int("pan"))
-			}
-			return err
-		})
+		_, isNumber := effectNumber(name)
+		handle, err = s.startSample(sound.data, e, a.Int("pan"), isNumber && !a.Has("user"))
 	}
-	if err != nil || handle != sample.NoHandle {
-		s.samples.last = handle
+	if err == nil && handle == sample.NoHandle {
+		s.answer("skipped")
+		return nil
 	}
 
+	s.samples.notePlay(name, user, handle, err)
 	switch {
 	case errors.Is(err, sample.ErrNoVoice): // This happens in normal play, so it does not fail the script.
-		s.samples.rejections++
 		s.answer("rejected: " + err.Error())
 	case err != nil:
 		return fmt.Errorf("%s: %w", name, err)
-	case handle == sample.NoHandle:
-		s.answer("skipped")
 	default:
-		s.samples.plays++
-		s.samples.names[user] = name
 		voice := choose(handle.Slot() == sample.WaitingSlot, "waiting for a voice", fmt.Sprint("voice ", handle.Slot()))
 		s.answer(fmt.Sprintf("user %d, handle %v, %s", user, handle, voice))
 	}
 	return nil
+}
+
+// startSample plays data through the layer if it is one of the game's effects, so that the engine's 100 ms rule
+// applies. It returns NoHandle and no error if that rule skips the play.
+func (s *Session) startSample(data []byte, e hq.Effect, pan int, isGameEffect bool) (handle sample.Handle, err error) {
+	err = s.reportOnce(func() (err error) {
+		if isGameEffect {
+			s.assets.Effects[e.Number] = data
+			handle, err = s.layer.Play(e, pan)
+		} else {
+			handle, err = s.sys.PlaySample(data, uint32(e.Number), e.DrawPitch(s.interpreter.Random.IntN), e.Repeat, e.Volume, pan)
+		}
+		return err
+	})
+	return handle, err
+}
+
+// notePlay keeps the result of PlaySample, for the conditions and the plot.
+func (s *samplesState) notePlay(name string, user uint32, handle sample.Handle, err error) {
+	s.last = handle
+	if err == nil {
+		s.plays++
+		s.names[user] = name
+	} else if errors.Is(err, sample.ErrNoVoice) {
+		s.rejections++
+	}
 }
 
 // skips reports whether playsample's argument "unless" rules a play out.

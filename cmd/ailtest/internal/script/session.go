@@ -78,7 +78,7 @@ func NewSession(library *source.Library, options Options) *Session {
 			users: map[string]uint32{}, names: map[uint32]string{}, givenUsers: map[string]int{}, last: sample.NoHandle,
 		},
 		music:  musicState{names: map[string]string{}},
-		replay: replayState{handles: map[sample.Handle]sample.Handle{}, checked: map[string]bool{}},
+		replay: replayState{checked: map[string]bool{}},
 	}
 	s.options.Config.Logger = ail.NewLineLogger(s.log.write)
 	s.subjects = s.allSubjects()

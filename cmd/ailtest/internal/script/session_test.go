@@ -41,7 +41,7 @@ func newSession(t testing.TB) *testSession {
 func (s *testSession) parse(text string) (script lang.Script, err error) {
 	for step, stepErr := range lang.Read(s.commands, "t", strings.NewReader(text)) {
 		err = errors.Join(err, stepErr)
-		step.CutOff = ""
+		step.UnendedLine = ""
 		script = append(script, step)
 	}
 	return script, err
