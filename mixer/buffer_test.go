@@ -96,3 +96,15 @@ func TestPeakIsThatOfTheLastRender(t *testing.T) {
 		t.Errorf("after the sound the levels are %+v", levels)
 	}
 }
+
+func TestABufferFilledAfterItsVoiceWasMadeStartsAtOnce(t *testing.T) {
+	c := clip{22050, 1, signal.Noise(5, 500)}
+	early, late := New(BandLimited), New(BandLimited)
+	play(early.Samples, c, 1)
+	buffer := must(NewSampleBuffer(c.rate, c.channels, 500, 500, 1))
+	late.Samples.NewVoice(buffer).Play()
+	buffer.Commit(copy(buffer.Space(), c.samples))
+	if !slices.Equal(render(late, 400), render(early, 400)) {
+		t.Error("the output differs from that of a Buffer that was filled first")
+	}
+}

@@ -34,7 +34,8 @@ func (b *Bus) NewVoice(source Source) *Voice {
 	v := &Voice{bus: b, source: source, gain: sideGains{1, 1}}
 	v.rate, v.channels = source.format()
 	v.setSpeed(1)
-	if frames, _ := source.extent(); frames == 0 {
+	// An empty Buffer may yet be filled before its first chunk, but a Queue's frames come just in time.
+	if queue, ok := source.(*Queue); ok && queue.Len() == 0 {
 		v.runDry()
 	}
 	v.loopCaches = v.newLoopCaches()
