@@ -108,7 +108,8 @@ func Resize[T any](buf []T, n int) []T {
 	return buf[:n]
 }
 
-// HasText reports whether b has text at offset.
+// HasText reports whether b has text, which is not empty, at offset.
 func HasText(b []byte, offset int, text string) bool {
-	return len(b) >= offset+len(text) && string(b[offset:offset+len(text)]) == text
+	// Comparing the first byte on its own spares a call for nearly every Ogg packet.
+	return len(b) >= offset+len(text) && b[offset] == text[0] && string(b[offset:offset+len(text)]) == text
 }

@@ -21,27 +21,28 @@ type cursor struct {
 	frames  int64 // the number of frames given so far
 }
 
-// next returns the next audio packet, or io.EOF. Once any frames have been
-// given, a link that cannot be played counts as the end of the file.
-func (c *cursor) next() (audioPacket, error) {
+// next moves to the next audio packet, which is then c.link.packet, or returns
+// io.EOF. Once any frames have been given, a link that cannot be played counts
+// as the end of the file.
+func (c *cursor) next() error {
 	for {
 		data, startsLink, err := c.packets.next()
 		if err != nil {
-			return audioPacket{}, err
+			return err
 		}
 		if startsLink {
 			err = c.startLink(data)
 		} else if block := c.link.stream.BlockSize(data); block == 0 {
 			err = c.link.stream.ReadHeader(data)
 		} else {
-			p := c.link.add(data, block, &c.packets.page)
-			c.frames += int64(p.to - p.from)
-			return p, nil
+			c.link.add(data, block, &c.packets.page)
+			c.frames += int64(c.link.packet.to - c.link.packet.from)
+			return nil
 		}
 		if err != nil && c.frames > 0 {
-			return audioPacket{}, io.EOF
+			return io.EOF
 		} else if err != nil {
-			return audioPacket{}, err
+			return err
 		}
 	}
 }
@@ -101,7 +102,7 @@ func (c *cursor) bisect(frame int64) error {
 	c.packets.moveTo(found.Offset)
 	c.link.atGranule = false
 	for !c.link.atGranule {
-		if _, err := c.next(); err != nil {
+		if err := c.next(); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,8 @@ type link struct {
 	granule       int64 // the granule position after the last packet
 	atGranule     bool  // the last packet ended a page that states its granule position
 	toSkip        int64 // the frames still to be dropped from the start
+
+	packet audioPacket // the last packet
 }
 
 // An audioPacket decodes to a number of frames, of which [from, to) are played.
@@ -23,14 +25,17 @@ func newLink(stream Stream, properties Properties) link {
 	return link{stream: stream, Properties: properties, toSkip: properties.PreSkip}
 }
 
-// add counts the next packet. rest is what remains of the page on which it ends.
-func (l *link) add(data []byte, block int, rest *page) audioPacket {
+// add counts the next packet, and describes it in l.packet. rest is what remains
+// of the page on which it ends.
+func (l *link) add(data []byte, block int, rest *page) {
 	frames := l.stream.Frames(l.previousBlock, block)
 	onLastPage := rest.flags&lastOfStream != 0
 	if l.previousBlock == 0 && !onLastPage {
 		l.toSkip += l.excessOnFirstPage(block, *rest)
 	}
-	p := audioPacket{data: data, frames: frames, from: int(min(l.toSkip, int64(frames))), to: frames}
+	p := &l.packet
+	p.data, p.frames, p.pastEnd = data, frames, false
+	p.from, p.to = int(min(l.toSkip, int64(frames))), frames
 	l.toSkip -= int64(p.from)
 	l.previousBlock = block
 	l.granule += int64(frames)
@@ -46,7 +51,6 @@ func (l *link) add(data []byte, block int, rest *page) audioPacket {
 	if l.atGranule {
 		l.granule = rest.granule
 	}
-	return p
 }
 
 // excessOnFirstPage returns how many more frames the first page of audio holds

@@ -63,7 +63,7 @@ type decoder struct {
 func Open(in *format.Input, start int64, codecs []Codec) (format.Decoder, error) {
 	pages := pageReader{in: in, offset: start, scratch: new([4096]byte)}
 	c := cursor{packets: packetReader{pages: pages, codecs: codecs, joined: new([]byte)}}
-	if _, err := c.next(); errors.Is(err, io.EOF) {
+	if err := c.next(); errors.Is(err, io.EOF) {
 		return nil, format.Malformed("Ogg %s with no frames: it is empty, or cut short or damaged in its headers", c.info.Codec)
 	} else if err != nil {
 		return nil, err
@@ -77,7 +77,8 @@ func Open(in *format.Input, start int64, codecs []Codec) (format.Decoder, error)
 func (d *decoder) Info() format.Info { return d.start.info }
 
 func (d *decoder) Decode([]int16) ([]int16, error) {
-	p, err := d.next()
+	err := d.next()
+	p := &d.link.packet
 	if err != nil || p.pastEnd {
 		return nil, err
 	}
@@ -93,13 +94,14 @@ func (d *decoder) Decode([]int16) ([]int16, error) {
 func (d *decoder) Length() (int64, error) {
 	c := d.start
 	c.packets.pages.in = c.packets.pages.in.Fork()
-	for {
-		if _, err := c.next(); errors.Is(err, io.EOF) {
-			return c.frames, c.packets.pages.in.Explain(nil)
-		} else if err != nil {
-			return 0, c.packets.pages.in.Explain(err)
-		}
+	var err error
+	for err == nil {
+		err = c.next()
 	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return c.frames, c.packets.pages.in.Explain(err)
 }
 
 // SeekBefore counts packets from the start of the file. In a large file it
@@ -109,7 +111,7 @@ func (d *decoder) SeekBefore(frame int64) (int64, error) {
 	pages := &d.packets.pages
 	var nextBisection int64
 	for d.frames+d.link.PreRoll < frame {
-		if _, err := d.next(); err != nil {
+		if err := d.next(); err != nil {
 			return 0, err
 		}
 		// A bisection stays within one link, so a chain may need several.

@@ -133,18 +133,24 @@ func (r *pageReader) parse() (p page, ok bool) {
 func (r *pageReader) checksum(page []byte) uint32 {
 	crc := uint32(math.MaxUint32)
 	for done := 0; done < len(page); done += len(r.scratch) {
-		n := copy(r.scratch[:], page[done:])
+		reversed := r.scratch[:min(len(page)-done, len(r.scratch))]
+		reverseBits(reversed, page[done:])
 		if done == 0 {
-			r.scratch[0] = pageMagic[0]
-			clear(r.scratch[checksumOffset:][:4])
+			reversed[0] = bits.Reverse8(pageMagic[0]) // The game may have overwritten this byte.
+			clear(reversed[checksumOffset:][:4])
 		}
-		for b := r.scratch[:(n+7)&^7]; len(b) >= 8; b = b[8:] {
-			x := le.Uint64(b)
-			x = x>>1&0x5555555555555555 | x&0x5555555555555555<<1
-			x = x>>2&0x3333333333333333 | x&0x3333333333333333<<2
-			le.PutUint64(b, x>>4&0x0F0F0F0F0F0F0F0F|x&0x0F0F0F0F0F0F0F0F<<4)
-		}
-		crc = crc32.Update(crc, crc32.IEEETable, r.scratch[:n])
+		crc = crc32.Update(crc, crc32.IEEETable, reversed)
 	}
 	return bits.Reverse32(^crc)
+}
+
+// reverseBitsGeneric fills dst with the first bytes of src, with the order of
+// the bits in each byte reversed.
+func reverseBitsGeneric(dst, src []byte) {
+	for ; len(dst) >= 8 && len(src) >= 8; dst, src = dst[8:], src[8:] {
+		binary.BigEndian.PutUint64(dst, bits.Reverse64(le.Uint64(src)))
+	}
+	for i := range dst {
+		dst[i] = bits.Reverse8(src[i])
+	}
 }
