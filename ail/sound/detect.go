@@ -30,7 +30,7 @@ var oggCodecs = []ogg.Codec{vorbis.Codec, opus.Codec}
 const whatIsSupported = "only WAV, VOC, FLAC, Ogg Vorbis and Ogg Opus are read"
 
 // headSize is how many bytes are looked at to recognise a format. It allows for
-// the padding that some programs put between a tag and MP3 data.
+// the zeros that some programs put before the sound.
 const headSize = 4096
 
 // newDecoder recognises the format of a file and reads its headers.
@@ -40,6 +40,11 @@ func newDecoder(in *format.Input) (format.Decoder, error) {
 	}
 	start := in.SkipTags(0)
 	head := in.At(start, headSize)
+	if start > 0 {
+		// Some taggers leave their padding out of the size that they state for the tag.
+		start += int64(len(head) - len(bytes.TrimLeft(head, "\x00")))
+		head = in.At(start, headSize)
+	}
 	for _, f := range formats {
 		if f.matches(head) {
 			return f.open(in, start)
@@ -97,7 +102,7 @@ func unsupportedFormat(head []byte) string {
 		return "MP3"
 	}
 	// Otherwise MPEG audio is known only by the 11 sync bits of its first frame.
-	// Its third byte is never 0xFF, which tells it from padding.
+	// Its third byte is never 0xFF, so a run of 0xFF bytes is not mistaken for it.
 	head = bytes.TrimLeft(head, "\x00")
 	if len(head) < 3 || head[0] != 0xFF || head[2] == 0xFF {
 		return ""

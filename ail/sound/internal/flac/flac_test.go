@@ -75,6 +75,7 @@ func variants(samples []int16) map[string][]byte {
 		"cut from a longer one": st.Pack(header, slices.Concat(fixedBlocks(samples, 777)...)),
 		"first byte a flag":     st.Pack("W", header[1:], audio),
 		"tags":                  st.Pack(st.ID3Tag(100), header, audio, "TAG", make([]byte, 125)),
+		"zeros after a tag":     st.Pack(st.ID3Tag(100), make([]byte, 300), header, audio),
 		"flag in a tag":         st.Pack("\x01", st.ID3Tag(100)[1:], header, audio),
 		"audio in cover art":    withMetadata(metadata(last|picture, blocks[0])),
 		"damaged seek table":    withMetadata(metadata(last|seekTable, st.RandomBytes(7))),

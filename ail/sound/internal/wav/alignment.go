@@ -17,21 +17,23 @@ func (f *fmtChunk) mayBeLowAligned() bool {
 // unless every value also fits in 24 bits: that is 16-bit sound recorded in this
 // format, and reading the high bytes would play it 48 dB too quietly.
 //
-// Of a file that is longer than all the windows together, only evenly spaced
-// windows are examined.
+// Of a long file, only evenly spaced windows are examined. If they are all
+// silent, the windows next to them are examined, and so on.
 func isLowAligned(in *format.Input, offset, size int64) bool {
 	const windows, windowSize = 16, 64 << 10
 	stride := max(size/windows&^3, windowSize)
-	heard, exceeds24Bits := false, false
-	for at := int64(0); at < size && !exceeds24Bits; at += stride {
-		for b := in.At(offset+at, int(min(size-at, windowSize))); len(b) >= 4; b = b[4:] {
-			if b[0] != 0 {
-				return true
+	hasSound, exceeds24Bits := false, false
+	for first := int64(0); first < stride && !hasSound; first += windowSize {
+		for at := first; at < size && !exceeds24Bits; at += stride {
+			for b := in.At(offset+at, int(min(size-at, windowSize))); len(b) >= 4; b = b[4:] {
+				if b[0] != 0 {
+					return true
+				}
+				value := int32(le.Uint32(b))
+				hasSound = hasSound || value != 0
+				exceeds24Bits = exceeds24Bits || value<<8>>8 != value
 			}
-			value := int32(le.Uint32(b))
-			heard = heard || value != 0
-			exceeds24Bits = exceeds24Bits || value<<8>>8 != value
 		}
 	}
-	return heard && !exceeds24Bits
+	return hasSound && !exceeds24Bits
 }

@@ -224,6 +224,16 @@ func TestAlignmentOf24BitsIn32(t *testing.T) {
 	}
 }
 
+func TestAlignmentOfAShortSoundInLongSilence(t *testing.T) {
+	// The sound lies between the first two places that are examined.
+	samples := make([]int16, 600_000)
+	copy(samples[20_000:], st.Noise(1000))
+	for _, shift := range []int{8, 16} {
+		stored := st.Map(samples, func(v int16) int32 { return int32(v) << shift })
+		st.WantSound(t, st.RIFF(st.FmtChunk(tagPCM, 1, 22050, 4, 24), st.Chunk("data", stored)), samples)
+	}
+}
+
 func TestSeekFarIntoALargeFile(t *testing.T) {
 	samples := st.Noise(2_000_000)
 	// The samples come before their format, so the chunk after them is needed.
