@@ -52,8 +52,8 @@ type Disc struct {
 	Tracks []Track
 
 	tree  *files.Tree
-	image *image     // nil if Image is ""
-	order *discOrder // nil if Sheet is ""
+	image *image      // nil if Image is ""
+	order *knownOrder // nil if Sheet is ""
 }
 
 // String returns the path of the image, or else of the sheet.
@@ -64,7 +64,8 @@ func Open(fsys fs.FS, name string) (*Disc, error) {
 	tree := files.New(fsys)
 	path := tree.Respell(tree.Abs(name))
 	folder := tree.Folder(tree.Dir(path))
-	// Sheets lead to the spelling in the listing, which on Windows may not be the one given.
+	// On Windows a path opens in any letter case. The spelling in the folder's listing
+	// is used, so that the path compares equal to the one that a sheet leads to.
 	if listed := folder.Paths(tree.Base(path)); listed != nil {
 		path = listed[0]
 	}
@@ -74,10 +75,11 @@ func Open(fsys fs.FS, name string) (*Disc, error) {
 		switch {
 		case sheetErr == nil:
 			return chooseImage(folder, sheet), nil
-		case !isOtherFile(sheetErr):
+		case !isNotASheet(sheetErr):
 			return nil, fmt.Errorf("%s: %w", name, sheetErr)
 		}
-		if d, err = openImage(tree, path, findBehindHeader); errors.Is(err, errNotImage) {
+		d, err = openImage(tree, path, findBehindHeader)
+		if errors.Is(err, errNotImage) {
 			err = fmt.Errorf("%w; %w", err, sheetErr)
 		}
 	}
@@ -101,7 +103,7 @@ func openImage(tree *files.Tree, path string, find imageFinder) (*Disc, error) {
 	return &Disc{Image: path, SectorSize: int(img.sectorSize), SheetErr: errSheetNotRead, tree: tree, image: img}, nil
 }
 
-// openImageFile opens the image, provided that what d knows of it still holds.
+// openImageFile opens the image, or returns ErrChanged if its size or time has changed.
 func (d *Disc) openImageFile() (*files.File, error) {
 	file, err := d.tree.OpenFile(d.Image)
 	if err != nil {

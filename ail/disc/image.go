@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,15 +20,15 @@ const (
 	sectorFrames         = 588
 	sectorsPerSecond     = 75
 
-	firstDescriptor = 16 // the sector where the volume descriptors start
-	maxDescriptors  = 8  // how many are searched, since a boot record may precede the primary one
-	descriptorSize  = 190
+	firstDescriptor = 16  // the sector where the volume descriptors start
+	maxDescriptors  = 8   // how many are searched, since a boot record may precede the primary one
+	descriptorSize  = 190 // the part that is read, which ends with the record of the root directory
 	descriptorMark  = "CD001"
 
 	// syncPattern starts each raw sector of data.
 	syncPattern = "\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00"
 
-	// maxHeaderSize is how far into a file the first descriptor is looked for.
+	// maxHeaderSize is the size of the largest header that an image is looked for behind.
 	maxHeaderSize = 1 << 20
 )
 
@@ -98,9 +99,9 @@ func findBehindHeader(file *files.File) (*image, error) {
 		at += i
 		for _, l := range layouts {
 			l.header = int64(at-1) - l.offset(firstDescriptor)
-			// Any program that reads discs holds the mark too, so ask for more: a second
-			// descriptor one sector on, which also tells the size of a sector.
-			if l.header < 0 || part.descriptor(l, 1) == nil {
+			// The mark also occurs in any program that reads discs, so a second
+			// descriptor must follow it one sector later.
+			if l.header < 0 || part.descriptor(l.offset(firstDescriptor+1)) == nil {
 				continue
 			}
 			if primary := part.primaryDescriptor(l); primary != nil {
@@ -116,6 +117,7 @@ type filePart struct {
 	start int64
 }
 
+// readPart reads the bytes between two offsets, or as many of them as the file has.
 func readPart(file *files.File, from, to int64) (filePart, error) {
 	if file.Size() < firstDescriptor*blockSize+descriptorSize {
 		return filePart{}, errNotImage
@@ -128,37 +130,50 @@ func readPart(file *files.File, from, to int64) (filePart, error) {
 	return filePart{data[:n], from}, err
 }
 
-// descriptor returns volume descriptor number n, counted from 0, or nil if it is not there.
-func (p filePart) descriptor(l layout, n int64) []byte {
-	at := l.offset(firstDescriptor+n) - p.start
+// descriptor returns the volume descriptor at an offset in the file, or nil if there is none.
+func (p filePart) descriptor(offset int64) []byte {
+	at := offset - p.start
 	if at+descriptorSize > int64(len(p.data)) || string(p.data[at+1:][:len(descriptorMark)]) != descriptorMark {
 		return nil
 	}
 	return p.data[at:][:descriptorSize]
 }
 
-// hasSync reports whether the sync pattern lies this many bytes after the place
-// where the layout has the start of the first descriptor's sector.
-func (p filePart) hasSync(l layout, shift int64) bool {
-	at := l.header + firstDescriptor*l.sectorSize + shift - p.start
+// hasSync reports whether a raw data sector starts at an offset in the file.
+func (p filePart) hasSync(offset int64) bool {
+	at := offset - p.start
 	return at < int64(len(p.data)) && bytes.HasPrefix(p.data[at:], []byte(syncPattern))
+}
+
+// contradicts reports whether the file shows that it has another layout than l.
+// A header of the right size can put the first descriptor exactly where another
+// layout has it, so finding that descriptor is not proof.
+func (p filePart) contradicts(l layout) bool {
+	first := l.offset(firstDescriptor)
+	return slices.ContainsFunc(layouts, func(other layout) bool {
+		// The distance to the second descriptor is the true size of a sector, and the
+		// distance back to the sync pattern tells MODE1 from MODE2.
+		otherSize := p.descriptor(first+other.sectorSize) != nil && p.descriptor(first+l.sectorSize) == nil
+		otherMode := l.isRaw() && other.isRaw() && other.dataOffset != l.dataOffset && p.hasSync(first-other.dataOffset)
+		return otherSize || otherMode
+	})
 }
 
 // primaryDescriptor returns the primary volume descriptor, or nil if the layout is not the file's.
 func (p filePart) primaryDescriptor(l layout) []byte {
 	const primaryType = 1
-	// MODE2 differs from MODE1 behind 8 more bytes of header only in where its sectors start.
-	if l.isRaw() && (p.hasSync(l, -8) || p.hasSync(l, 8)) {
+	if p.contradicts(l) {
 		return nil
 	}
 	for n := range int64(maxDescriptors) {
-		if descriptor := p.descriptor(l, n); descriptor == nil || descriptor[0] == primaryType {
+		if descriptor := p.descriptor(l.offset(firstDescriptor + n)); descriptor == nil || descriptor[0] == primaryType {
 			return descriptor
 		}
 	}
 	return nil
 }
 
+// newImage describes an image by its primary volume descriptor.
 func newImage(l layout, primary []byte, file *files.File) *image {
 	root := parseRecord(primary[156:], ".", file.Modified)
 	root.directory = true
@@ -172,7 +187,8 @@ func newImage(l layout, primary []byte, file *files.File) *image {
 	}
 }
 
-// sectorReader reads the same part of each sector of a file as one run of bytes.
+// sectorReader reads a part of each sector, such as its data or its audio, as if
+// those parts followed each other with nothing in between.
 type sectorReader struct {
 	file       io.ReaderAt
 	start      int64 // the offset in the file of the first part
@@ -180,7 +196,7 @@ type sectorReader struct {
 	partSize   int64
 }
 
-// offset returns where in the file the byte at off of the run lies.
+// offset converts an offset that ReadAt takes to an offset in the file.
 func (r sectorReader) offset(off int64) int64 {
 	return r.start + off/r.partSize*r.sectorSize + off%r.partSize
 }

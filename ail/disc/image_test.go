@@ -43,6 +43,31 @@ func TestImagesBehindAHeader(t *testing.T) {
 	}
 }
 
+// With these headers, sector 16 lies exactly where an image with larger sectors and no header has it.
+func TestAHeaderIsNotMistakenForLargerSectors(t *testing.T) {
+	cooked := disctest.ISO(files{"A.WAV": wav("TADPCM1")})
+	for _, c := range []struct {
+		header, sectorSize int
+		image              []byte
+	}{
+		{1536, 2352, disctest.Raw(cooked, 1)}, {1536, 2352, disctest.Raw(cooked, 2)},
+		{4880, 2048, cooked}, {4888, 2048, cooked}, {6416, 2048, cooked}, {6424, 2048, cooked},
+	} {
+		d := open(t, files{"DISC.bin": append(make([]byte, c.header), c.image...)}, "DISC.bin")
+		if d.SectorSize != c.sectorSize {
+			t.Errorf("behind %d bytes, sectors of %d bytes were taken to have %d", c.header, c.sectorSize, d.SectorSize)
+		}
+	}
+}
+
+func TestImageWithOnlyOneDescriptor(t *testing.T) {
+	image := disctest.ISO(nil)
+	clear(image[17*disctest.CookedSector:][:6])
+	if d := open(t, files{"DISC.bin": disctest.Raw(image, 1)}, "DISC.bin"); d.SectorSize != 2352 {
+		t.Errorf("sectors of %d bytes", d.SectorSize)
+	}
+}
+
 func TestImageThatKeepsTheGapBeforeItsDataTrack(t *testing.T) {
 	image := slices.Concat(make([]byte, 150*disctest.RawSector), disctest.Raw(disctest.ISO(nil), 1), raw("TADPCM1"))
 	cue := "FILE DISC.bin BINARY\nTRACK 1 MODE1/2352\nINDEX 0 0:0:0\nINDEX 1 0:2:0\nTRACK 2 AUDIO\nINDEX 1 0:2:19"

@@ -10,7 +10,7 @@ import (
 	"github.com/goail/goail/internal/files"
 )
 
-// sheetExtensions are in order of preference. Only the first two are never used for other files.
+// sheetExtensions are in order of preference.
 var sheetExtensions = []string{".cue", ".ccd", ".ins", ".dat"}
 
 var errSheetNotRead = errors.New("its cue sheet has not been looked for")
@@ -49,7 +49,7 @@ func (s *sheet) matchTo(d *Disc) (match, *sheetFile) {
 	return noMatch, nil
 }
 
-// hasStemOf reports whether the image has this name but for its extension.
+// hasStemOf reports whether the image has this name, apart from letter case and the extension.
 func (d *Disc) hasStemOf(name string) bool {
 	return strings.EqualFold(files.Stem(name), files.Stem(d.tree.Base(d.Image)))
 }
@@ -89,20 +89,20 @@ func (d *Disc) WithSheet() *Disc {
 	slices.SortStableFunc(matches, func(a, b matchingSheet) int {
 		return cmp.Or(cmp.Compare(b.match, a.match), cmp.Compare(b.presentTracks, a.presentTracks))
 	})
-	without := *d
+	withoutSheet := *d
 	if len(matches) == 0 {
-		without.SheetErr = errors.New("no cue sheet (.cue, .ccd, .ins or .dat) beside the image describes it")
+		withoutSheet.SheetErr = errors.New("no cue sheet (.cue, .ccd, .ins or .dat) beside the image describes it")
 		const mostNamed = 3 // The folder may hold a whole collection of rips.
 		for _, why := range others[:min(len(others), mostNamed)] {
-			without.SheetErr = fmt.Errorf("%w; %w", without.SheetErr, why)
+			withoutSheet.SheetErr = fmt.Errorf("%w; %w", withoutSheet.SheetErr, why)
 		}
-		return &without
+		return &withoutSheet
 	}
 	best := matches[0]
 	for _, other := range matches[1:] {
 		if best.match == tracksFit && !sameTracks(best.sheet, other.sheet) {
-			without.SheetErr = fmt.Errorf("%s and %s differ, and neither names the image: correct the FILE line of the right one", best.path, other.path)
-			return &without
+			withoutSheet.SheetErr = fmt.Errorf("%s and %s differ, and neither names the image: correct the FILE line of the right one", best.path, other.path)
+			return &withoutSheet
 		}
 	}
 	return d.withTracks(best.sheet, best.imageFile)
@@ -113,24 +113,25 @@ func (d *Disc) WithSheet() *Disc {
 // and what is wrong with the others.
 func (d *Disc) readSheets() (matches []matchingSheet, others []error) {
 	folder := d.tree.Folder(d.tree.Dir(d.Image))
-	var alike, unlike []files.Entry
+	var namedLikeImage, namedOtherwise []files.Entry
 	for _, ext := range sheetExtensions {
 		for _, entry := range folder.Entries {
 			switch {
 			case !strings.HasSuffix(entry.Folded, ext) || entry.IsDir():
 			case d.hasStemOf(entry.Name()):
-				alike = append(alike, entry)
+				namedLikeImage = append(namedLikeImage, entry)
 			default:
-				unlike = append(unlike, entry)
+				namedOtherwise = append(namedOtherwise, entry)
 			}
 		}
 	}
-	entries := slices.Concat(alike, unlike)
+	entries := slices.Concat(namedLikeImage, namedOtherwise)
 	for _, entry := range entries[:min(len(entries), maxCandidates)] {
 		path := folder.Join(entry.Name())
 		s, err := readSheet(folder, path)
 		if err != nil {
-			if slices.Contains(sheetExtensions[:2], entry.Ext()) || !isOtherFile(err) {
+			// Many .ins and .dat files have nothing to do with discs, and are not worth a mention.
+			if ext := entry.Ext(); ext == ".cue" || ext == ".ccd" || !isNotASheet(err) {
 				others = append(others, fmt.Errorf("%s: %w", path, err))
 			}
 			continue
@@ -160,11 +161,13 @@ func sameTracks(a, b *sheet) bool {
 	})
 }
 
-// chooseImage returns the disc that a sheet describes. It has no image unless one is surely the sheet's.
+// chooseImage returns the disc that a sheet describes. If the file that the sheet
+// names is missing, it looks for an image that was renamed. The disc has no image
+// if none is found, or if several fit equally well.
 func chooseImage(folder *files.Folder, s *sheet) *Disc {
 	data := s.dataFile()
 	switch {
-	case data == nil:
+	case data == nil: // The sheet lists only audio tracks.
 	case data.path != "":
 		for _, find := range []imageFinder{findBare, findBehindHeader} {
 			if d, err := openImage(folder.Tree, data.path, find); err == nil {
@@ -193,16 +196,19 @@ func chooseImage(folder *files.Folder, s *sheet) *Disc {
 // withTracks returns a copy of d with the sheet's tracks. The sheet's imageFile,
 // which may be nil, stands for d's image.
 func (d *Disc) withTracks(s *sheet, imageFile *sheetFile) *Disc {
-	with := *d
-	with.Sheet, with.SheetErr, with.order = s.path, nil, new(discOrder)
+	result := *d
+	result.Sheet, result.SheetErr, result.order = s.path, nil, new(knownOrder)
 	data := s.dataTrack()
 	subchannel := d.SectorSize == subchannelSectorSize || data != nil && hasSubchannel(data.mode)
 	firstAudio := map[*sheetFile]int64{}
 	for i, track := range s.tracks {
 		file := track.start.file
-		t := Track{Number: track.number, Mode: track.mode, Start: track.start.sector, End: cmp.Or(track.end, -1), file: *file}
+		t := Track{
+			Number: track.number, Mode: track.mode, File: file.path, Start: track.start.sector, End: cmp.Or(track.end, -1),
+			fileKind: file.kind, fileErr: file.missing,
+		}
 		if file == imageFile {
-			t.file.path, t.file.missing = d.Image, nil
+			t.File, t.fileErr = d.Image, nil
 		}
 		if i+1 < len(s.tracks) && s.tracks[i+1].first.file == file {
 			t.End = s.tracks[i+1].first.sector
@@ -213,10 +219,11 @@ func (d *Disc) withTracks(s *sheet, imageFile *sheetFile) *Disc {
 		if data != nil && data.start.file == file {
 			t.dataStart = data.start.sector
 		}
-		t.File, t.firstAudio = t.file.path, firstAudio[file]
+		t.firstAudio = firstAudio[file]
 		t.subchannel = subchannel || hasSubchannel(track.mode)
-		t.followsData = i > 0 && !isAudioMode(s.tracks[i-1].mode)
-		with.Tracks = append(with.Tracks, t)
+		// A sheet that starts after track 1 has left the data track out.
+		t.followsData = track.number > 1 && (i == 0 || !isAudioMode(s.tracks[i-1].mode))
+		result.Tracks = append(result.Tracks, t)
 	}
-	return &with
+	return &result
 }

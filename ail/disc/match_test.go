@@ -87,6 +87,14 @@ func TestSearchPrefersRawThenLargerThenOneWithASheet(t *testing.T) {
 	}
 }
 
+func TestSearchPrefersARawImageWithAnOddNameAndSize(t *testing.T) {
+	cooked := disctest.ISO(nil)
+	folder := files{"a.iso": cooked, "disc.cd1": append(disctest.Raw(cooked, 1), "footer"...)}
+	if d, _ := disc.Search(folder.FS(), ".", anyImage); d.Image != "disc.cd1" {
+		t.Errorf("got %v", d)
+	}
+}
+
 func TestOpenRefusesOtherFiles(t *testing.T) {
 	folder := files{"small": {1}, "large": make([]byte, disc.MaxSheetSize+1), "dir/x": nil}
 	for name, cause := range map[string]string{

@@ -28,9 +28,9 @@ const (
 	bigEndian
 )
 
-// discOrder is the byteOrder that sampling a track of a disc has shown, or nil
-// before the first. It saves the reads for the disc's other tracks.
-type discOrder = atomic.Pointer[byteOrder]
+// knownOrder holds the byteOrder of the last track of a disc that was sampled, or
+// nil. It spares the disc's other tracks the reads that sampling takes.
+type knownOrder = atomic.Pointer[byteOrder]
 
 // rawAudio reads audio sectors as little-endian samples.
 type rawAudio struct {
@@ -40,7 +40,7 @@ type rawAudio struct {
 }
 
 // openRaw opens a track whose sectors start at the offset from, in a file whose audio ends at the offset to.
-func (a *Audio) openRaw(from, to, sectorSize int64, known *discOrder) (err error) {
+func (a *Audio) openRaw(from, to, sectorSize int64, known *knownOrder) (err error) {
 	inFile := max(to-from, 0)
 	size := inFile/sectorSize*rawSectorSize + min(inFile%sectorSize, rawSectorSize)
 	if a.Track.End >= 0 {
@@ -50,7 +50,7 @@ func (a *Audio) openRaw(from, to, sectorSize int64, known *discOrder) (err error
 		return errPastEnd
 	}
 	r := &rawAudio{sectors: sectorReader{a.file, from, sectorSize, rawSectorSize}, declared: littleEndian}
-	if a.Track.file.kind == "MOTOROLA" {
+	if a.Track.fileKind == "MOTOROLA" {
 		r.declared = bigEndian
 	}
 	r.order = r.findOrder(a.file, size, known)
@@ -59,8 +59,10 @@ func (a *Audio) openRaw(from, to, sectorSize int64, known *discOrder) (err error
 	return err
 }
 
-// findOrder samples a track of the given size. It ignores read errors, which playing the track reports.
-func (r *rawAudio) findOrder(file *files.File, size int64, known *discOrder) byteOrder {
+// findOrder judges the byte order of a track of the given size. It reads only the
+// start, if that does not contradict the known order. It ignores read errors,
+// because playing the track reports them.
+func (r *rawAudio) findOrder(file *files.File, size int64, known *knownOrder) byteOrder {
 	var votes orderVotes
 	window := make([]byte, windowSectors*r.sectors.sectorSize)
 	n, _ := r.sectors.ReadAt(window[:min(size, windowSectors*rawSectorSize)], 0)
@@ -80,7 +82,7 @@ func (r *rawAudio) findOrder(file *files.File, size int64, known *discOrder) byt
 	return order
 }
 
-// ReadAt takes whole frames. If sampling the track met only silence or noise,
+// ReadAt must be asked for whole frames. If sampling the track met only silence or noise,
 // the first music that is read decides the order.
 func (r *rawAudio) ReadAt(p []byte, off int64) (int, error) {
 	n, err := r.sectors.ReadAt(p, off)
@@ -117,7 +119,8 @@ func (v *orderVotes) winner() byteOrder {
 	return unclear
 }
 
-// smootherOrder compares the steps from frame to frame in the two byte orders.
+// smootherOrder returns the byte order in which the samples change far less from
+// one frame to the next, or unclear.
 func smootherOrder(audio []byte) byteOrder {
 	le, be := binary.LittleEndian, binary.BigEndian
 	var little, big int
@@ -125,8 +128,8 @@ func smootherOrder(audio []byte) byteOrder {
 	for i := frameSize; i+1 < len(audio); i += 2 {
 		now, before := audio[i:], audio[i-frameSize:]
 		changed |= le.Uint16(now) ^ le.Uint16(before)
-		little += step(int16(le.Uint16(now)), int16(le.Uint16(before)))
-		big += step(int16(be.Uint16(now)), int16(be.Uint16(before)))
+		little += difference(int16(le.Uint16(now)), int16(le.Uint16(before)))
+		big += difference(int16(be.Uint16(now)), int16(be.Uint16(before)))
 	}
 	switch {
 	case changed&0xff == 0 || changed>>8 == 0:

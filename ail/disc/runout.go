@@ -72,7 +72,7 @@ func silenceStart(samples []int16) int {
 // Two random samples differ by 21,845 on average, however far apart they are.
 // Even the loudest tone comes back close to its value within nine frames.
 func isNoise(samples []int16) bool {
-	const minSamples, maxDistance, minMeanStep = 128, 9, 15000
+	const minSamples, maxDistance, minMeanDifference = 128, 9, 15000
 	// A drive's read offset can put a few zeros before the noise.
 	samples = samples[max(0, slices.IndexFunc(samples, func(s int16) bool { return s != 0 })):]
 	if len(samples) < minSamples {
@@ -82,9 +82,9 @@ func isNoise(samples []int16) bool {
 		for distance := 2; distance <= 2*maxDistance && len(block) >= minSamples; distance += 2 {
 			sum := 0
 			for i := distance; i < len(block); i++ {
-				sum += step(block[i], block[i-distance])
+				sum += difference(block[i], block[i-distance])
 			}
-			if sum < minMeanStep*(len(block)-distance) {
+			if sum < minMeanDifference*(len(block)-distance) {
 				return false
 			}
 		}
@@ -92,5 +92,5 @@ func isNoise(samples []int16) bool {
 	return true
 }
 
-// step returns the absolute difference of two samples.
-func step(a, b int16) int { return max(int(a)-int(b), int(b)-int(a)) }
+// difference returns the absolute difference of two samples.
+func difference(a, b int16) int { return max(int(a)-int(b), int(b)-int(a)) }

@@ -12,7 +12,8 @@ import (
 // maxCandidates is how many files each step of a search may open.
 const maxCandidates = 100
 
-// An image may have any name, so these only decide the order of a search.
+// An image may have any name, so these extensions only decide the order of a
+// search. The first list has those of images, and the second those of other files.
 var (
 	imageExtensions = strings.Fields(".bin .img .iso .gog .mdf .mdx .nrg .cdi .raw .cdr .toast")
 	otherExtensions = strings.Fields(`.hqr .ile .obl .vox .lba .smk .acf .exe .dll .so .dylib .com .bat .sh .drv .dig .mdi
@@ -43,21 +44,25 @@ func search(folder *files.Folder, wanted func(*Disc) bool) (*Disc, bool) {
 			possible = append(possible, entry)
 		}
 	}
-	// Asking for the size of a few files is cheap, and lets them compete with the likely ones.
+	// Ranking a file takes a request for its size. Files with an unknown extension are
+	// ranked together with the likely ones, unless there are too many for that.
 	if len(possible) <= maxCandidates {
 		likely, possible = append(likely, possible...), nil
 	}
 	s := imageSearch{folder: folder, wanted: wanted, images: map[string]bool{}}
 	for _, entries := range [][]files.Entry{likely, possible} {
 		candidates := s.candidates(entries)
-		if s.try(candidates, findBare) || s.try(candidates, findBehindHeader) {
-			return s.best, true
+		for _, find := range []imageFinder{findBare, findBehindHeader} {
+			s.try(candidates, find)
+			if s.best != nil {
+				return s.best, true
+			}
 		}
 	}
-	if s.try(s.candidates(unlikely), findBare) {
-		return s.best, true
-	}
-	return s.unwanted, false
+	// No header is looked for in these files. That would read a megabyte of each of
+	// the game's archives whenever a piece is missing from an install with no image.
+	s.try(s.candidates(unlikely), findBare)
+	return cmp.Or(s.best, s.unwanted), s.best != nil
 }
 
 // imageSearch is the state of a search.
@@ -79,9 +84,9 @@ type candidate struct {
 
 // What a file's name and size say about it, from the most promising to the least.
 const (
-	wholeRawSectors = iota
-	namedAsImage    // It may be raw too, if it was cut short.
-	wholeCookedSectors
+	wholeRawSectors    = iota // Its size is a multiple of a raw sector's.
+	namedAsImage              // It has the extension of an image, and may be a raw one that was cut short.
+	wholeCookedSectors        // Its size is a multiple of a cooked sector's.
 	noSign
 )
 
@@ -108,9 +113,8 @@ func (s *imageSearch) candidates(entries []files.Entry) []candidate {
 	return all[:min(len(all), maxCandidates)]
 }
 
-// try opens each candidate that could be better than the best image so far. It
-// reports whether a wanted image has been found.
-func (s *imageSearch) try(candidates []candidate, find imageFinder) bool {
+// try opens each candidate that could be better than the best image so far.
+func (s *imageSearch) try(candidates []candidate, find imageFinder) {
 	for _, c := range candidates {
 		if s.images[c.path] || s.best != nil && !c.mayBeat(s.best.image) {
 			continue
@@ -126,7 +130,6 @@ func (s *imageSearch) try(candidates []candidate, find imageFinder) bool {
 			s.unwanted = better(s.unwanted, d)
 		}
 	}
-	return s.best != nil
 }
 
 // mayBeat reports whether the candidate could be better than best, if it is an image.
@@ -135,7 +138,7 @@ func (c candidate) mayBeat(best *image) bool {
 	if best.isRaw() {
 		return mayBeRaw && asLarge
 	}
-	return mayBeRaw || asLarge && c.likelihood == wholeCookedSectors
+	return mayBeRaw || asLarge
 }
 
 // better returns the better of two images. The first may be nil, and wins a tie.

@@ -66,11 +66,11 @@ func (s *sheet) dataFile() *sheetFile {
 	return nil
 }
 
-// isOtherFile reports whether readSheet's error suggests that the file was never meant as a sheet.
-func isOtherFile(err error) bool { return errors.Is(err, errNotSheet) || errors.Is(err, ErrTooLarge) }
+// isNotASheet reports whether readSheet's error suggests that the file was never meant as a sheet.
+func isNotASheet(err error) bool { return errors.Is(err, errNotSheet) || errors.Is(err, ErrTooLarge) }
 
-// Old tools pad their text with NUL or Ctrl-Z. Files that were joined have a
-// byte-order mark in the middle.
+// lineEnds turns every kind of line end into "\n". It also removes the NUL or Ctrl-Z
+// with which old tools pad their text, and the byte-order marks inside joined files.
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "\n", "\x1a", "\n", "\ufeff", "")
 
 // readSheet parses the sheet at name, which is in folder, and looks for its files.
@@ -151,7 +151,7 @@ func (s *sheet) locateFiles(folder *files.Folder) {
 	}
 }
 
-// descend follows the names of subfolders, or returns nil. It cannot leave the
+// descend returns the subfolder that the names lead to, or nil. It cannot leave the
 // folder, because no listing holds "..", and a link to a folder is not followed.
 func descend(folder *files.Folder, names []string) *files.Folder {
 	for _, name := range names {
@@ -190,8 +190,8 @@ func locate(folder *files.Folder, base string, isAudio bool) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if found != nil {
-			return folder.Join(found[0].Name()), nil
+		if i := slices.IndexFunc(found, func(e files.Entry) bool { return !e.IsDir() }); i >= 0 {
+			return folder.Join(found[i].Name()), nil
 		}
 	}
 	return "", fmt.Errorf("%q is not beside the cue sheet", base)

@@ -14,7 +14,8 @@ import (
 	"github.com/goail/goail/internal/files"
 )
 
-const audioMode = "AUDIO"
+// These are the modes of audio tracks in a cue sheet.
+const audioMode, audioWithSubchannel = "AUDIO", "CDG"
 
 var errPastEnd = errors.New("it starts at or past the end of the file: the rip is incomplete, or the cue sheet is another rip's")
 
@@ -30,19 +31,23 @@ type Track struct {
 	// of -1 means the end of File.
 	Start, End int64
 
-	file        sheetFile
-	dataStart   int64 // the sector of File where the data track starts
-	firstAudio  int64 // the sector of File where the audio tracks start
-	subchannel  bool  // whether the rip has sectors of 2448 bytes
-	followsData bool  // whether the previous track is a data track
+	fileKind    string // what the sheet calls File, such as "BINARY"
+	fileErr     error  // why File is missing, or must not be used
+	dataStart   int64  // the sector of File where the data track starts
+	firstAudio  int64  // the sector of File where the audio tracks start
+	subchannel  bool   // whether the rip has sectors of 2448 bytes
+	followsData bool   // whether the previous track is a data track
 }
 
 // IsAudio reports whether the track holds sound.
 func (t Track) IsAudio() bool { return isAudioMode(t.Mode) }
 
-// CDG is the mode that cue sheets have for audio with its subchannel.
-func isAudioMode(mode string) bool   { return strings.HasPrefix(mode, audioMode) || mode == "CDG" }
-func hasSubchannel(mode string) bool { return strings.HasSuffix(mode, "2448") || mode == "CDG" }
+func isAudioMode(mode string) bool {
+	return strings.HasPrefix(mode, audioMode) || mode == audioWithSubchannel
+}
+func hasSubchannel(mode string) bool {
+	return strings.HasSuffix(mode, "2448") || mode == audioWithSubchannel
+}
 
 // Audio is an open audio track.
 type Audio struct {
@@ -81,30 +86,39 @@ func (d *Disc) openTrack(number int) (*Audio, error) {
 		return nil, fmt.Errorf("no such track: the last is %d", d.Tracks[len(d.Tracks)-1].Number)
 	}
 	a := &Audio{Track: d.Tracks[i]}
-	var err error
 	switch {
 	case !a.Track.IsAudio():
 		return nil, fmt.Errorf("it is a data track (%s)", a.Track.Mode)
-	case a.Track.file.missing != nil:
-		return nil, a.Track.file.missing
+	case a.Track.fileErr != nil:
+		return nil, a.Track.fileErr
 	case a.Track.Start == a.Track.End:
 		return nil, errors.New("it is empty")
-	case a.Track.File == d.Image:
+	}
+	if err := d.openAudio(a); err != nil {
+		return nil, fmt.Errorf("%s: %w", d.tree.Base(a.Track.File), err)
+	}
+	return a, nil
+}
+
+// openAudio opens the file of a.Track, and fills in the rest of a.
+func (d *Disc) openAudio(a *Audio) (err error) {
+	if a.Track.File == d.Image {
 		a.file, err = d.openImageFile()
-	default:
+	} else {
 		a.file, err = d.tree.OpenFile(a.Track.File)
 	}
-	if err == nil {
-		a.Modified = a.file.Modified
-		if err = d.openSource(a); err == nil && a.Track.followsData {
-			err = a.skipRunOut()
-		}
-		if err == nil {
-			return a, nil
-		}
+	if err != nil {
+		return err
+	}
+	a.Modified = a.file.Modified
+	err = d.openSource(a)
+	if err == nil && a.Track.followsData {
+		err = a.skipRunOut()
+	}
+	if err != nil {
 		a.Close()
 	}
-	return nil, fmt.Errorf("%s: %w", d.tree.Base(a.Track.File), err)
+	return err
 }
 
 var rawExtensions = []string{".bin", ".raw", ".img", ".pcm", ".cdr"}
@@ -118,7 +132,7 @@ func (d *Disc) openSource(a *Audio) error {
 	if hasSoundHeader(a.file) {
 		return a.openSoundFile()
 	}
-	kind, ext := a.Track.file.kind, strings.ToLower(path.Ext(a.Track.File))
+	kind, ext := a.Track.fileKind, strings.ToLower(path.Ext(a.Track.File))
 	saysRaw := kind == "BINARY" || kind == "MOTOROLA" || kind == "" && slices.Contains(rawExtensions, ext)
 	img, err := findBare(a.file)
 	switch {
@@ -137,19 +151,21 @@ func (d *Disc) openSource(a *Audio) error {
 	return a.openRaw(a.Track.Start*sectorSize, size, sectorSize, d.order)
 }
 
-// hasSoundHeader recognises the sound files that would be noise if they were played as raw audio.
+// hasSoundHeader recognises the sound files that would be noise if they were played
+// as raw audio. Like package sound, it ignores the first byte. It does not simply
+// try sound.Open, which takes some raw audio for MP3 and searches the rest for Ogg pages.
 func hasSoundHeader(file io.ReaderAt) bool {
 	var header [12]byte
 	_, _ = file.ReadAt(header[:], 0) // If this fails, the next read reports it.
-	return slices.Contains([]string{"OggS", "fLaC", "ID3\x02", "ID3\x03", "ID3\x04", "Crea"}, string(header[:4])) ||
+	return slices.Contains([]string{"ggS", "LaC", "D3\x02", "D3\x03", "D3\x04", "rea"}, string(header[1:4])) ||
 		slices.Contains([]string{"WAVE", "AIFF", "AIFC"}, string(header[8:]))
 }
 
 // openInImage opens a track that follows the data track in an image.
-func (a *Audio) openInImage(img *image, order *discOrder) error {
+func (a *Audio) openInImage(img *image, order *knownOrder) error {
 	t, header, volumeEnd := a.Track, img.header, img.volumeSectors
-	// A sheet counts the sectors that a rip keeps before its data track. To the
-	// image they looked like a header.
+	// Some rips keep the gap before the data track. The search for the file system
+	// took those sectors for a header, but the sheet's times include them.
 	if before := t.dataStart * img.sectorSize; before <= header {
 		header, volumeEnd = header-before, volumeEnd+t.dataStart
 	}

@@ -2,6 +2,7 @@ package disc_test
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -28,12 +29,13 @@ func TestLayoutsOfTracks(t *testing.T) {
 		cue    string
 		folder files
 	}{
-		"gaps in the image":       {gapped, files{"DISC.bin": slices.Concat(image, gap, raw(one), gap, raw(two))}},
-		"audio after cooked data": {gapped, files{"DISC.bin": slices.Concat(cooked, gap, raw(one), gap, raw(two))}},
-		"a file for each":         {separate("2.bin BINARY", "3.bin"), files{"2.bin": raw(one), "3.bin": raw(two)}},
-		"cooked, with WAV files":  {separate("2.wav WAVE", "3.wav WAVE"), files{"DISC.bin": cooked, "2.WAV": wav(one), "3.wav": wav(two)}},
-		"misnamed kinds":          {separate("2.bin BINARY", "3.x MP3"), files{"2.bin": wav(one), "3.x": wav(two)}},
-		"compressed later":        {separate("2.wav WAVE", "3.bin BINARY"), files{"2.ogg": wav(one), "3.wav": wav(two)}},
+		"gaps in the image":          {gapped, files{"DISC.bin": slices.Concat(image, gap, raw(one), gap, raw(two))}},
+		"audio after cooked data":    {gapped, files{"DISC.bin": slices.Concat(cooked, gap, raw(one), gap, raw(two))}},
+		"a file for each":            {separate("2.bin BINARY", "3.bin"), files{"2.bin": raw(one), "3.bin": raw(two)}},
+		"cooked, with WAV files":     {separate("2.wav WAVE", "3.wav WAVE"), files{"DISC.bin": cooked, "2.WAV": wav(one), "3.wav": wav(two)}},
+		"misnamed kinds":             {separate("2.bin BINARY", "3.x MP3"), files{"2.bin": wav(one), "3.x": wav(two)}},
+		"a folder with the old name": {separate("2.wav WAVE", "3.wav WAVE"), files{"2.wav/x": nil, "2.flac": wav(one), "3.wav": wav(two)}},
+		"compressed later":           {separate("2.wav WAVE", "3.bin BINARY"), files{"2.ogg": wav(one), "3.wav": wav(two)}},
 		"legacy names": {separate("Pi\xe8ce 2.wav WAVE", "\xd2\xf0\xe5\xea 3.wav WAVE"),
 			files{"Pièce 2.wav": wav(one), "Трек 3.wav": wav(two)}},
 		"one WAV for both": {
@@ -149,6 +151,33 @@ func TestRunOutBeforeTheFirstAudioTrack(t *testing.T) {
 			}
 			if !slices.Equal(disctest.Samples(t, openTrack(t, d, 3)), samples) {
 				t.Errorf("%s, %s: a later track was changed", name, form)
+			}
+		}
+	}
+}
+
+func TestRunOutInARipThatLeavesOutTheDataTrack(t *testing.T) {
+	silence := make([]byte, disctest.RawSector)
+	track := slices.Concat(disctest.Noise(5*disctest.RawSector), silence, raw("TADPCM1"))
+	// Track 1 of a music CD has no data track before it, so its noise is kept.
+	for number, want := range map[int]int{1: len(track), 2: len(silence) + len(raw("TADPCM1"))} {
+		d := open(t, files{"a.bin": track, "a.cue": fmt.Appendf(nil, "FILE a.bin BINARY\nTRACK %d AUDIO", number)}, "a.cue")
+		if got := 2 * len(disctest.Samples(t, openTrack(t, d, number))); got != want {
+			t.Errorf("track %d has %d bytes, want %d", number, got, want)
+		}
+	}
+}
+
+func TestASoundFileCalledBinaryIsRecognisedWithoutItsFirstByte(t *testing.T) {
+	for name, codec := range map[string]string{"sweep.flac": "FLAC", "sweep.ogg": "Vorbis", "sweep.opus": "Opus"} {
+		data, err := os.ReadFile("../../testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range [][]byte{data, slices.Concat([]byte("ID3\x04\x00\x00\x00\x00\x00\x00"), data)} {
+			folder := files{"a.bin": append([]byte("W"), file[1:]...), "a.cue": []byte("FILE a.bin BINARY\nTRACK 1 AUDIO")}
+			if got := openTrack(t, open(t, folder, "a.cue"), 1).Info().Codec; got != codec {
+				t.Errorf("%s was read as %s", name, got)
 			}
 		}
 	}
