@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/goail/goail/internal/files"
 )
 
 // The fixed part of an ISO 9660 directory record, and its flags.
@@ -32,7 +34,7 @@ type directories struct {
 	sectorsRead map[int64]bool
 }
 
-// entry is a file or directory of a Volume. It implements fs.FileInfo.
+// entry is a file or directory of a Volume. It implements fs.FileInfo and fs.DirEntry.
 type entry struct {
 	name      string
 	sector    int64
@@ -41,16 +43,18 @@ type entry struct {
 	directory bool
 	scattered bool // whether it is interleaved or in several extents
 
-	listed   bool     // whether the directory has been read
-	children []*entry // sorted by name
-	damage   error    // why children may be incomplete
+	listed   bool          // whether the directory has been read
+	children files.Entries // each holds an *entry
+	damage   error         // why children may be incomplete
 }
 
-func (e *entry) Name() string       { return e.name }
-func (e *entry) Size() int64        { return e.size }
-func (e *entry) IsDir() bool        { return e.directory }
-func (e *entry) ModTime() time.Time { return e.modified }
-func (e *entry) Sys() any           { return nil }
+func (e *entry) Name() string               { return e.name }
+func (e *entry) Size() int64                { return e.size }
+func (e *entry) IsDir() bool                { return e.directory }
+func (e *entry) ModTime() time.Time         { return e.modified }
+func (e *entry) Sys() any                   { return nil }
+func (e *entry) Type() fs.FileMode          { return e.Mode().Type() }
+func (e *entry) Info() (fs.FileInfo, error) { return e, nil }
 
 func (e *entry) Mode() fs.FileMode {
 	if e.directory {
@@ -59,21 +63,21 @@ func (e *entry) Mode() fs.FileMode {
 	return 0o444
 }
 
-// parseRecord reads the fixed part of a directory record.
+// parseRecord reads the fixed part of a directory record (ECMA-119, section 9.1).
 func parseRecord(record []byte, name string, modified time.Time) *entry {
-	attributeSectors := int64(record[1])
+	attributeSectors, interleaveGap := int64(record[1]), record[27]
 	return &entry{
 		name:      name,
 		sector:    int64(binary.LittleEndian.Uint32(record[2:])) + attributeSectors,
 		size:      int64(binary.LittleEndian.Uint32(record[10:])),
 		modified:  modified,
 		directory: record[25]&flagDirectory != 0,
-		scattered: record[25]&flagMultiExtent != 0 || record[27] != 0,
+		scattered: record[25]&flagMultiExtent != 0 || interleaveGap != 0,
 	}
 }
 
 // parseSector returns the entries in one sector of a directory, up to the first bad record.
-func parseSector(sector []byte, modified time.Time) (entries []*entry, intact bool) {
+func parseSector(sector []byte, modified time.Time) (entries []fs.DirEntry, intact bool) {
 	for len(sector) > 0 && sector[0] != 0 {
 		length := int(sector[0])
 		if length < recordHeader || length > len(sector) || recordHeader+int(sector[32]) > length {
@@ -99,8 +103,9 @@ func entryName(identifier []byte) (name string, ok bool) {
 	})
 }
 
-// list returns what can be read of a directory, and the damage that hid the rest.
-func (v *Volume) list(dir *entry) ([]*entry, error) {
+// list returns the entries of a directory. If it is damaged, list returns those that
+// can be read, and an error.
+func (v *Volume) list(dir *entry) (files.Entries, error) {
 	known := &v.disc.image.directories
 	known.mu.Lock()
 	listed, children, damage := dir.listed, dir.children, dir.damage
@@ -130,8 +135,9 @@ func (v *Volume) list(dir *entry) ([]*entry, error) {
 	return dir.children, dir.damage
 }
 
-// parse returns the entries of a directory, sorted by name. The caller holds d.mu.
-func (d *directories) parse(dir *entry, data []byte) (entries []*entry, damage error) {
+// parse returns the entries of a directory. The caller holds d.mu.
+func (d *directories) parse(dir *entry, data []byte) (_ files.Entries, damage error) {
+	var entries []fs.DirEntry
 	number := dir.sector
 	for sector := range slices.Chunk(data, blockSize) {
 		// A sector may belong to one directory only. That ends a walk of a damaged
@@ -148,9 +154,8 @@ func (d *directories) parse(dir *entry, data []byte) (entries []*entry, damage e
 		entries = append(entries, more...)
 		number++
 	}
-	slices.SortStableFunc(entries, func(a, b *entry) int { return strings.Compare(a.name, b.name) })
 	// A name may have several versions. The first record is the newest.
-	return slices.CompactFunc(entries, func(a, b *entry) bool { return a.name == b.name }), damage
+	return slices.CompactFunc(files.NewEntries(entries), func(a, b files.Entry) bool { return a.Name() == b.Name() }), damage
 }
 
 // child finds name in dir, in any letter case. An exact match wins.
@@ -159,15 +164,8 @@ func (v *Volume) child(dir *entry, name string) (*entry, error) {
 		return nil, fs.ErrNotExist
 	}
 	entries, damage := v.list(dir)
-	i, found := slices.BinarySearchFunc(entries, name, func(e *entry, name string) int { return strings.Compare(e.name, name) })
-	if !found {
-		i = slices.IndexFunc(entries, func(e *entry) bool { return strings.EqualFold(e.name, name) })
+	if found := entries.Find(name); found != nil {
+		return found[0].DirEntry.(*entry), nil
 	}
-	switch {
-	case i >= 0:
-		return entries[i], nil
-	case damage != nil:
-		return nil, damage
-	}
-	return nil, fs.ErrNotExist
+	return nil, cmp.Or(damage, fs.ErrNotExist)
 }

@@ -111,17 +111,18 @@ func (v *Volume) Stat(name string) (fs.FileInfo, error) {
 }
 
 func (v *Volume) find(name string) (e *entry, err error) {
+	e = v.disc.image.directories.root
 	switch {
 	case !fs.ValidPath(name):
 		return nil, fs.ErrInvalid
 	case name == ".":
-		return v.disc.image.directories.root, nil
+		return e, nil
 	case strings.Count(name, "/") >= MaxDepth:
 		return nil, fmt.Errorf("%w: more than %d levels deep", ErrTooLarge, MaxDepth)
 	}
-	e = v.disc.image.directories.root
 	for element := range strings.SplitSeq(name, "/") {
-		if e, err = v.child(e, element); err != nil {
+		e, err = v.child(e, element)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -167,7 +168,7 @@ func (d *openDirectory) ReadDir(n int) ([]fs.DirEntry, error) {
 	d.next += len(entries)
 	listing := make([]fs.DirEntry, len(entries))
 	for i, e := range entries {
-		listing[i] = fs.FileInfoToDirEntry(e)
+		listing[i] = e.DirEntry
 	}
 	return listing, err
 }

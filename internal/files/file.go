@@ -22,6 +22,9 @@ var errNotRegular = errors.New("not a regular file")
 // File is an open regular file with a buffer. ReadAt, Peek and Close are safe
 // for concurrent use. They also work where the file system can only read a file
 // from start to end, as in a zip archive.
+//
+// Package sound has a buffer too, but this one lies below the sectors of a disc
+// image: it turns the 2 KB reads of sectors and directories into few large ones.
 type File struct {
 	*io.SectionReader
 	// Modified is the file's modification time when it was opened.
@@ -33,31 +36,41 @@ type File struct {
 // OpenFile opens name if it is a regular file or a link to one. Its errors do
 // not repeat the name.
 func (t *Tree) OpenFile(name string) (*File, error) {
-	var file fs.File
 	var info fs.FileInfo
 	var err error
+	// Opening a named pipe blocks, so the type is checked first where that is possible.
 	if t.canStat() {
-		// Look before opening, because opening a named pipe blocks.
-		if info, err = t.stat(name); err == nil && info.Mode().IsRegular() {
-			file, err = t.Open(name)
-		}
-	} else if file, err = t.Open(name); err == nil {
-		if info, err = file.Stat(); err != nil || !info.Mode().IsRegular() {
-			file.Close()
+		info, err = onlyRegular(t.stat(name))
+		if err != nil {
+			return nil, err
 		}
 	}
-	switch {
-	case err != nil:
+	file, err := t.Open(name)
+	if err != nil {
 		return nil, withoutPath(err)
-	case !info.Mode().IsRegular():
-		return nil, errNotRegular
+	}
+	if info == nil {
+		info, err = onlyRegular(file.Stat())
+		if err != nil {
+			file.Close()
+			return nil, err
+		}
 	}
 	r := &reader{tree: t, name: name, size: info.Size(), file: file}
 	return &File{io.NewSectionReader(r, 0, r.size), info.ModTime(), r}, nil
 }
 
+// onlyRegular takes the results of a Stat call, and fails unless the file is regular.
+func onlyRegular(info fs.FileInfo, err error) (fs.FileInfo, error) {
+	if err == nil && !info.Mode().IsRegular() {
+		err = errNotRegular
+	}
+	return info, withoutPath(err)
+}
+
 // Peek is like ReadAt, but reads no more than it is asked for and leaves the
-// buffer as it is. It is for a look at one place in a file.
+// buffer as it is, if the file can be read at any offset. It is for a single look
+// at one place in a file.
 func (f *File) Peek(p []byte, off int64) (int, error) {
 	r := f.reader
 	r.mu.Lock()
@@ -70,7 +83,8 @@ func (f *File) Peek(p []byte, off int64) (int, error) {
 
 // Close never waits. If a read is under way, the file is closed when that returns.
 func (f *File) Close() error {
-	if f.reader.closed.Swap(true) {
+	wasClosed := f.reader.closed.Swap(true)
+	if wasClosed {
 		return fs.ErrClosed
 	}
 	return f.reader.release()
@@ -107,7 +121,8 @@ func (r *reader) unlock() {
 
 // release closes the file unless it is being read.
 func (r *reader) release() error {
-	if !r.mu.TryLock() {
+	locked := r.mu.TryLock()
+	if !locked {
 		return nil
 	}
 	defer r.mu.Unlock()
@@ -119,6 +134,7 @@ func (r *reader) release() error {
 	return file.Close()
 }
 
+// copyOut is ReadAt for a caller that holds r.mu.
 func (r *reader) copyOut(p []byte, off int64) (n int, err error) {
 	for n < len(p) && err == nil {
 		switch at := off + int64(n); {
@@ -168,14 +184,14 @@ func (r *reader) moveTo(at int64) error {
 	switch {
 	case at >= r.end() && at-r.end() < overlap:
 		return nil // Reading on covers a small gap, such as the one between two raw sectors.
-	case direct:
+	case direct: // Each read names its own offset.
 	case seeks:
 		if _, err := seeker.Seek(at, io.SeekStart); err != nil {
 			return err
 		}
 	case at > r.end():
-		return nil
-	default:
+		return nil // The file cannot seek, so the bytes in between have to be read.
+	default: // The file cannot seek, so going back means opening it again.
 		file, err := r.tree.Open(r.name)
 		if err != nil {
 			return err

@@ -4,11 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
-	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 )
 
 const (
@@ -26,38 +23,13 @@ var errNotFolder = errors.New("not a folder")
 
 // Folder is the listing of a folder at one moment. It never changes.
 type Folder struct {
-	Tree    *Tree
-	Path    string
-	Entries []Entry // sorted by name
-	Err     error   // why the folder could not be listed
+	Tree *Tree
+	Path string
+	Entries
 
+	err      error // why the folder could not be listed
 	modified time.Time
 	reusable bool // whether an unchanged modification time means unchanged entries
-}
-
-// Entry is a name in a Folder.
-type Entry struct {
-	fs.DirEntry
-	// Folded is the name as [Fold] gives it.
-	Folded string
-}
-
-// Ext returns the entry's extension in lower case, with its dot.
-func (e Entry) Ext() string { return path.Ext(e.Folded) }
-
-// Fold returns name in lower case, such that names that differ only in letter
-// case become equal. Bytes that are not UTF-8 are kept as they are.
-func Fold(name string) string {
-	if utf8.ValidString(name) {
-		return strings.ToLower(strings.ToUpper(name))
-	}
-	folded := []byte(name)
-	for i, b := range folded {
-		if 'A' <= b && b <= 'Z' {
-			folded[i] += 'a' - 'A'
-		}
-	}
-	return string(folded)
 }
 
 // Forget drops the listings that the Tree has kept.
@@ -75,14 +47,15 @@ func (t *Tree) Folder(dir string) *Folder {
 	t.mu.Unlock()
 
 	f := &Folder{Tree: t, Path: dir}
-	// Asking for the time is a wasted request if it could not spare the listing.
+	// The modification time costs a request. It is not asked for again where it has
+	// proved too imprecise to let a listing be reused.
 	if last == nil || last.reusable || last.hasPreciseTime() {
 		info, err := t.stat(dir)
 		if err == nil && !info.IsDir() {
 			err = errNotFolder
 		}
 		if err != nil {
-			f.Err = err
+			f.err = err
 			return f
 		}
 		f.modified = info.ModTime()
@@ -101,19 +74,17 @@ func (t *Tree) Folder(dir string) *Folder {
 	return f
 }
 
+// read lists the folder, and decides whether the listing may be reused.
 func (f *Folder) read() {
 	justChanged := time.Since(f.modified).Abs() < clockTick
 	var entries []fs.DirEntry
 	if f.Tree.fsys == nil {
-		entries, f.Err = os.ReadDir(f.Path)
+		entries, f.err = os.ReadDir(f.Path)
 	} else {
-		entries, f.Err = fs.ReadDir(f.Tree.fsys, f.Path)
+		entries, f.err = fs.ReadDir(f.Tree.fsys, f.Path)
 	}
-	f.Entries = make([]Entry, len(entries))
-	for i, entry := range entries {
-		f.Entries[i] = Entry{entry, Fold(entry.Name())}
-	}
-	f.reusable = f.Err == nil && !justChanged && (f.hasPreciseTime() || len(entries) >= largeFolder)
+	f.Entries = NewEntries(entries)
+	f.reusable = f.err == nil && !justChanged && (f.hasPreciseTime() || len(entries) >= largeFolder)
 }
 
 // hasPreciseTime is false on FAT, which keeps whole seconds and where Windows
@@ -121,31 +92,15 @@ func (f *Folder) read() {
 func (f *Folder) hasPreciseTime() bool { return f.modified.Nanosecond() != 0 }
 
 // Exists reports whether the folder is there, even if it may not be listed.
-func (f *Folder) Exists() bool { return f.Err == nil || errors.Is(f.Err, fs.ErrPermission) }
+func (f *Folder) Exists() bool { return f.err == nil || errors.Is(f.err, fs.ErrPermission) }
 
 // Join returns the path of name in the folder.
 func (f *Folder) Join(name string) string { return f.Tree.Join(f.Path, name) }
 
-// Find returns the entries that equal name but for letter case. An exact match comes first.
-func (f *Folder) Find(name string) []Entry {
-	var found []Entry
-	folded := Fold(name)
-	for i := range f.Entries {
-		switch entry := &f.Entries[i]; {
-		case entry.Folded != folded:
-		case entry.Name() == name:
-			found = slices.Insert(found, 0, *entry)
-		default:
-			found = append(found, *entry)
-		}
-	}
-	return found
-}
-
-// Paths returns the paths that equal name, a slash path below the folder, but
-// for letter case. An exact match comes first.
+// Paths returns the paths of the files that have this name in any letter case.
+// The name is a slash path below the folder. An exact match comes first.
 func (f *Folder) Paths(name string) []string {
-	if errors.Is(f.Err, fs.ErrPermission) {
+	if errors.Is(f.err, fs.ErrPermission) {
 		return []string{f.Join(name)} // Its files may be readable all the same.
 	}
 	var paths []string
@@ -198,7 +153,8 @@ func (t *Tree) Folders(dir string) []*Folder {
 	return folders
 }
 
-// Respell gives as much of name as exists the letter case that it has on disk.
+// Respell returns the path name in the letter case that it has on disk. Elements
+// that do not exist are left as they are.
 func (t *Tree) Respell(name string) string {
 	parent, base := t.Dir(name), t.Base(name)
 	if _, err := t.stat(name); err == nil || parent == name {
