@@ -22,8 +22,9 @@ var imageFolders = []string{"LBA2", "TWINSEN", "."}
 // gameDisc is a disc, and what its file system says about the game.
 type gameDisc struct {
 	tree *files.Tree
-	// image may lack its sheet, which withSheet reads when it is first called.
-	image     *disc.Disc
+	// image is the disc as it was found, which may be without its tracks.
+	image *disc.Disc
+	// withSheet returns the disc with its tracks. The first call reads the sheet.
 	withSheet func() *disc.Disc
 
 	folders     []string // those of imageFolders that hold the markerFile
@@ -37,9 +38,9 @@ type discPlace struct {
 	named bool
 }
 
-// findDisc opens the named disc, or searches a folder for the best one. An
+// openDisc opens the named disc, or searches a folder for the best one. An
 // image of the game is better than any other.
-func findDisc(tree *files.Tree, at discPlace) (*gameDisc, error) {
+func openDisc(tree *files.Tree, at discPlace) (*gameDisc, error) {
 	if at.named {
 		d, err := disc.Open(tree, at.path)
 		if err != nil {
@@ -54,8 +55,8 @@ func findDisc(tree *files.Tree, at discPlace) (*gameDisc, error) {
 		return nil, fmt.Errorf("no disc image in %s", at.path)
 	}
 	g := inspect(tree, d)
-	// A file that is named like the image is nearly always its sheet. Without one,
-	// finding the sheet may take many reads, so that waits until a track is needed.
+	// A file that is named like the image is nearly always its sheet. If there is no
+	// such file, finding the sheet may take many reads, so it is put off until a track is needed.
 	image := files.Fold(tree.Base(d.Image))
 	if slices.ContainsFunc(tree.Folder(tree.Dir(d.Image)).Entries, func(e files.Entry) bool {
 		return e.Folded != image && files.Stem(e.Folded) == files.Stem(image)
@@ -74,7 +75,7 @@ func (d *gameDisc) prepareTracks() {
 	}
 }
 
-// inspect looks for the game on a disc. A second call reads nothing, because
+// inspect looks for the game on a disc. A second call for one disc reads nothing, because
 // the disc remembers its directories.
 func inspect(tree *files.Tree, d *disc.Disc) *gameDisc {
 	g := &gameDisc{tree: tree, image: d, withSheet: sync.OnceValue(d.WithSheet)}

@@ -36,7 +36,7 @@ type Finder struct {
 	mu         sync.Mutex // guards the fields below, and is never held during file access
 	namedDisc  string
 	askForDisc func() (path string, ok bool)
-	discs      map[discPlace]func() (*gameDisc, error) // each function searches once
+	discs      map[discPlace]func() (*gameDisc, error) // Each function searches once, and then repeats its result.
 }
 
 // NewFinder returns a Finder over fsys, which takes slash paths and whose root
@@ -91,20 +91,17 @@ func (f *Finder) Open(name string) (*Music, error) {
 		path := f.tree.Abs(name)
 		dir, base := f.tree.Dir(path), f.tree.Base(path)
 		names := looseNames(base)
-		l := lookup{tree: f.tree}
-		found := l.tryLoose(dir, names)
-		if !found && strings.EqualFold(f.tree.Base(dir), "music") {
-			at := f.discFor(f.tree.Dir(dir))
-			if d, err := f.disc(at); err != nil {
-				l.note(NoDisc, at.path, err)
-			} else {
-				found = l.tryDisc(d, strings.ToUpper(files.Stem(base)))
+		l := lookup{finder: f}
+		music := l.tryLoose(dir, names)
+		if music == nil && strings.EqualFold(f.tree.Base(dir), "music") {
+			if d := l.findDisc(f.tree.Dir(dir)); d != nil {
+				music = l.tryDisc(d, strings.ToUpper(files.Stem(base)))
 			}
 		}
-		if !found {
+		if music == nil {
 			l.noteMisnamed(names)
 		}
-		return l.result(name)
+		return l.result(name, music)
 	})
 }
 
@@ -131,24 +128,24 @@ func looseNames(base string) []string {
 func (f *Finder) OpenTrack(track int) (*Music, error) {
 	return retryIfChanged(f, func() (*Music, error) {
 		name := fmt.Sprintf("CD track %d", track)
-		l := lookup{tree: f.tree}
+		l := lookup{finder: f}
 		if track < 1 || track > disc.MaxTracks {
 			l.note(NoTrack, "", fmt.Errorf("tracks are numbered from 1 to %d", disc.MaxTracks))
-			return l.result(name)
+			return l.result(name, nil)
 		}
 		here := f.tree.Abs(".")
-		at := f.discFor(here)
-		d, err := f.disc(at)
-		if err != nil {
-			l.note(NoDisc, at.path, err)
-		} else if l.tryTrack(d, track) || slices.ContainsFunc(d.withSheet().Tracks, disc.Track.IsAudio) {
-			return l.result(name)
+		if d := l.findDisc(here); d != nil {
+			music := l.tryTrack(d, track)
+			if slices.ContainsFunc(d.withSheet().Tracks, disc.Track.IsAudio) {
+				return l.result(name, music)
+			}
 		}
 		names := looseNames(fmt.Sprintf("Track%02d.wav", track))
-		if !l.tryLoose(f.tree.Join(here, "music"), names) {
+		music := l.tryLoose(f.tree.Join(here, "music"), names)
+		if music == nil {
 			l.noteMisnamed(names)
 		}
-		return l.result(name)
+		return l.result(name, music)
 	})
 }
 
@@ -179,7 +176,7 @@ func (f *Finder) discFor(dir string) discPlace {
 	return discPlace{f.tree.Abs(named), true}
 }
 
-// disc returns the disc at a place. It looks only the first time.
+// disc returns the disc at a place. It reads storage only the first time that it is asked.
 func (f *Finder) disc(at discPlace) (*gameDisc, error) {
 	f.mu.Lock()
 	find := f.discs[at]
@@ -187,7 +184,7 @@ func (f *Finder) disc(at discPlace) (*gameDisc, error) {
 		if len(f.discs) == maxDiscs {
 			clear(f.discs)
 		}
-		find = sync.OnceValues(func() (*gameDisc, error) { return findDisc(f.tree, at) })
+		find = sync.OnceValues(func() (*gameDisc, error) { return openDisc(f.tree, at) })
 		f.discs[at] = find
 	}
 	f.mu.Unlock()

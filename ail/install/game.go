@@ -66,6 +66,7 @@ func (f *Finder) Game(dir string) (*Game, error) {
 		if looseRelease(folder) != Unknown {
 			score |= withMusic
 		}
+		// A disc has both. Searching for one is slow, so it is done only where it could win.
 		if best < withArchives|withMusic {
 			if d, err := f.disc(discPlace{path: folder.Path}); err == nil && !d.isOtherDisc {
 				score = withArchives | withMusic
@@ -126,47 +127,46 @@ type File struct {
 // other folders that hold archives. If none has it, the error is a [*LookupError].
 func (g *Game) OpenFile(name string) (*File, error) {
 	return retryIfChanged(g.finder, func() (*File, error) {
-		failure := &LookupError{Name: name}
-		file := g.openIn(g.Dir, name, failure)
+		l := lookup{finder: g.finder}
+		file := l.tryFileIn(g.Dir, name)
 		if file == nil {
-			file = g.openOnDisc(name, failure)
+			file = l.tryFileOnDisc(g.Dir, name)
 		}
 		for i := 0; file == nil && i < len(g.otherDirs); i++ {
-			file = g.openIn(g.otherDirs[i], name, failure)
+			file = l.tryFileIn(g.otherDirs[i], name)
 		}
 		if file == nil {
-			return nil, failure
+			return nil, &LookupError{Name: name, Causes: l.causes}
 		}
 		return file, nil
 	})
 }
 
-// openIn opens a loose file, or returns nil and adds the causes to failure.
-func (g *Game) openIn(dir, name string, failure *LookupError) *File {
-	tree := g.finder.tree
-	cause := Cause{NoFile, dir, errors.New("not in " + dir)}
-	for _, path := range tree.Folder(dir).Paths(name) {
-		file, err := openLooseFile(tree, path)
+// tryFileIn tries a loose file below dir, in every letter case.
+func (l *lookup) tryFileIn(dir, name string) *File {
+	paths := l.finder.tree.Folder(dir).Paths(name)
+	if paths == nil {
+		l.note(NoFile, dir, errors.New("not in "+dir))
+	}
+	for _, path := range paths {
+		file, err := openLooseFile(l.finder.tree, path)
 		if err == nil {
 			return file
 		}
-		cause = Cause{BadFile, path, err}
+		l.note(BadFile, path, err)
 	}
-	failure.Causes = append(failure.Causes, cause)
 	return nil
 }
 
-// openOnDisc opens a file inside the image, or returns nil and adds the cause to failure.
-func (g *Game) openOnDisc(name string, failure *LookupError) *File {
-	at := g.finder.discFor(g.Dir)
-	d, err := g.finder.disc(at)
-	if err != nil {
-		failure.Causes = append(failure.Causes, Cause{NoDisc, at.path, err})
+// tryFileOnDisc tries a file inside the image of the install in dir.
+func (l *lookup) tryFileOnDisc(dir, name string) *File {
+	d := l.findDisc(dir)
+	if d == nil {
 		return nil
 	}
 	file, err := d.openFile(name)
 	if err != nil {
-		failure.Causes = append(failure.Causes, Cause{kindInImage(err), d.image.String(), err})
+		l.note(kindInImage(err), d.image.String(), err)
 	}
 	return file
 }

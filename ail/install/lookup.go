@@ -11,75 +11,75 @@ import (
 	"github.com/goail/goail/internal/files"
 )
 
-// lookup is one search for a piece of music. Each of its try methods tries some
-// sources in turn, and reports whether one opened.
+// lookup is one search for a piece of music or a file of the game. Each of its try
+// methods tries some sources in turn and returns the first that opens, or nil. It
+// notes the cause for each source that does not.
 type lookup struct {
-	tree    *files.Tree
+	finder  *Finder
 	folders []*files.Folder // the spellings of the music's folder, once they are listed
-	music   *Music
 	causes  []Cause
-	advice  string
+	advice  string // is added to the text of the error
 }
 
 func (l *lookup) note(kind CauseKind, path string, err error) {
 	l.causes = append(l.causes, Cause{kind, path, err})
 }
 
-func (l *lookup) result(name string) (*Music, error) {
-	if l.music == nil {
+// result ends a lookup for name that has found music, which may be nil.
+func (l *lookup) result(name string, music *Music) (*Music, error) {
+	if music == nil {
 		return nil, &LookupError{name, l.causes, l.advice}
 	}
 	if skipped := badFiles(l.causes); len(skipped) > 0 {
-		l.music.Skipped = skipped
+		music.Skipped = skipped
 	}
-	return l.music, nil
+	return music, nil
 }
 
 func (l *lookup) openLoose(path string) (*Music, error) {
-	tree := l.tree // The music keeps the function below, which should not keep the whole lookup.
+	tree := l.finder.tree // The Music keeps the function below. Using l there would keep its listings in memory.
 	return openMusicFile(func() (*File, error) { return openLooseFile(tree, path) })
 }
 
 // tryLoose tries each name in dir, in every letter case.
-func (l *lookup) tryLoose(dir string, names []string) bool {
+func (l *lookup) tryLoose(dir string, names []string) *Music {
 	// The first name is tried as it is written, which needs no listing.
-	exact := l.tree.Join(dir, names[0])
+	exact := l.finder.tree.Join(dir, names[0])
 	music, exactErr := l.openLoose(exact)
 	if exactErr == nil {
-		l.music = music
-		return true
+		return music
 	}
-	l.folders = l.tree.Folders(dir)
+	l.folders = l.finder.tree.Folders(dir)
 	var absent []string
 	for i, name := range names {
 		var paths []string
 		for _, folder := range l.folders {
 			paths = append(paths, folder.Paths(name)...)
 		}
-		found := false
+		exists := false
 		for j, path := range paths {
-			// If the name as written exists, it is the first of these, though on a file
-			// system that ignores case it may be spelled otherwise.
+			// If the name as written exists, it is the very first path, and has failed
+			// already. The two are not compared, because on Windows their case may differ.
 			err := exactErr
-			if i > 0 || j > 0 || errors.Is(err, fs.ErrNotExist) {
-				l.music, err = l.openLoose(path)
+			if triedAlready := i == 0 && j == 0 && !errors.Is(err, fs.ErrNotExist); !triedAlready {
+				music, err = l.openLoose(path)
 			}
 			if err == nil {
-				return true
+				return music
 			}
 			if !errors.Is(err, fs.ErrNotExist) {
 				l.note(BadFile, path, err)
-				found = true
+				exists = true
 			}
 		}
-		if !found {
+		if !exists {
 			absent = append(absent, name)
 		}
 	}
 	if absent != nil {
 		l.note(NoFile, dir, fmt.Errorf("no %s in %s", alternatives(absent), dir))
 	}
-	return false
+	return nil
 }
 
 // alternatives writes names as "a, b or c".
@@ -91,23 +91,33 @@ func alternatives(names []string) string {
 	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
+// findDisc returns the disc that the host names, or else the one in dir. If there
+// is none, it notes the cause and returns nil.
+func (l *lookup) findDisc(dir string) *gameDisc {
+	at := l.finder.discFor(dir)
+	d, err := l.finder.disc(at)
+	if err != nil {
+		l.note(NoDisc, at.path, err)
+	}
+	return d
+}
+
 // tryDisc tries a piece, whose name is in upper case, as a file in the image and then as an audio track.
-func (l *lookup) tryDisc(d *gameDisc, piece string) bool {
+func (l *lookup) tryDisc(d *gameDisc, piece string) *Music {
 	if d.isOtherDisc {
 		l.note(NoDisc, d.image.String(), fmt.Errorf("%s is not a disc of the game: it holds no %s", d.image, markerFile))
-		return false
+		return nil
 	}
-	var err error
-	l.music, err = openMusicFile(func() (*File, error) { return d.openFile("MUSIC/" + piece + ".WAV") })
+	music, err := openMusicFile(func() (*File, error) { return d.openFile("MUSIC/" + piece + ".WAV") })
 	if err == nil {
-		return true
+		return music
 	}
 	l.note(kindInImage(err), d.image.String(), err)
 	number, err := d.trackOf(piece)
 	if err != nil {
 		l.note(NoTrack, d.image.String(), err)
 		l.advice = fmt.Sprintf("; it will play if you put %s.WAV, .flac, .opus or .ogg in the music folder", piece)
-		return false
+		return nil
 	}
 	return l.tryTrack(d, number)
 }
@@ -120,10 +130,10 @@ func kindInImage(err error) CauseKind {
 	return BadFile
 }
 
-func (l *lookup) tryTrack(d *gameDisc, number int) bool {
-	var err error
-	if l.music, err = d.openTrack(number); err == nil {
-		return true
+func (l *lookup) tryTrack(d *gameDisc, number int) *Music {
+	music, err := d.openTrack(number)
+	if err == nil {
+		return music
 	}
 	kind, path := NoTrack, d.image.String()
 	for _, track := range d.withSheet().Tracks {
@@ -132,7 +142,7 @@ func (l *lookup) tryTrack(d *gameDisc, number int) bool {
 		}
 	}
 	l.note(kind, path, err)
-	return false
+	return nil
 }
 
 // numberedStem splits a name such as "jadpcm01" into its letters and its number.
@@ -168,7 +178,8 @@ func (l *lookup) noteMisnamed(names []string) {
 	}
 }
 
-// resembling returns a test for the folded file names that are close to a folded stem.
+// resembling returns a function that reports whether a file name looks like a
+// misspelling of stem. The name and the stem are in lower case.
 func resembling(stem string) func(name string) bool {
 	m := numberedStem.FindStringSubmatch(stem)
 	if m == nil {

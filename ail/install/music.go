@@ -107,6 +107,7 @@ func (d *gameDisc) openTrack(number int) (*Music, error) {
 	return m, nil
 }
 
+// extension returns the usual extension of a file in that format.
 func extension(info sound.Info) string {
 	switch {
 	case info.Codec == "Opus":
@@ -129,7 +130,7 @@ func writeWAV(w io.Writer, source sound.Source) (written int64, err error) {
 	}
 	info := source.Info()
 	frameSize := 2 * info.Channels
-	// The largest size means "to the end of the file", which serves for a longer sound too.
+	// A size that does not fit in 32 bits is written as 0xFFFFFFFF, which means "to the end of the file".
 	size := func(bytes int64) uint32 { return uint32(min(bytes, math.MaxUint32)) }
 	le := binary.LittleEndian
 	out := le.AppendUint32([]byte("RIFF"), size(36+frames*int64(frameSize)))

@@ -85,6 +85,7 @@ func (d *gameDisc) lastTrack() int {
 	return tracks[len(tracks)-1].Number
 }
 
+// release tells the release by the number of the last track, and by what the image holds.
 func (d *gameDisc) release() Release {
 	last := d.lastTrack()
 	switch {
@@ -105,11 +106,12 @@ func (d *gameDisc) release() Release {
 }
 
 // trackOf returns the number of the audio track that holds a piece, or says why
-// none does. The error names the piece only if no other piece can get that error.
+// none does. The errors avoid naming the piece, so that a report can group the
+// pieces that are missing for one reason.
 func (d *gameDisc) trackOf(piece string) (int, error) {
 	errNoTrack := errors.New("no audio track holds it")
 	if !slices.Contains(audioTracks[BrazilianCD], piece) {
-		return 0, errNoTrack // That disc has every piece that is an audio track in any release.
+		return 0, errNoTrack // The Brazilian CD's tracks include those of every other release.
 	}
 	release, last, rip := d.release(), d.lastTrack(), d.withSheet()
 	i := slices.Index(audioTracks[release], piece)
