@@ -24,13 +24,16 @@ type source struct {
 func newSource(in *format.Input, decoder format.Decoder) (Source, error) {
 	s := &source{decoder: decoder, in: in, info: Info(decoder.Info())}
 	// If the headers give no length, only decoding shows that there are frames.
+	if s.info.Frames <= 0 {
+		s.decodeMore(nil)
+	}
 	switch {
-	case s.info.Frames > 0 || s.decodeMore(nil):
-		return s, nil
 	case errors.Is(s.err, io.EOF):
 		return nil, format.ErrNoFrames
+	case s.err != nil:
+		return nil, s.err
 	}
-	return nil, s.err
+	return s, nil
 }
 
 func (s *source) Info() Info { return s.info }
@@ -70,8 +73,9 @@ func (s *source) SeekFrame(frame int64) error {
 	if frame < 0 {
 		return fmt.Errorf("sound: seek to the negative frame %d", frame)
 	}
-	// No file is this long, and the limit lets decoders add to frame safely.
+	// No file is this long. The limit keeps the decoders' sums from overflowing.
 	frame = min(frame, 1<<60)
+	// A frame that is already decoded is reached without the decoder seeking.
 	pendingEnd := s.position + int64(len(s.pending)/s.info.Channels)
 	if frame < s.position || frame > pendingEnd || s.err != nil {
 		s.pending = nil

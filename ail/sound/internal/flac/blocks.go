@@ -20,8 +20,8 @@ type blockReader struct {
 	stream  streamInfo
 	library *library
 	offset  int64
-	// wasted counts the bytes that were searched in vain, less the bytes of the
-	// blocks since. Its limit keeps the work in proportion to the size of the file.
+	// wasted goes up by the bytes that are searched in vain, and down by the bytes of
+	// each good block. Reading ends when it passes MaxJunk, so damage cannot cause a long stall.
 	wasted int64
 }
 
@@ -93,7 +93,7 @@ func (r *blockReader) findSuccessor(data []byte, h header) (header, int) {
 // bisect moves from the first block to a block shortly before frame, and
 // returns the first frame of that block.
 func (r *blockReader) bisect(frame int64) int64 {
-	// A file that was cut without being encoded again does not start at frame 0.
+	// The first block's number need not be 0, if the file was cut from a longer one.
 	first, ok := r.landmarkAfter(r.offset)
 	if !ok || first.Offset != r.offset {
 		return 0
@@ -107,7 +107,7 @@ func (r *blockReader) bisect(frame int64) int64 {
 
 // landmarkAfter returns the first block after offset that has a successor. The
 // successor shows that the header is not a coincidence among the samples, and
-// shows what its number counts.
+// whether its number counts blocks or frames.
 func (r *blockReader) landmarkAfter(offset int64) (format.Landmark, bool) {
 	probe := blockReader{in: r.in, stream: r.stream, offset: offset}
 	for ; ; probe.offset++ {

@@ -3,6 +3,7 @@ package flac
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	flacpcm "github.com/tphakala/go-flac/pcm"
 
@@ -26,7 +27,8 @@ func (l *library) decode(data []byte, frames int) (samples []byte, size int, err
 	l.output = format.Resize(l.output, frames*l.stream.channels*l.stream.sampleWidth())
 	err = format.Guard(func() (err error) {
 		if l.decoder == nil {
-			if l.decoder, err = l.newDecoder(); err != nil {
+			l.decoder, err = l.newDecoder()
+			if err != nil {
 				return err
 			}
 		}
@@ -35,7 +37,7 @@ func (l *library) decode(data []byte, frames int) (samples []byte, size int, err
 		return err
 	})
 	if err != nil {
-		l.decoder = nil // A decoder that has failed once fails for ever.
+		l.decoder = nil // After one error, a go-flac decoder returns nothing else.
 		clear(l.output)
 	}
 	return l.output, len(data) - l.input.Len(), err
@@ -53,7 +55,8 @@ const silentBlock = "\xff\xf8\x60\x02\x00\x00\x3c\x00\x00\x35\x2e"
 func (l *library) newDecoder() (*flacpcm.Decoder, error) {
 	var info [streamInfoSize]byte
 	be.PutUint32(info[10:], uint32(l.stream.rate)<<12|uint32(l.stream.channels-1)<<9|uint32(l.stream.bits-1)<<4)
-	l.input.Reset([]byte(magic + "\x80\x00\x00\x22" + string(info[:]) + silentBlock))
+	metadataHeader := []byte{isLastMetadata | typeStreamInfo, 0, 0, streamInfoSize}
+	l.input.Reset(slices.Concat([]byte(magic), metadataHeader, info[:], []byte(silentBlock)))
 	decoder, err := flacpcm.NewDecoder(&l.input)
 	if err != nil {
 		return nil, err
@@ -61,6 +64,6 @@ func (l *library) newDecoder() (*flacpcm.Decoder, error) {
 	if _, err := decoder.SeekToSample(0); err != nil {
 		return nil, err
 	}
-	_, err = decoder.Read(info[:])
+	_, err = decoder.Read(make([]byte, 4)) // A sample has at most four bytes.
 	return decoder, err
 }

@@ -1,15 +1,15 @@
 package format
 
-// A seek bisects a file only if at least this many bytes lie ahead, and it has
-// this many frames to go. Scanning a shorter way takes few reads too, and does
-// not depend on the file's timestamps being right.
+// A seek bisects a file only if more than BisectDistance bytes lie ahead, and the
+// target is more than bisectFrames away. A shorter distance is scanned, which takes
+// few reads too, and does not depend on the file's timestamps being right.
 const (
 	BisectDistance = 2 << 20
 	bisectFrames   = 1 << 17
 )
 
-// ProbeSize is how many bytes a probe should search for a landmark. That many
-// take one read.
+// ProbeSize is how many bytes to search for a landmark at each step of a
+// bisection. They fit in one read.
 const ProbeSize = jumpReadSize / 2
 
 // A Landmark is a place in a file that carries a timestamp: an Ogg page or a
@@ -20,8 +20,8 @@ type Landmark struct {
 	Number int64 // counts the pages or blocks
 }
 
-// WorthBisecting reports whether to bisect for a frame that lies so many frames
-// after offset.
+// WorthBisecting reports whether a seek that starts at offset, and has to move
+// forward by the given number of frames, should bisect.
 func (in *Input) WorthBisecting(offset, frames int64) bool {
 	return in.size-offset > BisectDistance && frames > bisectFrames
 }

@@ -7,9 +7,9 @@ import (
 )
 
 // Setting up a link takes milliseconds, so a small file with thousands of empty
-// links could stall its caller. A file may have freeLinks links, and one more
+// links could stall its caller. A file may have maxEmptyLinks links, and one more
 // for every framesPerLink frames that it has given.
-const freeLinks, framesPerLink = 16, 256
+const maxEmptyLinks, framesPerLink = 16, 256
 
 // A cursor steps through the audio packets of a file and counts their frames.
 // Copying a cursor between two pages saves its position.
@@ -47,10 +47,11 @@ func (c *cursor) next() error {
 	}
 }
 
+// startLink returns io.EOF for a link whose rate or channel count differs from the first one's.
 func (c *cursor) startLink(firstPacket []byte) error {
 	c.links++
-	if c.links > freeLinks+c.frames/framesPerLink {
-		return format.TooLarge("Ogg with a chain of over %d links that hold next to nothing", freeLinks)
+	if c.links > maxEmptyLinks+c.frames/framesPerLink {
+		return format.TooLarge("Ogg with a chain of over %d links that hold next to nothing", maxEmptyLinks)
 	}
 	stream, properties, err := c.packets.codec.NewStream(firstPacket)
 	if err != nil {

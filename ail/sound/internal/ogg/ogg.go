@@ -2,6 +2,10 @@
 // codec. It works out how many frames each packet holds without decoding it.
 // That makes measuring and seeking fast, and means that a packet which fails to
 // decode does not change the length.
+//
+// A stream is cut into packets, which are stored on pages. Each page has a granule
+// position: the number of frames up to the last packet that ends on it. Several files
+// joined end to end are a chain, and each of them is a link.
 package ogg
 
 import (
@@ -53,9 +57,9 @@ type Stream interface {
 
 // A decoder plays the links of an Ogg file in turn.
 type decoder struct {
-	cursor        // the current position
-	start  cursor // the position before the first page of audio
-	primed Stream // the stream that decoded the previous packet; nil after a seek
+	cursor          // the current position
+	start    cursor // the position before the first page of audio
+	lastUsed Stream // the stream that decoded the previous packet; nil after a seek
 }
 
 // Open reads the headers of the first stream at or after offset start that one
@@ -71,7 +75,7 @@ func Open(in *format.Input, start int64, codecs []Codec) (format.Decoder, error)
 	// Step back to before the packet that was just read.
 	c.packets.moveTo(c.packets.packetPage)
 	c.link, c.frames = newLink(c.link.stream, c.link.Properties), 0
-	return &decoder{cursor: c, start: c, primed: c.link.stream}, c.link.stream.Reset()
+	return &decoder{cursor: c, start: c, lastUsed: c.link.stream}, c.link.stream.Reset()
 }
 
 func (d *decoder) Info() format.Info { return d.start.info }
@@ -82,13 +86,13 @@ func (d *decoder) Decode([]int16) ([]int16, error) {
 	if err != nil || p.pastEnd {
 		return nil, err
 	}
-	if d.primed != d.link.stream {
-		d.primed = d.link.stream
+	if d.lastUsed != d.link.stream {
+		d.lastUsed = d.link.stream
 		// Only a later link can fail here. It plays as silence, so that the
 		// result of Length stays true.
-		_ = d.primed.Reset()
+		_ = d.lastUsed.Reset()
 	}
-	return d.primed.Decode(p.data, p.frames)[p.from*d.info.Channels : p.to*d.info.Channels], nil
+	return d.lastUsed.Decode(p.data, p.frames)[p.from*d.info.Channels : p.to*d.info.Channels], nil
 }
 
 func (d *decoder) Length() (int64, error) {
@@ -107,7 +111,7 @@ func (d *decoder) Length() (int64, error) {
 // SeekBefore counts packets from the start of the file. In a large file it
 // skips most of them by bisection.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
-	d.cursor, d.primed = d.start, nil
+	d.cursor, d.lastUsed = d.start, nil
 	pages := &d.packets.pages
 	var nextBisection int64
 	for d.frames+d.link.PreRoll < frame {

@@ -41,7 +41,8 @@ func (r *packetReader) next() (packet []byte, startsLink bool, err error) {
 	for {
 		for len(r.page.segments) == 0 {
 			previous := r.page.sequence
-			if startsLink, err = r.nextPage(); err != nil {
+			startsLink, err = r.nextPage()
+			if err != nil {
 				return nil, false, err
 			}
 			continues := r.page.flags&continuesPacket != 0
@@ -119,6 +120,7 @@ func (r *packetReader) identify(p page) *Codec {
 	return nil
 }
 
+// whyNoStream returns the error for a file that does not start with a playable stream.
 func (r *packetReader) whyNoStream(sawPage bool) error {
 	switch {
 	case r.unsupported != "":

@@ -32,7 +32,7 @@ var le = binary.LittleEndian
 
 // A page is an Ogg page with a correct checksum.
 type page struct {
-	offset, size     int64 // in the file
+	offset, size     int64 // in the file, in bytes
 	flags            byte
 	granule          int64 // the stream's frame count after the last packet that ends on this page
 	serial, sequence uint32
@@ -66,11 +66,11 @@ func (p *page) hasPacketEnd() bool {
 type pageReader struct {
 	in     *format.Input
 	offset int64
-	// wasted counts the bytes that were searched or checksummed in vain, less the
-	// bytes of the good pages since. Its limit keeps the work in proportion to
-	// the size of the file.
+	// wasted goes up by the bytes that are searched or checksummed in vain, and down
+	// by the bytes of each good page. Reading ends when it passes MaxJunk, so damage
+	// cannot cause a long stall.
 	wasted  int64
-	scratch *[4096]byte // for checksum
+	scratch *[4096]byte // the working memory of checksum
 }
 
 // next returns the next page that starts before the offset limit, or io.EOF.

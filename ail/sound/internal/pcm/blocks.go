@@ -43,6 +43,8 @@ func NewDecoder(in *format.Input, info format.Info, c Codec, offset, size, claim
 		info.Frames = claimedFrames
 	}
 	d := &blockDecoder{codec: c, in: in, info: info, start: offset, end: offset + size, batch: 1}
+	// ADPCM and surround sound are decoded in batches. Other sound is converted straight
+	// into the caller's slice, however small that is.
 	if c.encoding == nil || c.channels > 2 {
 		d.batch = max(min(vectorLanes/c.channels, maxStepSize/c.BlockSize), minBatchSize/c.BlockSize, 1)
 	}
@@ -78,8 +80,8 @@ func (d *blockDecoder) Decode(dst []int16) ([]int16, error) {
 	return d.codec.Decode(dst, src)[:int(frames)*d.info.Channels], nil
 }
 
-// nextStep chooses how many blocks to decode for a caller that has room for so
-// many samples, and whether they go straight into the caller's slice.
+// nextStep chooses how many blocks to decode, and whether they go straight into
+// the caller's slice, whose length is room.
 func (d *blockDecoder) nextStep(room int) (blocks int, intoDst bool) {
 	c := &d.codec
 	fit := min(room/(c.blockFrames*c.channels), max(maxStepSize/c.BlockSize, d.batch))

@@ -86,6 +86,7 @@ func Signed(bits, width int) *Encoding {
 				copy(padded[:], rest)
 				word = le.Uint32(padded[:])
 			}
+			// The sample is moved to the top of 32 bits, and then rounded to 16.
 			sample := int32(word << ((32 - bits) & 31))
 			dst[i] = int16(min((sample>>15+1)>>1, math.MaxInt16))
 		}

@@ -114,7 +114,8 @@ func (d *decoder) Length() (int64, error) {
 	in := d.start.in.Fork()
 	scan.blocks.in = in
 	for total := int64(0); total <= in.Size()+MaxPadding; {
-		if err := scan.loadBlock(); errors.Is(err, io.EOF) {
+		err := scan.loadBlock()
+		if errors.Is(err, io.EOF) {
 			return total, in.Explain(nil)
 		} else if err != nil {
 			return 0, in.Explain(err)
@@ -132,7 +133,8 @@ func (d *decoder) Length() (int64, error) {
 // loadBlock moves on to the next block if the current one is used up.
 func (d *decoder) loadBlock() (err error) {
 	for d.block.size == 0 && d.block.silentFrames == 0 {
-		if d.block, err = d.blocks.next(); err != nil {
+		d.block, err = d.blocks.next()
+		if err != nil {
 			return err
 		}
 		if d.block.size > 0 {

@@ -55,11 +55,11 @@ func readLengths(r *bitReader, entries int, visit func(count, length int)) {
 		return
 	}
 	for sparse := r.readFlag(); entries > 0 && !r.failed; entries-- {
-		if sparse && !r.readFlag() {
-			visit(1, 0)
-		} else {
-			visit(1, r.read(5)+1)
+		length := 0
+		if isUsed := !sparse || r.readFlag(); isUsed {
+			length = r.read(5) + 1
 		}
+		visit(1, length)
 	}
 }
 
@@ -105,16 +105,21 @@ func (c *codebook) repair(w *bitWriter, r *bitReader) {
 	writeLengths := func(count, length int) {
 		for range count {
 			if length == 0 {
-				w.write(0, 1)
+				w.write(0, 1) // The entry is not used.
 			} else {
-				w.write((length-1)<<1|1, 1+5)
+				w.write(1, 1) // The entry is used.
+				w.write(length-1, 5)
 			}
 		}
 	}
 	w.write(r.read(24)+1, 24)
 	w.write(unorderedAndSparse, 2)
 	readLengths(r, c.entries, writeLengths)
-	writeLengths(1, 1-min(c.used, 1))
+	newEntryLength := 0
+	if c.used == 0 {
+		newEntryLength = 1
+	}
+	writeLengths(1, newEntryLength)
 	w.copyUpTo(r, c.end)
 	if c.lookup != lookupNone {
 		w.write(0, int(c.values(c.entries+1)-c.values(c.entries))*c.valueWidth)

@@ -144,7 +144,7 @@ func (s *setup) readResidue(r *bitReader) {
 	books := 0
 	for range classes {
 		books += bits.OnesCount(uint(r.read(3)))
-		if r.readFlag() {
+		if hasHighBits := r.readFlag(); hasHighBits {
 			books += bits.OnesCount(uint(r.read(5)))
 		}
 	}
@@ -156,7 +156,7 @@ func (s *setup) readResidue(r *bitReader) {
 func (s *setup) readMapping(r *bitReader, floors, residues int) {
 	r.readBelow(16, 1) // the type
 	submaps := 1
-	if r.readFlag() {
+	if hasSubmaps := r.readFlag(); hasSubmaps {
 		submaps += r.read(4)
 	}
 	if coupled := r.readFlag(); coupled {

@@ -35,8 +35,8 @@ func Open(in *format.Input, start int64) (format.Decoder, error) {
 		container = "WAV"
 	}
 	c := chunks{start: start, riffSize: int64(le.Uint32(head[4:])), longDataSize: math.MaxInt64}
-	// The fork lets in keep the start of the file, where the samples usually
-	// begin, while the chunks after the samples are read.
+	// The chunks are read through a fork, so that reading those after the samples does
+	// not push the first samples out of the buffer.
 	fork := in.Fork()
 	if err := c.readAll(fork); err != nil {
 		return nil, fork.Explain(err)
