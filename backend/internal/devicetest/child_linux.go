@@ -61,15 +61,18 @@ func InChild(tb testing.TB, env ...string) bool {
 	return false
 }
 
-// runWithPriority runs child and returns its output. If this user is allowed to, it raises the priority of the child
-// and its server, as a desktop does for its sound server, so that a busy machine causes fewer gaps.
+// raisePriority gives a thread the priority that a desktop gives its sound server, if this user is allowed to. A busy
+// machine then causes fewer gaps.
+func raisePriority(thread int) { _ = syscall.Setpriority(syscall.PRIO_PROCESS, thread, -15) }
+
+// runWithPriority runs child with a raised priority, and returns its output.
 func runWithPriority(child *exec.Cmd) (stdout []byte, err error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		// The child inherits this thread's priority. The thread is never unlocked, so it ends with the goroutine.
 		runtime.LockOSThread()
-		_ = syscall.Setpriority(syscall.PRIO_PROCESS, syscall.Gettid(), -15)
+		raisePriority(syscall.Gettid())
 		stdout, err = child.Output()
 	}()
 	<-done

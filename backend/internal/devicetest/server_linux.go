@@ -83,6 +83,9 @@ func (s *Server) start(tb testing.TB) []*exec.Cmd {
 	}
 	awaitSocket(tb, "pulse/native")
 	Pactl(tb, "info")
+	for _, process := range processes {
+		raisePriority(process.Process.Pid) // PulseAudio resets its priority as it starts.
+	}
 	return processes
 }
 
