@@ -17,10 +17,8 @@ var imaHalfGrowth = [imaNegative]uint8{116, 116, 116, 116, 155, 187, 227, 255}
 
 // imaCode returns the code of a level. Its change is about (2*level+1)/8 steps.
 func imaCode(level int32) byte {
-	if level < 0 {
-		return imaNegative | byte(^level)
-	}
-	return byte(level)
+	// For a negative level, this complements the three bits of the magnitude.
+	return byte(level^level>>31&7) & 15
 }
 
 // imaLevelUnder returns the level just under a change. It may be out of range.

@@ -80,8 +80,17 @@ func (c Codec) choices(both *[2]choice, p *paths, i int, cost float32, t *target
 		}
 		// The kernels have 16 bits for the error. A larger one is rare, and soon followed by smaller ones.
 		miss, shortfall := clamp16(next.last-t.sample), max(int32(t.wantedStep)-step, 0)
-		both[side] = choice{next, level, cost + float32(miss*miss+shortfall*shortfall)}
+		out := &both[side]
+		out.state, out.level, out.cost = next, level, cost+float32(miss*miss+shortfall*shortfall)
 	}
+}
+
+// oneIf turns a comparison into an index. A branch in its place would be mispredicted half of the time.
+func oneIf(condition bool) int32 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // followIMAPlain moves each of the first n paths through targets by itself, always by the cheaper choice.
@@ -90,10 +99,7 @@ func followIMAPlain(p *paths, n int, targets []target) {
 	for at := range targets {
 		for i := range n {
 			IMA.choices(&both, p, i, p.cost[i], &targets[at])
-			cheaper := &both[0]
-			if both[1].cost < cheaper.cost {
-				cheaper = &both[1]
-			}
+			cheaper := &both[oneIf(both[1].cost < both[0].cost)]
 			p.set(i, cheaper.state, cheaper.cost)
 		}
 	}
@@ -120,17 +126,15 @@ func followMSPlain(p *paths, n int, targets []target) {
 // for each target. Costs are kept relative to path 0, so that they stay precise as floats.
 func (c Codec) branchPlain(p *paths, targets []target, links []linkRow) {
 	const half = pathCount / 2
-	var lower, upper [2]choice
+	var choices [2][2]choice // By parent, the lower and the upper, and then by side.
 	for at := range targets {
 		parents := *p
 		for i := range half {
-			c.choices(&lower, &parents, i, parents.cost[i]-parents.cost[0], &targets[at])
-			c.choices(&upper, &parents, i+half, parents.cost[i+half]-parents.cost[0], &targets[at])
+			c.choices(&choices[0], &parents, i, parents.cost[i]-parents.cost[0], &targets[at])
+			c.choices(&choices[1], &parents, i+half, parents.cost[i+half]-parents.cost[0], &targets[at])
 			for side := range 2 {
-				winner, isUpper := &lower[side], int32(0)
-				if upper[side].cost < winner.cost {
-					winner, isUpper = &upper[side], 1
-				}
+				isUpper := oneIf(choices[1][side].cost < choices[0][side].cost)
+				winner := &choices[isUpper][side]
 				p.set(2*i+side, winner.state, winner.cost)
 				links[at][side][i] = int16(2*winner.level + isUpper)
 			}
