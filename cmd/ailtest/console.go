@@ -5,13 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/signal"
-	"strings"
-	"time"
-
-	"golang.org/x/term"
 
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
@@ -49,15 +42,16 @@ func (c consoleCmd) Run(a *app) error {
 		return err
 	}
 	options := c.options(a, c.Latency)
-	options.Chatty = true
+	options.Interactive = true
 	session := script.NewSession(library, options)
 	con := &console{app: a, session: session, parser: lang.Parser{Commands: session.Commands()}}
-	defer con.session.Close()
-	if err := c.openOrSilent(a, con.session); err != nil {
+	defer session.Close()
+	if err := c.openOrSilent(a, session); err != nil {
 		return err
 	}
-	in, isTerminal := terminal(a.in)
-	if out, ok := terminal(a.out); ok && isTerminal {
+	in, inIsTerminal := terminal(a.in)
+	out, outIsTerminal := terminal(a.out)
+	if inIsTerminal && outIsTerminal {
 		err = con.readTerminal(in, out)
 	} else {
 		err = con.readPipe()
@@ -65,15 +59,17 @@ func (c consoleCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return con.session.Drain()
+	return session.Drain()
 }
 
+// A console runs lines as they come, from a pipe or from a terminal.
 type console struct {
 	*app
 	session *script.Session
 	parser  lang.Parser
 }
 
+// execute checks and runs one line. Lines inside a repeat run when its end comes.
 func (c *console) execute(ctx context.Context, place, line string) error {
 	step, err := c.parser.Line(place, line)
 	if step == nil {
@@ -90,7 +86,7 @@ func (c *console) execute(ctx context.Context, place, line string) error {
 func (c *console) readPipe() error {
 	lines, failures := bufio.NewScanner(lang.Decode(c.in)), 0
 	for n := 1; ; n++ {
-		more, err := untilWithIdle(c.ctx, func() (bool, error) { return lines.Scan(), lines.Err() }, c.session.Idle)
+		more, err := interruptibleWithIdle(c.ctx, func() (bool, error) { return lines.Scan(), lines.Err() }, c.session.Idle)
 		if err != nil {
 			return fmt.Errorf("stdin:%d: %w", n, err)
 		}
@@ -104,7 +100,7 @@ func (c *console) readPipe() error {
 		if errors.Is(err, context.Canceled) {
 			return err
 		} else if err != nil {
-			c.complain(err)
+			c.printError(err)
 			failures++
 		}
 	}
@@ -112,106 +108,4 @@ func (c *console) readPipe() error {
 		return errors.Join(c.parser.Finish(), errors.New(text.Count(failures, "command")+" failed"))
 	}
 	return c.parser.Finish()
-}
-
-// readTerminal runs the lines that the user types. The terminal is in raw mode only at the prompt,
-// so that Ctrl-C interrupts a command that is running.
-func (c *console) readTerminal(in, out int) error {
-	defer enableEscapes(out)()
-	t := term.NewTerminal(keyboard{c.in, c.out}, "")
-	t.AutoCompleteCallback = func(line string, at int, key rune) (string, int, bool) {
-		if key != '\t' {
-			return "", 0, false
-		}
-		start, completions := c.session.Complete(line[:at])
-		if len(completions) > 1 && len(start) <= at {
-			fmt.Fprintln(t, strings.Join(completions, "  "))
-		}
-		return start + line[at:], len(start), true
-	}
-	// Printing through t keeps the prompt below any line that is logged while the user types.
-	plain := c.redirect(t)
-	defer c.redirect(plain)
-
-	c.println("Type help for the commands, or try: playmusic @theme. Tab completes, and Ctrl-D leaves.")
-	for {
-		line, err := c.prompt(t, in, out)
-		if errors.Is(err, io.EOF) {
-			fmt.Fprintln(plain)
-			return nil
-		} else if err != nil {
-			return err
-		}
-		ctx, stop := signal.NotifyContext(c.life, os.Interrupt)
-		err = c.execute(ctx, "", line)
-		stop()
-		switch {
-		case errors.Is(err, script.ErrQuit):
-			return nil
-		case errors.Is(err, context.Canceled):
-			c.println("")
-		case err != nil:
-			for _, line := range errorLines(err) {
-				c.println("error: " + line)
-			}
-		}
-	}
-}
-
-// A keyboard turns Ctrl-C into Ctrl-U, which clears the line as a shell does. Package term would end the console.
-type keyboard struct {
-	in io.Reader
-	io.Writer
-}
-
-func (k keyboard) Read(keys []byte) (int, error) {
-	const ctrlC, ctrlU = "\x03", "\x15"
-	n, err := k.in.Read(keys)
-	copy(keys, strings.ReplaceAll(string(keys[:n]), ctrlC, ctrlU))
-	return n, err
-}
-
-func (c *console) prompt(t *term.Terminal, in, out int) (string, error) {
-	saved, err := term.MakeRaw(in)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = term.Restore(in, saved) }()
-	if columns, rows, err := term.GetSize(out); err == nil && columns > 0 {
-		_ = t.SetSize(columns, rows) // If the terminal is gone, the read below reports it.
-	}
-	t.SetPrompt("ail> ")
-	if c.parser.InRepeat() {
-		t.SetPrompt("...> ")
-	}
-	return untilWithIdle(c.life, t.ReadLine, c.session.Idle)
-}
-
-// until calls read on a goroutine of its own, because a read of standard input cannot be
-// cancelled, and stops waiting for it when ctx ends.
-func until[T any](ctx context.Context, read func() (T, error)) (T, error) {
-	return untilWithIdle(ctx, read, func() {})
-}
-
-// untilWithIdle is like until, and calls idle 20 times a second while it waits.
-func untilWithIdle[T any](ctx context.Context, read func() (T, error), idle func()) (T, error) {
-	var value, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = read()
-		done <- err
-	}()
-	ticker := time.NewTicker(50 * time.Millisecond)
-	defer ticker.Stop()
-	for {
-		select {
-		case err := <-done:
-			return value, err
-		case <-ctx.Done():
-			return none, ctx.Err()
-		case <-ticker.C:
-			idle()
-		}
-	}
 }

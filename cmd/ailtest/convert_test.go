@@ -81,13 +81,11 @@ func signalToNoise(want, got []int16) float64 {
 	if len(got) != len(want) {
 		return math.Inf(-1)
 	}
-	var signal, noise float64
-	for i := range want {
-		difference := float64(want[i]) - float64(got[i])
-		signal += float64(want[i]) * float64(want[i])
-		noise += difference * difference
+	original, noise := signal.Floats(want), signal.Floats(got)
+	for i := range noise {
+		noise[i] -= original[i]
 	}
-	return 10 * math.Log10(signal/noise)
+	return signal.DB(signal.RMS(original) / signal.RMS(noise))
 }
 
 // Each input holds a whole number of cycles of a tone. So the result must too, in whole blocks,

@@ -55,8 +55,9 @@ func describe(sound *source.Sound) *soundFormat {
 	return format
 }
 
-func (f *soundFormat) clock() string {
-	return text.Clock(time.Duration(f.Seconds * float64(time.Second)))
+// formatSeconds formats a length that a report keeps in seconds, for JSON.
+func formatSeconds(seconds float64) string {
+	return text.Clock(time.Duration(seconds * float64(time.Second)))
 }
 
 func (f *soundFormat) String() string {
@@ -66,7 +67,7 @@ func (f *soundFormat) String() string {
 	} else if f.Bits > 0 {
 		codec = fmt.Sprintf("%d-bit %s", f.Bits, codec)
 	}
-	line := fmt.Sprintf("%s, %s, %s, %d Hz, %s, %s", f.clock(), f.Container, codec, f.Rate, channelsName(f.Channels), text.Count(f.Frames, "frame"))
+	line := fmt.Sprintf("%s, %s, %s, %d Hz, %s, %s", formatSeconds(f.Seconds), f.Container, codec, f.Rate, channelsName(f.Channels), text.Count(f.Frames, "frame"))
 	if f.Parts > 1 {
 		line += fmt.Sprintf(" in %d parts", f.Parts)
 	}

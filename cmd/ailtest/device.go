@@ -22,6 +22,7 @@ type deviceFlags struct {
 	Latency time.Duration `placeholder:"TIME" help:"The delay to ask the device for, such as 20ms."`
 }
 
+// options returns the settings of a session that prints to the screen.
 func (m mixerFlags) options(a *app, latency time.Duration) script.Options {
 	config := ail.Config{Latency: latency}
 	if m.Resampler == "linear" {
@@ -30,6 +31,7 @@ func (m mixerFlags) options(a *app, latency time.Duration) script.Options {
 	return script.Options{Config: config, Print: a.println}
 }
 
+// A backendName is the value of --backend.
 type backendName string
 
 // Validate is called by the command-line parser.

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
@@ -27,7 +26,7 @@ type deviceReport struct {
 	DelayMS   int64  `json:"delay_ms"`
 	Underruns int64  `json:"underruns"`
 	Error     string `json:"error,omitempty"`
-	summary   string
+	summary   string // the same facts, as a line of the text report
 }
 
 type gameReport struct {
@@ -114,7 +113,7 @@ func (r *doctorReport) printMusic(a *app) {
 	a.println("")
 	for _, piece := range r.Music {
 		if piece.Plays {
-			line := fmt.Sprintf("%7s  %s", text.Clock(time.Duration(piece.Seconds*float64(time.Second))), r.Game.shorten(piece.Origin))
+			line := fmt.Sprintf("%7s  %s", formatSeconds(piece.Seconds), r.Game.shorten(piece.Origin))
 			if piece.Skipped != "" {
 				line += fmt.Sprintf(" (in place of %s)", piece.Skipped)
 			}

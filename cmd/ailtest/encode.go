@@ -75,6 +75,7 @@ func (c encodeCmd) formats(a *app, codec adpcm.Codec, rate, channels int) ([]adp
 	format := convert.DefaultFormat(codec, rate, channels)
 	switch {
 	case c.XAudio2 && c.BlockSize == 0:
+		// ForXAudio2 rounds these sizes down to the blocks of 512, 256, 128, 64 and 32 frames.
 		var formats []adpcm.Format
 		for size := 512 * channels; size >= 16*channels; size /= 2 {
 			formats = append(formats, adpcm.Format{Channels: channels, BlockSize: size}.ForXAudio2())

@@ -96,7 +96,8 @@ func (c infoCmd) Run(a *app) error {
 	return errors.Join(errs...)
 }
 
-// discExtensions mark the files for which a failure is best explained as that of a disc.
+// If a file with one of these extensions is neither a disc nor a sound, info says why it is not a disc.
+// For any other file it says why it is not a sound.
 var discExtensions = strings.Fields(".cue .dat .ins .ccd .iso .bin .img .mdf .mdx .gog")
 
 // examineFile fills in as much of the report as it can, even when it returns an error.

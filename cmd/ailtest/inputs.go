@@ -56,7 +56,7 @@ func (g gameFlags) openLibrary(a *app, names []string) (library *source.Library,
 		file.Close()
 		os.Remove(file.Name())
 	}
-	size, err := until(a.ctx, func() (int64, error) { return io.Copy(file, io.LimitReader(a.in, output.MaxWAVData+1)) })
+	size, err := interruptible(a.ctx, func() (int64, error) { return io.Copy(file, io.LimitReader(a.in, output.MaxWAVData+1)) })
 	if size > output.MaxWAVData {
 		err = errors.New("it is over the limit of 4 GiB")
 	}

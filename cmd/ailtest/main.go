@@ -11,7 +11,6 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -46,25 +45,19 @@ const (
 type app struct {
 	*screen
 	in     io.Reader
-	driver backend.Driver  // the driver to use when --backend is not given
-	ctx    context.Context // is cancelled by Ctrl-C, and whenever life is
-	life   context.Context // is cancelled by SIGTERM or SIGHUP; the console outlives Ctrl-C, but not those
+	driver backend.Driver // the driver to use when --backend is not given
+
+	// ctx is cancelled by Ctrl-C, SIGTERM and SIGHUP, and processCtx only by the last two.
+	// The console's prompt uses processCtx, because Ctrl-C must not end it.
+	ctx, processCtx context.Context
 }
 
 func main() {
 	// A closed pipe must become an error instead of killing the process, so that temporary files are removed.
 	signal.Ignore(syscall.SIGPIPE)
-	life := untilSignal(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
-	a := &app{newScreen(os.Stdout, os.Stderr), os.Stdin, backend.Default(), untilSignal(life, os.Interrupt), life}
+	processCtx := untilSignal(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	a := &app{newScreen(os.Stdout, os.Stderr), os.Stdin, backend.Default(), untilSignal(processCtx, os.Interrupt), processCtx}
 	os.Exit(a.main(os.Args[1:]))
-}
-
-// untilSignal returns a context that one of the signals cancels. The command then has two seconds
-// to clean up, after which a second signal kills the process.
-func untilSignal(parent context.Context, signals ...os.Signal) context.Context {
-	ctx, stop := signal.NotifyContext(parent, signals...)
-	context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, stop) })
-	return ctx
 }
 
 // main runs the command that args give, and returns the exit code.
@@ -76,7 +69,7 @@ func (a *app) main(args []string) int {
 		kong.Vars{"version": version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
 	if len(args) == 0 || args[0] == "help" {
-		args = append(args[min(len(args), 1):], "--help")
+		args = append(args[min(len(args), 1):], "--help") // So "help pack" means "pack --help".
 	}
 	command, err := parser.Parse(args)
 	if answered {
@@ -87,7 +80,7 @@ func (a *app) main(args []string) int {
 		if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context.Selected() != nil {
 			name += " " + parseErr.Context.Selected().Name
 		}
-		a.complain(fmt.Errorf("%w (see %s --help)", err, name))
+		a.printError(fmt.Errorf("%w (see %s --help)", err, name))
 		return exitUsage
 	}
 	err = command.Run(a)
@@ -97,7 +90,7 @@ func (a *app) main(args []string) int {
 		a.warn("interrupted")
 		return exitInterrupted
 	case err != nil:
-		a.complain(err)
+		a.printError(err)
 		return exitFailure
 	}
 	return 0
@@ -113,8 +106,8 @@ func version() string {
 	return line
 }
 
-// complain prints an error, with a line for each that was joined into it.
-func (a *app) complain(err error) {
+// printError prints an error, with a line for each that was joined into it.
+func (a *app) printError(err error) {
 	for _, line := range errorLines(err) {
 		a.warn("%s", line)
 	}

@@ -2,8 +2,10 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -18,7 +20,7 @@ type forceFlag struct {
 	Force bool `short:"f" help:"Replace an output file that exists."`
 }
 
-// create starts an output file. The library must have opened or noted all the inputs by then.
+// create starts an output file. The library must know all the inputs by then.
 func (f forceFlag) create(path string, inputs *source.Library) (*output.File, error) {
 	if path == stdoutName {
 		return nil, errors.New("this command cannot write to standard output: give the name of a file")
@@ -58,12 +60,47 @@ func checkWAVName(path string) error {
 	return fmt.Errorf("cannot write %s: the output is always a WAV file, so its name must end in .wav", path)
 }
 
-// takeStdout returns standard output for binary data, and sends messages to standard error from now on.
-// The buffer makes a header and the first samples reach a pipe together. SoX does not recognise a
-// WAV file whose header arrives by itself.
-func (a *app) takeStdout() (*bufio.Writer, error) {
-	if _, isTerminal := terminal(a.out); isTerminal {
-		return nil, errors.New("- means standard output, which is a terminal: pipe it into a program, or give the name of a file")
+// writeWAV has write fill the file at path, or standard output. It then prints the description that write returns.
+func (f forceFlag) writeWAV(a *app, path string, inputs *source.Library, write func(io.Writer) (string, error)) error {
+	if path == stdoutName {
+		return a.writeStdout(write)
 	}
-	return bufio.NewWriter(a.redirect(a.err)), nil
+	file, err := f.createWAV(path, inputs)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	what, err := write(file)
+	if err != nil {
+		return err
+	}
+	return a.commit(file, path, what)
+}
+
+// writeStdout gives standard output to write, and sends messages to standard error from now on.
+func (a *app) writeStdout(write func(io.Writer) (string, error)) error {
+	if _, isTerminal := terminal(a.out); isTerminal {
+		return errors.New("- means standard output, which is a terminal: pipe it into a program, or give the name of a file")
+	}
+	// The buffer makes the header and the first samples reach a pipe together. SoX does not recognise a
+	// WAV file whose header arrives by itself.
+	stdout := bufio.NewWriter(a.redirect(a.err))
+	what, err := write(stdout)
+	if err := cmp.Or(err, stdout.Flush()); err != nil {
+		return err
+	}
+	a.printf("wrote standard output: %s", what)
+	return nil
+}
+
+// commit gives a finished file its name and says so, unless the user has pressed Ctrl-C.
+func (a *app) commit(file *output.File, name, what string) error {
+	if err := a.ctx.Err(); err != nil {
+		return err
+	}
+	if err := file.Commit(); err != nil {
+		return err
+	}
+	a.printf("wrote %s: %s", name, what)
+	return nil
 }

@@ -110,7 +110,7 @@ func (p packer) listFiles(dir string) (map[int][]entryFile, error) {
 			index, _ := strconv.Atoi(match[1])
 			part, _ := strconv.Atoi(match[2])
 			files[index] = append(files[index], entryFile{path, part})
-			p.library.Note(path)
+			p.library.AddInput(path)
 		}
 	}
 	if len(files) == 0 {

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/goail/goail/cmd/ailtest/internal/builtin"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
@@ -19,13 +21,13 @@ type playFlags struct {
 	mixerFlags
 }
 
-// perform calls play with the session on the sound device. With --out, or if the device does not
+// playOrRender calls play with the session on the sound device. With --out, or if the device does not
 // open, it renders to a file instead, whose name by default starts with stem.
-func (f playFlags) perform(a *app, session *script.Session, library *source.Library, stem string, play func() error) error {
+func (f playFlags) playOrRender(a *app, session *script.Session, library *source.Library, stem string, play func(context.Context) error) error {
 	if f.Out == "" {
 		err := session.Open(f.driver(a))
 		if err == nil {
-			if err := play(); err != nil {
+			if err := play(a.ctx); err != nil {
 				return err
 			}
 			return session.Drain()
@@ -33,7 +35,7 @@ func (f playFlags) perform(a *app, session *script.Session, library *source.Libr
 		f.Out, f.Force = unusedName(stem), false
 		a.warn("%v; rendering to %s instead", err, f.Out)
 	}
-	return rendering{forceFlag: f.forceFlag, out: f.Out}.make(a, session, library, play)
+	return rendering{forceFlag: f.forceFlag, out: f.Out}.write(a, session, library, play)
 }
 
 // unusedName returns a name for a new WAV file in the working directory or, if that is read-only,
@@ -68,12 +70,12 @@ Examples:
 }
 
 func (c demoCmd) Run(a *app) error {
-	p, err := a.prepare("demo", builtinScript("demo"), gameFlags{}, c.options(a, c.Latency))
+	demo, err := scriptInMemory("demo", builtin.Scripts.Read("demo")).check(a, gameFlags{}, c.options(a, c.Latency))
 	if err != nil {
 		return err
 	}
-	defer p.session.Close()
-	return c.perform(a, p.session, p.library, "demo", p.run)
+	defer demo.session.Close()
+	return c.playOrRender(a, demo.session, demo.library, "demo", demo.run)
 }
 
 type playCmd struct {
@@ -121,11 +123,11 @@ func (c playCmd) Run(a *app) error {
 	options.Progress = func(now time.Duration) { a.progress(now-start, length) }
 	session := script.NewSession(library, options)
 	defer session.Close()
-	return c.perform(a, session, library, "play", func() error {
+	return c.playOrRender(a, session, library, "play", func(ctx context.Context) error {
 		for i, name := range c.Sounds {
 			a.println(titles[i])
 			start, length = session.Now(), lengths[i]
-			if err := session.Play(a.ctx, name, length); err != nil {
+			if err := session.Play(ctx, name, length); err != nil {
 				return err
 			}
 		}

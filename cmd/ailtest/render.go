@@ -16,18 +16,66 @@ import (
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
-// A rendering is an offline run, with the files that it goes to. Either may be left out.
-type rendering struct {
+type renderCmd struct {
+	scriptArg
+	Out  string        `short:"o" placeholder:"FILE" help:"Write the mix to this WAV file."`
+	Plot string        `placeholder:"FILE" help:"Draw the waveform, the spectrogram and the voices in this PNG file."`
+	From time.Duration `placeholder:"TIME" help:"Leave what comes before this time, such as 12m30s, out of the files."`
+	To   time.Duration `placeholder:"TIME" help:"End the script at this time."`
 	forceFlag
-	out, plot string
-	title     string
-	from      time.Duration
-	chart     *chart.Chart
 }
 
-// make runs play offline, and writes the files. It writes them even if an expectation does not
+// Validate is called by the command-line parser.
+func (c renderCmd) Validate() error {
+	if c.From < 0 || c.To < 0 || c.To > 0 && c.To <= c.From {
+		return errors.New("--from and --to cannot be negative, and --to must be the later")
+	}
+	return nil
+}
+
+func (renderCmd) Help() string {
+	return `It needs no device, is far faster than real time, and gives the same result every time. With neither --out nor --plot it only tests the script's expectations. If one does not hold, the files are written all the same, and the plot marks the place. ` + scenesHelp() + `
+
+Examples:
+
+	ailtest render bug.ail --out mix.wav --plot mix.png
+	ailtest render recording/calls.ail --from 12m --to 12m30s --out mix.wav
+	ailtest render options --plot options.png`
+}
+
+func (c renderCmd) Run(a *app) error {
+	r := rendering{forceFlag: c.forceFlag, out: c.Out, plot: c.Plot, from: c.From}
+	options := c.options(a, 0)
+	options.From, options.To = c.From, c.To
+	if c.Plot != "" {
+		r.chart = chart.New(c.From)
+		options.Observer = r.chart
+	}
+	checked, err := c.check(a, options)
+	if err != nil {
+		return err
+	}
+	defer checked.session.Close()
+	r.title = filepath.Base(checked.name)
+	if err := r.write(a, checked.session, checked.library, checked.run); err != nil {
+		return err
+	}
+	checked.report(a)
+	return nil
+}
+
+// A rendering is an offline run, with the files that it goes to.
+type rendering struct {
+	forceFlag
+	out, plot string        // the names of the WAV file and the PNG file, or "" for one that is not wanted
+	title     string        // the plot's title
+	from      time.Duration // where the files start
+	chart     *chart.Chart  // nil if there is no plot
+}
+
+// write runs play offline, and writes the files. It writes them even if an expectation does not
 // hold, since that is what a bug report wants to show. After any other error it writes nothing.
-func (r rendering) make(a *app, session *script.Session, inputs *source.Library, play func() error) (err error) {
+func (r rendering) write(a *app, session *script.Session, inputs *source.Library, play func(context.Context) error) (err error) {
 	if r.plot != "" && !strings.EqualFold(filepath.Ext(r.plot), ".png") {
 		return fmt.Errorf("the plot is a PNG file, so %s should end in .png", r.plot)
 	}
@@ -61,16 +109,21 @@ func (r rendering) make(a *app, session *script.Session, inputs *source.Library,
 		return nil
 	})
 
-	failure := play()
-	switch _, ranToEnd := errors.AsType[script.Unmet](failure); {
-	case failure != nil && (!ranToEnd || session.Now() == 0), wav == nil && r.chart == nil:
+	failure := play(a.ctx)
+	_, ranToEnd := errors.AsType[script.Unmet](failure)
+	switch {
+	case r.out == "" && r.plot == "":
+		return failure
+	case failure != nil && (!ranToEnd || session.Now() == 0):
 		return failure
 	case session.Now() == 0:
 		return errors.New("there is nothing to write, since no time passes in the script: add a wait, such as wait 2s")
 	case session.Now() <= r.from:
 		return errors.Join(failure, fmt.Errorf("there is nothing to write, since the script ends at %s, before --from", text.Clock(session.Now())))
 	}
-	if err = session.Drain(); err == nil && wav != nil {
+	// Both files are finished before either gets its name.
+	err = session.Drain()
+	if err == nil && wav != nil {
 		err = wav.Close()
 	}
 	if err == nil && r.chart != nil {
@@ -83,16 +136,4 @@ func (r rendering) make(a *app, session *script.Session, inputs *source.Library,
 		err = a.commit(plotFile, r.plot, "the plot")
 	}
 	return errors.Join(failure, err)
-}
-
-// commit makes a file appear, under its name, unless the user has pressed Ctrl-C.
-func (a *app) commit(file *output.File, name, what string) error {
-	if a.ctx.Err() != nil {
-		return context.Canceled
-	}
-	if err := file.Commit(); err != nil {
-		return err
-	}
-	a.printf("wrote %s: %s", name, what)
-	return nil
 }

@@ -65,6 +65,7 @@ func (s *screen) redirect(out io.Writer) (old io.Writer) {
 	return old
 }
 
+// write takes a pointer to s.out or s.err, because those may be read only with s.mu held.
 func (s *screen) write(to *io.Writer, line string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -81,7 +82,7 @@ func (s *screen) progress(done, total time.Duration) {
 	s.drawProgress(float64(done)/float64(total), func() string { return text.Clock(done) + " / " + text.Clock(total) })
 }
 
-// countProgress shows how many files or entries are done. The one in hand counts as a fraction.
+// countProgress shows how many files or entries are done. The current one counts as a fraction.
 func (s *screen) countProgress(done float64, total int) {
 	s.drawProgress(done/float64(total), func() string { return fmt.Sprint(int(done), " / ", total) })
 }

@@ -68,7 +68,8 @@ func cgoType(t *testing.T, declaration string) (kind, name string) {
 	if parts == nil {
 		t.Fatalf("cannot read the declaration %q", declaration)
 	}
-	switch kind, name = parts[2]+"C."+parts[1], parts[3]; kind {
+	kind, name = parts[2]+"C."+parts[1], parts[3]
+	switch kind {
 	case "C.void":
 		kind = ""
 	case "*C.void":

@@ -17,12 +17,12 @@ const (
 	highestHz  = 22000
 )
 
-// A column sums up a stretch of the mix.
+// A column holds the peak, the energy and the spectrum of a short part of the mix.
 type column struct {
 	frames       int
 	peak, energy [2]float64 // left and right
-	spectra      int
-	power        [bands]float32 // The sum of that many spectra.
+	spectra      int        // how many spectra have been added to power
+	power        [bands]float32
 }
 
 func (c *column) merge(next *column) {
@@ -41,18 +41,20 @@ func (c *column) merge(next *column) {
 type analyser struct {
 	columns      []*column
 	columnFrames int
-	frames       int64
+	frames       int64 // the number of frames so far
 
-	ring, scratch [fftSize]float64 // The last frames, with left and right mixed.
-	fft           *fourier.FFT
-	hann          window.Values
-	bins          []complex128
+	ring    [fftSize]float64 // the latest frames, with left and right mixed
+	scratch [fftSize]float64 // the same frames in order, as the input of the FFT
+	fft     *fourier.FFT
+	hann    window.Values
+	bins    []complex128
 }
 
 func newAnalyser() *analyser {
 	return &analyser{columnFrames: 64, fft: fourier.NewFFT(fftSize), hann: window.NewValues(window.Hann, fftSize)}
 }
 
+// write takes interleaved frames, in runs that end where a column ends or a spectrum is due.
 func (a *analyser) write(stereo []float32) {
 	for len(stereo) >= 2 {
 		c := a.current()
@@ -76,11 +78,9 @@ func (c *column) add(stereo []float32) {
 			rightPeak = right
 		}
 	}
-	c.merge(&column{
-		frames: len(stereo) / 2,
-		peak:   [2]float64{math.Sqrt(float64(leftPeak)), math.Sqrt(float64(rightPeak))},
-		energy: [2]float64{float64(leftEnergy), float64(rightEnergy)},
-	})
+	c.frames += len(stereo) / 2
+	c.peak = [2]float64{max(c.peak[0], math.Sqrt(float64(leftPeak))), max(c.peak[1], math.Sqrt(float64(rightPeak)))}
+	c.energy = [2]float64{c.energy[0] + float64(leftEnergy), c.energy[1] + float64(rightEnergy)}
 }
 
 // hop returns the frames from one spectrum to the next. A long column gets four, which keeps a long mix quick to draw.
@@ -88,10 +88,12 @@ func (a *analyser) hop() int { return min(a.columnFrames, max(fftSize/2, a.colum
 
 // framesToSpectrum returns how many more frames must be pushed until the next spectrum is due.
 func (a *analyser) framesToSpectrum() int {
-	return a.hop() - int((a.frames+int64(a.hop())*fftSize-fftSize/2)%int64(a.hop()))
+	hop := int64(a.hop())
+	middle := a.frames - fftSize/2 // This is negative at the start.
+	return int(hop - (middle%hop+hop)%hop)
 }
 
-// current returns the column for the next frame.
+// current returns the column for the next frame. At maxColumns it first merges the columns in pairs.
 func (a *analyser) current() *column {
 	n := len(a.columns)
 	if n > 0 && a.columns[n-1].frames < a.columnFrames {
@@ -144,7 +146,7 @@ func (a *analyser) power(bin int) float64 {
 	return (real(v)*real(v) + imag(v)*imag(v)) * 16 / (fftSize * fftSize)
 }
 
-// finish takes the spectra of the last columns.
+// finish pushes half a window of silence, so that the last columns get their spectra too.
 func (a *analyser) finish() {
 	for range fftSize / 2 {
 		a.push([]float32{0, 0})

@@ -42,14 +42,14 @@ type caption struct {
 	text string
 }
 
-// A Chart follows a session, and then draws it.
+// A Chart collects the mix and the state of the voices while a script runs, and then draws them.
 type Chart struct {
-	start      float64 // in seconds
+	start      float64 // the label of the start of the time axis, in seconds
 	sound      *analyser
 	spans      [lanes][]span
-	steals     [lanes][]float64 // in seconds
+	steals     [lanes][]float64 // the times, in seconds, at which one sample took the voice from another
 	captions   []caption
-	stealCount int
+	stealCount int // the library's count of steals at the last Observe
 }
 
 // New returns an empty chart, whose time axis is labelled from start. The times that it is given count from there.
@@ -67,7 +67,7 @@ func (c *Chart) Caption(now time.Duration, text string) {
 func (c *Chart) Observe(now time.Duration, status ail.Status, name func(user uint32) string, music string) {
 	var states [lanes]state
 	if m := status.Music; m.Current != nil {
-		states[musicLane] = state{label: short(music), colour: musicColour, paused: m.Paused || m.Suspended}
+		states[musicLane] = state{label: baseName(music), colour: musicColour, paused: m.Paused || m.Suspended}
 	}
 	if status.Video.Started {
 		states[videoLane] = state{label: "soundtrack", colour: musicColour, paused: !status.Video.Playing}
@@ -80,7 +80,7 @@ func (c *Chart) Observe(now time.Duration, status ail.Status, name func(user uin
 			continue
 		}
 		lane := firstVoice + slot
-		states[lane] = state{p.Handle, short(name(p.User)), classColours[p.Priority], status.Samples.PausedCount > 0}
+		states[lane] = state{p.Handle, baseName(name(p.User)), classColours[p.Priority], status.Samples.PausedCount > 0}
 		if before := c.latest(lane).handle; status.Samples.Steals > c.stealCount && before != 0 && before == p.Stole {
 			c.addSteal(now.Seconds(), lane)
 		}
@@ -100,12 +100,12 @@ const maxMarks = 8192
 
 func (c *Chart) addSpan(lane int, next span) {
 	if len(c.spans[lane]) >= maxMarks {
-		// Neighbours that are together shorter than a pixel become one span, which shows the last that is not empty.
-		stretch := next.from / (maxMarks / 4)
+		// Neighbours that are together shorter than a pixel become one span. It gets the last of their states that is not empty.
+		shortest := next.from / (maxMarks / 4)
 		merged := c.spans[lane][:1]
 		for _, s := range c.spans[lane][1:] {
 			last := &merged[len(merged)-1]
-			if s.to-last.from > stretch {
+			if s.to-last.from > shortest {
 				merged = append(merged, s)
 				continue
 			}
@@ -118,8 +118,8 @@ func (c *Chart) addSpan(lane int, next span) {
 
 func (c *Chart) addSteal(at float64, lane int) {
 	if len(c.steals[lane]) >= maxMarks {
-		stretch := at / (maxMarks / 2)
-		c.steals[lane] = slices.CompactFunc(c.steals[lane], func(a, b float64) bool { return int(a/stretch) == int(b/stretch) })
+		shortest := at / (maxMarks / 2)
+		c.steals[lane] = slices.CompactFunc(c.steals[lane], func(a, b float64) bool { return int(a/shortest) == int(b/shortest) })
 	}
 	c.steals[lane] = append(c.steals[lane], at)
 }
@@ -132,7 +132,7 @@ func (c *Chart) latest(lane int) *span {
 	return &c.spans[lane][len(c.spans[lane])-1]
 }
 
-// short returns a sound's name without its folder.
-func short(name string) string {
+// baseName returns a sound's name without its folder.
+func baseName(name string) string {
 	return strings.TrimPrefix(path.Base(strings.ReplaceAll(name, `\`, "/")), "@")
 }

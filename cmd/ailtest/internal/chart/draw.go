@@ -26,7 +26,7 @@ const (
 	width, height = 1200, 860
 	leftMargin    = 84
 	rightMargin   = 20
-	floorDB       = -90 // the spectrogram's black
+	floorDB       = -90 // the level that the spectrogram shows as black
 )
 
 var (
@@ -42,6 +42,7 @@ var (
 		sample.Flavour: {122, 128, 140, 255}, sample.Ambience: {36, 140, 112, 255},
 		sample.Effect: {56, 120, 196, 255}, sample.Critical: {214, 126, 20, 255},
 	}
+	// heat has the spectrogram's colours, from floorDB up to full scale.
 	heat = moreland.ExtendedBlackBody().Palette(40).Colors()
 )
 
@@ -50,13 +51,13 @@ func pale(c color.RGBA) color.RGBA {
 	return color.RGBA{c.R/3 + 170, c.G/3 + 170, c.B/3 + 170, 255}
 }
 
-// WritePNG draws the chart, once all has been recorded.
+// WritePNG draws the chart. It must be called only once, after the whole mix has been recorded.
 func (c *Chart) WritePNG(w io.Writer, title string) error {
 	c.sound.finish()
 	picture := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(72))
 	page := draw.New(picture)
 	page.FillText(style(ink, 17, draw.XLeft), vg.Point{X: leftMargin, Y: height - 20}, text.Printable(title))
-	legend(page, height-20)
+	drawLegend(page, height-20)
 
 	var laneNames []plot.Tick
 	for lane := range lanes {
@@ -79,16 +80,18 @@ func (c *Chart) WritePNG(w io.Writer, title string) error {
 	return png.Encode(w, picture.Image())
 }
 
+// seconds returns the length of the mix, without the silence that the analyser adds at its end.
 func (c *Chart) seconds() float64 {
 	return float64(max(c.sound.frames-fftSize/2, 1)) / ail.SampleRate
 }
 
-// x returns the place of a time in every panel.
+// x returns the horizontal position of a time, which is the same in every panel.
 func (c *Chart) x(seconds float64) vg.Length {
 	return leftMargin + (width-leftMargin-rightMargin)*vg.Length(min(seconds/c.seconds(), 1))
 }
 
-// panel draws axes between two heights, and has paint fill them. The lowest panel shows the time.
+// panel draws a pair of axes between two heights, and calls paint to fill the area inside them.
+// Only the lowest panel labels its time axis.
 func (c *Chart) panel(page draw.Canvas, bottom, top vg.Length, ticks []plot.Tick, paint func(draw.Canvas)) {
 	p := plot.New()
 	p.BackgroundColor = nil
@@ -101,7 +104,8 @@ func (c *Chart) panel(page draw.Canvas, bottom, top vg.Length, ticks []plot.Tick
 	if bottom > 0 {
 		p.HideX()
 	}
-	// Labels of any width, and the last one on the time axis, must leave the data in the same place.
+	// Package plot takes the room for labels from the data area, but the panels must line up. So the outer area is
+	// moved until the data area is in the right place. That takes two rounds, since the last time label needs room too.
 	area := draw.Crop(page, 0, 0, max(bottom, 8), top-height)
 	for range 2 {
 		data := p.DataCanvas(area)
@@ -111,7 +115,7 @@ func (c *Chart) panel(page draw.Canvas, bottom, top vg.Length, ticks []plot.Tick
 	p.Draw(area)
 }
 
-// timeTicks has a label every 1, 2 or 5 times a power of ten seconds.
+// timeTicks returns up to 17 labels for the time axis. The step between them is 1, 2 or 5 times a power of ten seconds.
 func (c *Chart) timeTicks(_, seconds float64) (ticks []plot.Tick) {
 	power := math.Pow(10, math.Floor(math.Log10(seconds/16)))
 	steps := []float64{power, 2 * power, 5 * power, 10 * power}
@@ -122,7 +126,7 @@ func (c *Chart) timeTicks(_, seconds float64) (ticks []plot.Tick) {
 	return ticks
 }
 
-// pixels merges the columns into one for each pixel across.
+// pixels merges the analyser's columns, so that there is one for each column of pixels.
 func (c *Chart) pixels() []column {
 	pixels := make([]column, width-leftMargin-rightMargin)
 	columns := c.sound.columns
@@ -136,7 +140,7 @@ func (c *Chart) pixels() []column {
 	return pixels
 }
 
-// drawWave has the left side above the line and the right below: the peak pale, and the RMS dark.
+// drawWave draws the left channel above the centre line and the right channel below it. The peak is pale, and the RMS is dark.
 func (c *Chart) drawWave(area draw.Canvas) {
 	box(area, stripe, area.Min.X, area.Max.X, area.Min.Y, area.Max.Y)
 	for x, p := range c.pixels() {
@@ -191,6 +195,7 @@ func (c *Chart) drawLanes(area draw.Canvas) {
 	}
 }
 
+// drawSteal draws a red diamond with a white border.
 func drawSteal(area draw.Canvas, x, y vg.Length) {
 	for i, colour := range []color.Color{white, stealColour} {
 		r := 8 - 2*vg.Length(i)
@@ -198,10 +203,11 @@ func drawSteal(area draw.Canvas, x, y vg.Length) {
 	}
 }
 
-// drawCaptions has two rows, and leaves out a caption that neither has room for.
+// drawCaptions writes the captions in two rows above the waveform, each beside a line that marks its time.
+// It leaves out a caption that neither row has room for.
 func (c *Chart) drawCaptions(page draw.Canvas, bottom vg.Length) {
 	label := style(ink, 13, draw.XLeft)
-	var free [2]vg.Length // where each row has room from
+	var free [2]vg.Length // the position from which each row is still empty
 	for i, caption := range c.captions {
 		words := []rune(text.Printable(caption.text))
 		if len(words) > 80 {
@@ -209,7 +215,7 @@ func (c *Chart) drawCaptions(page draw.Canvas, bottom vg.Length) {
 		}
 		x, size := c.x(caption.at), label.Width(string(words))+10
 		from := x
-		if x+size > width { // it goes on the left of its line
+		if x+size > width { // Near the right edge, the text goes on the left of its line.
 			from -= size
 		}
 		row := slices.IndexFunc(free[:], func(room vg.Length) bool { return room <= from })
@@ -217,7 +223,7 @@ func (c *Chart) drawCaptions(page draw.Canvas, bottom vg.Length) {
 			continue
 		}
 		if i+1 < len(c.captions) && c.x(c.captions[i+1].at) < from+size && free[1] <= from {
-			row = 1 // the next one goes under it, so that its line crosses no text
+			row = 1 // The next caption can then go below this one, so that its line crosses no text.
 		}
 		y := bottom + 11 + 17*vg.Length(row)
 		box(page, grey, x, x+1, bottom-8, y+7)
@@ -226,8 +232,8 @@ func (c *Chart) drawCaptions(page draw.Canvas, bottom vg.Length) {
 	}
 }
 
-// legend goes from the right edge leftward.
-func legend(page draw.Canvas, y vg.Length) {
+// drawLegend draws the key to the colours. It starts at the right edge and works leftward.
+func drawLegend(page draw.Canvas, y vg.Length) {
 	x, label := vg.Length(width-rightMargin), style(ink, 13, draw.XRight)
 	write := func(name string) {
 		page.FillText(label, vg.Point{X: x, Y: y}, name)
@@ -256,7 +262,7 @@ func legend(page draw.Canvas, y vg.Length) {
 	}
 }
 
-// box fills whole pixels, which is crisp and packs well.
+// box fills a rectangle. It rounds to whole pixels, which keeps the edges sharp and the PNG file small.
 func box(area draw.Canvas, colour color.Color, left, right, bottom, top vg.Length) {
 	area.SetColor(colour)
 	area.Fill(vg.Rectangle{Min: vg.Point{X: round(left), Y: round(bottom)}, Max: vg.Point{X: round(right), Y: round(top)}}.Path())

@@ -34,7 +34,7 @@ func SimilarFormats(format adpcm.Format) []adpcm.Format {
 	return formats
 }
 
-// LeastPadding returns the first of the formats that pads so many frames the least.
+// LeastPadding returns the first of the formats that needs the least padding for that number of frames.
 func LeastPadding(formats []adpcm.Format, frames int64) adpcm.Format {
 	padding := func(format adpcm.Format) int64 { return format.Frames(dataSize(format, frames)) - frames }
 	return slices.MinFunc(formats, func(a, b adpcm.Format) int { return cmp.Compare(padding(a), padding(b)) })
@@ -52,8 +52,8 @@ type LoopFit struct {
 // maxLoopFrames bounds the memory for a loop, which is held whole. It is 25 minutes at 44.1 kHz.
 const maxLoopFrames = 1 << 26
 
-// PlanLoop finds the gentlest way to fit the sound, at a new rate, to the blocks of one of the
-// formats, of which the earlier are preferred. It first tries for an exact fit, and then allows a
+// PlanLoop finds the smallest change that makes the sound, at a new rate, fill whole blocks of one of
+// the formats. Earlier formats are preferred. It first tries for an exact fit, and then allows a
 // little more stretching each time. A loop so short that stretching would audibly change its pitch
 // is repeated until it does not.
 func (a Audio) PlanLoop(rate int, formats []adpcm.Format) (LoopFit, error) {
@@ -95,7 +95,7 @@ func (a Audio) FitLoop(rate int, fit LoopFit) Audio {
 		if err != nil {
 			return err
 		}
-		// The resampler assumes silence before its input, which colours its first few hundred
+		// The resampler assumes silence before its input, which distorts its first few hundred
 		// frames. So the stream is taken from the start of a later round of the loop.
 		const settlingFrames = 1 << 13
 		rounds := (settlingFrames + fit.Frames - 1) / fit.Frames

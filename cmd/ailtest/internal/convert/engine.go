@@ -58,7 +58,7 @@ func (a Audio) ForArchive(kind hqr.Kind, rate int) (parts [][]byte, err error) {
 func (a Audio) engineFormat() adpcm.Format { return DefaultFormat(adpcm.IMA, a.Rate, 1) }
 
 // checkSize refuses a sound that would be over limit, and says what would fit. It reads no frames.
-func (a Audio) checkSize(limit int64, whose string) error {
+func (a Audio) checkSize(limit int64, limitDescription string) error {
 	size, err := a.ADPCMSize(a.engineFormat())
 	if err != nil || size <= limit {
 		return err
@@ -69,7 +69,7 @@ func (a Audio) checkSize(limit int64, whose string) error {
 	if rate := int(fits*float64(a.Rate)) / 1000 * 1000; rate >= 8000 {
 		advice += fmt.Sprintf(", or use --rate %d", rate)
 	}
-	return fmt.Errorf("as mono IMA ADPCM it takes %d bytes, which is %d more than the %d %s: %s", size, size-limit, limit, whose, advice)
+	return fmt.Errorf("as mono IMA ADPCM it takes %d bytes, which is %d more than the %d %s: %s", size, size-limit, limit, limitDescription, advice)
 }
 
 // encodeForEngine encodes a mono sound that is known to fit in limit bytes with the usual block size.

@@ -66,7 +66,7 @@ func (a Audio) ADPCMSize(format adpcm.Format) (int64, error) {
 	return int64(len(header)+len(a.loopChunk())) + size + size%2, nil
 }
 
-// dataSize returns the bytes in the whole blocks that hold so many frames.
+// dataSize returns the bytes in the whole blocks that hold that number of frames.
 func dataSize(format adpcm.Format, frames int64) int64 {
 	blockFrames := int64(format.BlockFrames())
 	return (frames + blockFrames - 1) / blockFrames * int64(format.BlockSize)

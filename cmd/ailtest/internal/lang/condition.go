@@ -19,7 +19,7 @@ type Condition struct {
 	want     any
 }
 
-// operators has the results of cmp.Compare for which each operator holds.
+// operators maps each operator to the results of cmp.Compare for which it holds.
 var operators = map[string][]int{"=": {0}, "==": {0}, "not": {-1, 1}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 // Conditions returns the kind of a [*Condition] about one of the subjects. A subject's value

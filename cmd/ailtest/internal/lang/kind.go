@@ -14,9 +14,9 @@ import (
 type Kind struct {
 	// Label stands for the value in a usage message.
 	Label string
-	// Parse makes a value of one word.
+	// Parse turns one word into a value.
 	Parse func(word string) (any, error)
-	// ParseRest makes a value of all the rest of the line.
+	// ParseRest turns all the rest of the line into a value.
 	ParseRest func(words []string) (any, error)
 	// Check, if set, is called before a script runs. It fails if the value names something that is missing.
 	Check func(value any) error
@@ -24,7 +24,7 @@ type Kind struct {
 	// Choices are the words that completion offers, and Files makes it offer files too.
 	Choices []string
 	Files   bool
-	// Suggest takes their place for a kind that has ParseRest. It is given the words so far.
+	// Suggest is used instead of Choices and Files by a kind that has ParseRest. It is given the words so far.
 	Suggest func(words []string) (choices []string, files bool)
 }
 

@@ -64,16 +64,18 @@ func Read(commands Table, name string, r io.Reader) Steps {
 // carriage returns before it, or a carriage return alone.
 func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	end := bytes.IndexAny(data, "\r\n")
-	after := bytes.TrimLeft(data[max(end, 0):], "\r")
-	switch {
-	case (end < 0 || len(after) == 0) && !atEOF, len(data) == 0:
-		return 0, nil, nil // More must be read to tell.
-	case end < 0:
-		advance = len(data)
-	case len(after) > 0 && after[0] == '\n':
-		advance = len(data) - len(after) + 1
-	default:
-		advance = end + 1
+	if end < 0 {
+		if atEOF && len(data) > 0 {
+			return len(data), data, nil
+		}
+		return 0, nil, nil
 	}
-	return advance, data[:advance], nil
+	afterReturns := bytes.TrimLeft(data[end:], "\r")
+	switch {
+	case len(afterReturns) == 0 && !atEOF:
+		return 0, nil, nil // A line feed may still follow.
+	case bytes.HasPrefix(afterReturns, []byte("\n")):
+		end = len(data) - len(afterReturns)
+	}
+	return end + 1, data[:end+1], nil
 }

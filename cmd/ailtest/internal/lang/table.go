@@ -15,7 +15,7 @@ type Entry struct {
 	Params []Param
 	Help   string
 
-	// Run does a command.
+	// Run runs a command. It is nil for a subject.
 	Run func(Args) error
 
 	// Get returns a subject's value, which is of the kind Answer.
@@ -37,13 +37,13 @@ type Param struct {
 	Name string
 	Kind *Kind
 
-	optional bool
-	fallback any
+	optional     bool
+	defaultValue any
 }
 
 // Or makes a parameter optional, with a default value. With nil, the command finds no value for it.
-func (p Param) Or(fallback any) Param {
-	p.optional, p.fallback = true, fallback
+func (p Param) Or(defaultValue any) Param {
+	p.optional, p.defaultValue = true, defaultValue
 	return p
 }
 
@@ -137,7 +137,7 @@ func (t Table) Unknown(words []string) error {
 	return fmt.Errorf("%q is unknown: in place of %q write one of: %s", strings.Join(words[:known+1], " "), words[known], choices)
 }
 
-// Parse makes a call of all the words. If only the arguments are wrong, the call still has its entry.
+// Parse turns all the words into a Call. If only the arguments are wrong, the call still has its entry.
 func (t Table) Parse(words []string) (Call, error) {
 	c, rest, err := t.parsePrefix(words)
 	switch {
@@ -150,7 +150,7 @@ func (t Table) Parse(words []string) (Call, error) {
 	return c, fmt.Errorf("%q is one word too many (usage: %s)", rest[0], c.Usage())
 }
 
-// parsePrefix makes a call of the first words, and returns those that it has no use for.
+// parsePrefix turns the first words into a Call, and returns the words that are left over.
 func (t Table) parsePrefix(words []string) (Call, []string, error) {
 	entry, rest := t.Match(words)
 	if entry == nil {
@@ -162,7 +162,7 @@ func (t Table) parsePrefix(words []string) (Call, []string, error) {
 		switch {
 		case p == nil || p.optional && len(rest) == 0:
 			for _, p := range c.Params {
-				c.Args[p.Name] = cmp.Or(c.Args[p.Name], p.fallback)
+				c.Args[p.Name] = cmp.Or(c.Args[p.Name], p.defaultValue)
 			}
 			return c, rest, nil
 		case p.Kind.ParseRest != nil:
@@ -191,7 +191,8 @@ func (c Call) nextParam(words []string) (*Param, []string) {
 		// Any parameter can be named as in "pan=0". Once the required ones are given, so can "pan 0".
 		name, value, hasEquals := strings.Cut(words[0], "=")
 		named := slices.IndexFunc(c.Params, func(p Param) bool { return strings.EqualFold(p.Name, name) })
-		if named >= 0 && (hasEquals || c.Params[named].optional && (next < 0 || c.Params[next].optional)) {
+		requiredAreGiven := next < 0 || c.Params[next].optional
+		if named >= 0 && (hasEquals || c.Params[named].optional && requiredAreGiven) {
 			return &c.Params[named], append(strings.Fields(value), words[1:]...)
 		}
 	}

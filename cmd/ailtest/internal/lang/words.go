@@ -45,7 +45,12 @@ func split(line string) (words []string, err error) {
 
 // isBlank reports whether a character separates words. Invisible characters do, such as a
 // byte-order mark where two files were joined, or the end-of-file mark of DOS.
-func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == 0x1A }
+func isBlank(r rune) bool {
+	if '!' <= r && r <= '~' {
+		return false // This is nearly every character of a long recording, and the tests below are slower.
+	}
+	return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == 0x1A
+}
 
 // Fold returns the form in which names are compared: lower case, with forward slashes.
 func Fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, `\`, "/")) }

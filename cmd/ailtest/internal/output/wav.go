@@ -42,7 +42,7 @@ func PCMHeader(rate, channels int, frames int64) ([]byte, error) {
 	return header, nil
 }
 
-// A headerBuffer has the Seek method that wav.Encoder asks for, but only calls from its Close.
+// A headerBuffer has the Seek method that wav.Encoder requires. Only the encoder's Close calls it, and that is not used here.
 type headerBuffer struct{ bytes.Buffer }
 
 func (*headerBuffer) Seek(int64, int) (int64, error) { return 0, errors.ErrUnsupported }
@@ -61,8 +61,7 @@ func WriteSamples(w io.Writer, samples []int16) error {
 type WAV struct {
 	file           io.WriteSeeker
 	rate, channels int
-	started        bool
-	frames         int64
+	frames         int64   // the number that have been written to the file
 	pending        []int16 // samples that wait until there are enough for a large write
 }
 
@@ -88,12 +87,12 @@ func (w *WAV) WriteFloat(samples []float32) error {
 }
 
 func (w *WAV) flush() error {
+	isFirst := w.frames == 0
 	w.frames += int64(len(w.pending) / w.channels)
 	if w.frames*int64(2*w.channels) > MaxWAVData {
 		return ErrTooLong
 	}
-	if !w.started {
-		w.started = true
+	if isFirst { // This header only keeps the place. Close writes it again, with the right length.
 		if err := w.writeHeader(); err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ func (s *Session) pollFadeOut(millis int) int { return s.sys.FadeOutSamples(mill
 
 func (s *Session) pollFadeIn(millis int) int { return millis - s.sys.FadeInSamples(millis) }
 
+// fadeCommand makes the action of a command that polls a fade to its end, or only once.
 func (s *Session) fadeCommand(poll fadePoll) action {
 	return func(a lang.Args) error {
 		millis := int(a.Time("time").Milliseconds())

@@ -16,8 +16,8 @@ import (
 type meter struct {
 	mu      sync.Mutex                       // guards the rest, since a device measures on its own goroutine
 	recent  [2 * ail.SampleRate / 10]float32 // the last 100 ms, as a ring buffer
-	at      int
-	highest float32 // since resetPeak
+	next    int                              // where in recent the next sample goes
+	highest float32                          // the peak since resetPeak
 }
 
 func (m *meter) measure(stereo []float32) {
@@ -25,8 +25,8 @@ func (m *meter) measure(stereo []float32) {
 	defer m.mu.Unlock()
 	m.highest = max(m.highest, peakOf(stereo))
 	for len(stereo) > 0 {
-		n := copy(m.recent[m.at:], stereo)
-		m.at, stereo = (m.at+n)%len(m.recent), stereo[n:]
+		n := copy(m.recent[m.next:], stereo)
+		m.next, stereo = (m.next+n)%len(m.recent), stereo[n:]
 	}
 }
 

@@ -38,13 +38,13 @@ func (s *Session) musicCommands() lang.Table {
 		command("playjingle", "plays the music whose number is 2 less, unless it is playing", s.playJingle, jingle),
 		command("audio music play", "the same as playmusic", play, music, force),
 		command("audio music stop", "stops the music, and empties the queue", noError(func(lang.Args) { s.layer.StopMusic() })),
-		command("audio music pause", "pauses and parks it, after a fade out if asked",
+		command("audio music pause", "pauses and parks the music, after a fade out if asked",
 			func(a lang.Args) error { return s.waitForFade(func() { s.layer.PauseMusic(a.On("fade")) }) }, fadeParam),
 		command("audio music resume", "plays what is parked, with a fade in if asked",
 			func(a lang.Args) error { return s.waitForFade(func() { s.layer.ResumeMusic(a.On("fade")) }) }, fadeParam),
 		command("audio music volume", "ChangeVolumeStream", s.callWithVolume((*ail.System).ChangeVolumeStream), volumeParam),
 		command("audio music suspend", "SuspendStreamOutput, or with 0 ResumeStreamOutput", s.callWithSwitch(suspend), switchParam),
-		command("audio music open", "OpenStream: stops the music, and forgets the park and the install", s.call((*ail.System).OpenStream)),
+		command("audio music open", "OpenStream: stops the music, and forgets the parked piece and the install", s.call((*ail.System).OpenStream)),
 		command("audio music log", "MusicLogEnable", s.callWithSwitch((*ail.System).MusicLogEnable), switchParam),
 	}
 }
@@ -87,8 +87,8 @@ func (s *Session) Play(ctx context.Context, name string, length time.Duration) e
 	return err
 }
 
-// offerMusic finds the named music, and returns the number by which the layer can now ask for it.
-func (s *Session) offerMusic(name string) (number int, err error) {
+// addMusic finds the named music and adds it to the layer's assets. It returns the number that the layer knows it by.
+func (s *Session) addMusic(name string) (number int, err error) {
 	path, err := s.library.MusicPath(name)
 	if err == nil && path == "" {
 		path, err = s.copyToTempFile(name)
@@ -102,7 +102,7 @@ func (s *Session) offerMusic(name string) (number int, err error) {
 }
 
 func (s *Session) playMusic(name string, forced bool) error {
-	number, err := s.offerMusic(name)
+	number, err := s.addMusic(name)
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (s *Session) playMusic(name string, forced bool) error {
 }
 
 func (s *Session) playJingle(a lang.Args) error {
-	number, err := s.offerMusic(a.Text("jingle"))
+	number, err := s.addMusic(a.Text("jingle"))
 	if err != nil {
 		return err
 	}

@@ -22,13 +22,13 @@ const (
 )
 
 type samplesState struct {
-	loaded     map[string]loadedSound // by name, for one Run
-	users      map[string]uint32      // the user number of each sound's latest play, by its folded name
+	loaded     map[string]loadedSound // the sounds that have been read during this Run, by name
+	users      map[string]uint32      // the user number of each sound's latest play, by its name, as lang.Fold gives it
 	names      map[uint32]string      // the sound that each user number last played
-	givenUsers map[string]int         // the numbers given to sounds that have none, by folded name
-	last       sample.Handle
-	plays      int
-	rejections int
+	givenUsers map[string]int         // the numbers given to sounds that have none, by name, as lang.Fold gives it
+	last       sample.Handle          // the result of the latest play
+	plays      int                    // the number of samples that have started
+	rejections int                    // the number of samples that got no voice
 }
 
 type loadedSound struct {
@@ -55,11 +55,11 @@ func (s *Session) sampleCommands() lang.Table {
 		command("audio sample pitch", "ChangePitchbendSample",
 			noError(func(a lang.Args) { s.sys.ChangePitchbendSample(s.handle(a), a.Int("pitch")) }), which, pitch),
 		command("audio sample volume", "ChangeVolumePanSample", noError(s.changeVolumePan), which, volumeParam, pan.Or(nil)),
-		command("audio sample pan", "the same, keeping the volume", noError(s.changeVolumePan), which, pan),
+		command("audio sample pan", "ChangeVolumePanSample, keeping the volume", noError(s.changeVolumePan), which, pan),
 		command("audio sample pause", "PauseSamples, after a fade out if asked", s.pauseSamples, fadeParam),
 		command("audio sample resume", "ResumeSamples, with a fade in if asked", s.resumeSamples, fadeParam),
-		command("audio sample fadeout", "FadeOutSamples, polled to its end or else once", s.fadeCommand(s.pollFadeOut), timeParam, wait),
-		command("audio sample fadein", "FadeInSamples, likewise", s.fadeCommand(s.pollFadeIn), timeParam, wait),
+		command("audio sample fadeout", "FadeOutSamples, polled to its end, or once with wait 0", s.fadeCommand(s.pollFadeOut), timeParam, wait),
+		command("audio sample fadein", "FadeInSamples, polled to its end, or once with wait 0", s.fadeCommand(s.pollFadeIn), timeParam, wait),
 		command("audio sample master", "SetMasterVolumeSample", s.callWithVolume((*ail.System).SetMasterVolumeSample), volumeParam),
 		command("audio sample inverse", "InverseStereoSample", s.callWithSwitch((*ail.System).InverseStereoSample), switchParam),
 		command("audio sample priority", "SetSamplePriority: 0 is flavour, 1 ambience, 2 effect, 3 critical",
@@ -68,7 +68,7 @@ func (s *Session) sampleCommands() lang.Table {
 	}
 }
 
-// soundParam is the name of a sound to open. The number of an effect is brought into plain decimal.
+// soundParam is the name of a sound to open. It turns an effect's number, such as 0xD, into decimal.
 func (s *Session) soundParam() lang.Param {
 	return param("sound", &lang.Kind{
 		Label: "SOUND", Choices: source.Builtins(), Files: true,

@@ -23,11 +23,11 @@ type Options struct {
 	Config ail.Config
 	// Print takes the lines that commands print and the library logs. Any goroutine may call it.
 	Print func(line string)
-	// Chatty makes commands say what they did, which suits a prompt.
-	Chatty bool
+	// Interactive makes commands say what they did, which suits a prompt.
+	Interactive bool
 	// Progress is called with the session's time while that passes.
 	Progress func(now time.Duration)
-	// Observer follows the mix.
+	// Observer, if set, is told what is playing.
 	Observer Observer
 	// From and To choose the part of the mix that goes to the output and the Observer, whose times then count from From.
 	// The script ends at To, unless that is 0.
@@ -42,7 +42,7 @@ type Observer interface {
 	Caption(now time.Duration, text string)
 }
 
-// A Session runs commands on one sound system.
+// A Session runs commands on one sound system. It is not safe for concurrent use.
 type Session struct {
 	// Held counts the expectations that held.
 	Held int
@@ -52,15 +52,16 @@ type Session struct {
 	commands    lang.Table
 	subjects    lang.Table
 	interpreter lang.Interpreter
-	ctx         context.Context // of the script that is running
+	ctx         context.Context // the context of the script that is running
 	log         logGate
 
 	sys   *ail.System
-	layer *hq.Layer
+	layer *hq.Layer // runs the commands that the engine's console has
 	// assets is where layer looks for sounds. A command puts its sound there before it calls layer.
 	assets hq.Memory
 
 	timeline
+	clockState
 	samples    samplesState
 	music      musicState
 	soundtrack *soundtrack
@@ -138,9 +139,9 @@ func (s *Session) printf(format string, values ...any) {
 	s.options.Print(fmt.Sprintf(format, values...))
 }
 
-// answer prints what a command did, if the session is chatty.
+// answer prints what a command did, if the session is interactive.
 func (s *Session) answer(line string) {
-	if s.options.Chatty {
+	if s.options.Interactive {
 		s.options.Print(line)
 	}
 }

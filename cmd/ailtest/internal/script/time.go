@@ -2,14 +2,12 @@ package script
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend"
-	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/mixer"
 )
 
@@ -21,19 +19,13 @@ type timeline struct {
 	now   time.Duration
 	meter meter
 
-	// On a device.
-	openedAt time.Time
+	openedAt time.Time // when the device was opened
 
-	// Offline.
+	// These are used only offline.
 	output    func(stereo []float32) error
-	outputErr error
-	rendered  int64 // frames
-	stereo    []float32
-
-	// The game clock is now, unless a script simulates it or a recording gives its readings.
-	simulated  bool
-	clockGiven bool
-	givenClock uint32
+	outputErr error     // the last result of output
+	rendered  int64     // the number of frames so far
+	stereo    []float32 // the buffer that is rendered into
 }
 
 // Open opens the sound device. After a failure it may be tried again, with another driver.
@@ -66,7 +58,7 @@ func (s *Session) Drain() error {
 	return nil
 }
 
-// Idle does a frame's work while no script runs. A console calls it as it waits for a line, so that queued music starts.
+// Idle updates the hq layer while no script runs. A console calls it as it waits for a line, so that queued music starts.
 func (s *Session) Idle() {
 	s.catchUp()
 	s.updateLayer()
@@ -83,12 +75,13 @@ func (s *Session) catchUp() {
 	}
 }
 
+// wait is like pass, and starts a new measurement of the subject "peak".
 func (s *Session) wait(d time.Duration) error {
 	s.meter.resetPeak()
 	return s.pass(d)
 }
 
-// pass lets time go by.
+// pass lets the time d go by, counted from now.
 func (s *Session) pass(d time.Duration) error {
 	if !s.offline() && time.Since(s.openedAt)-s.now > 5*tick {
 		s.catchUp() // Otherwise the time that a slow command took would be taken off this wait.
@@ -123,6 +116,7 @@ func (s *Session) passUntil(end time.Duration) error {
 
 func frames(d time.Duration, rate int) int64 { return int64(math.Round(d.Seconds() * float64(rate))) }
 
+// render mixes count frames, and gives the output those that lie after Options.From.
 func (s *Session) render(count int64) error {
 	s.stereo = slices.Grow(s.stereo[:0], int(2*count))[:2*count]
 	s.sys.Render(s.stereo)
@@ -138,32 +132,3 @@ func (s *Session) render(count int64) error {
 // the calls by that much, so leaving them out puts a sound that starts at time 0 in the first frame.
 // A recording keeps them, because its output must be the very one that the game had.
 func (s *Session) mixerDelay() int64 { return choose[int64](s.replay.isRecording, 0, mixer.Delay) }
-
-func (s *Session) gameClock() uint32 {
-	return choose(s.clockGiven, s.givenClock, uint32(s.now.Milliseconds()))
-}
-
-func (s *Session) clockCommands() lang.Table {
-	return lang.Table{
-		command("audio clock simulate", "SetGameClock as in a replay: it stands still, now or at so many ms",
-			noError(s.simulateClock), param("at", lang.Count).Or(nil)),
-		command("audio clock advance", "moves the simulated clock on", s.advanceClock, timeParam),
-		command("audio clock real", "ends the simulation", noError(func(lang.Args) { s.simulated, s.clockGiven = false, false })),
-	}
-}
-
-func (s *Session) simulateClock(a lang.Args) {
-	s.givenClock = s.gameClock()
-	if a.Has("at") {
-		s.givenClock = uint32(a.Int("at"))
-	}
-	s.simulated, s.clockGiven = true, true
-}
-
-func (s *Session) advanceClock(a lang.Args) error {
-	if !s.simulated {
-		return errors.New("the game clock is not simulated: start with audio clock simulate")
-	}
-	s.givenClock += uint32(a.Time("time").Milliseconds())
-	return nil
-}

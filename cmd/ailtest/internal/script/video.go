@@ -21,7 +21,7 @@ func (s *Session) videoCommands() lang.Table {
 	return lang.Table{
 		command("audio video start", "StartVideoAudio, for a soundtrack that comes from SOUND", s.startVideo,
 			s.soundParam(), param("bits", lang.OneOf("8", "16")).Or("16"), param("rate", anyNumber).Or(nil)),
-		command("audio video push", "PushVideoAudio with so much more of that sound", s.pushVideo, timeParam),
+		command("audio video push", "PushVideoAudio with the next TIME of that sound", s.pushVideo, timeParam),
 		command("audio video pause", "PauseVideoAudio", s.call((*ail.System).PauseVideoAudio)),
 		command("audio video resume", "ResumeVideoAudio", s.call((*ail.System).ResumeVideoAudio)),
 		command("audio video stop", "StopVideoAudio", s.call((*ail.System).StopVideoAudio)),

@@ -74,7 +74,7 @@ func (l *Library) OpenGameArchive(name string) (*Archive, error) {
 	if err != nil {
 		return nil, l.suggestGame(err)
 	}
-	l.Note(file.Path)
+	l.AddInput(file.Path)
 	return newArchive(file, ArchiveKind(name))
 }
 

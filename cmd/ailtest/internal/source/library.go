@@ -84,7 +84,7 @@ func (l *Library) Game() (*install.Game, error) {
 		return nil, err
 	}
 	if game.Disc != nil {
-		l.noteDisc(game.Disc)
+		l.addDiscInputs(game.Disc)
 	}
 	l.game = game
 	return game, nil
@@ -94,21 +94,21 @@ func (l *Library) Game() (*install.Game, error) {
 func (l *Library) OpenDisc(path string) (*disc.Disc, error) {
 	d, err := disc.Open(nil, path)
 	if err == nil {
-		l.noteDisc(d)
+		l.addDiscInputs(d)
 	}
 	return d, err
 }
 
-func (l *Library) noteDisc(d *disc.Disc) {
-	l.Note(d.Image)
-	l.Note(d.Sheet)
+func (l *Library) addDiscInputs(d *disc.Disc) {
+	l.AddInput(d.Image)
+	l.AddInput(d.Sheet)
 	for _, track := range d.Tracks {
-		l.Note(track.File)
+		l.AddInput(track.File)
 	}
 }
 
-// Note records that the file at path is an input. It does nothing if there is no such file.
-func (l *Library) Note(path string) {
+// AddInput records that the file at path is an input. It does nothing if there is no such file.
+func (l *Library) AddInput(path string) {
 	if info, err := os.Stat(path); err == nil {
 		l.inputs[path] = info
 	}

@@ -45,7 +45,7 @@ func (l *Library) IsGameName(name string) bool {
 	return l.gameNamed && (effectNumber.MatchString(name) || isMusicName(name))
 }
 
-// isFileName reports whether name means a file of that very name.
+// isFileName reports whether a file has exactly that name, and the name does not mean something else.
 func (l *Library) isFileName(name string) bool {
 	return name != Stdin && !l.IsGameName(name) && isFile(l.Path(name))
 }
@@ -170,7 +170,7 @@ func (l *Library) OpenMusic(name string) (*Sound, error) {
 // OpenGameMusic opens one of the game's pieces of music, such as TADPCM1.
 func (l *Library) OpenGameMusic(name string) (*Sound, error) { return opened(l.findGameMusic(name)) }
 
-// opened opens a sound that has just been looked up.
+// opened takes the results of a lookup, and opens the sound if one was found.
 func opened(s *Sound, err error) (*Sound, error) {
 	if err != nil {
 		return nil, err
@@ -199,7 +199,7 @@ func (l *Library) findMusic(path string) (*Sound, error) {
 	if err != nil {
 		return nil, l.suggestGame(err)
 	}
-	l.Note(music.Path)
+	l.AddInput(music.Path)
 	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, Closer: music, parts: []decoder{music}}, nil
 }
 

@@ -62,7 +62,7 @@ var errFolder = errors.New("it is a folder, not a file")
 func (l *Library) openFile(path string) (*install.File, error) {
 	file, err := l.tree.OpenFile(path)
 	if err == nil {
-		l.Note(path)
+		l.AddInput(path)
 		return &install.File{SectionReader: file.SectionReader, Closer: file, Origin: path}, nil
 	}
 	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {

@@ -45,6 +45,7 @@ func OpenParts(parts [][]byte) (*Sound, error) {
 	return inMemory("a line of dialogue", parts...).open()
 }
 
+// inMemory returns a sound that has not been opened yet.
 func inMemory(origin string, parts ...[]byte) *Sound {
 	s := &Sound{Origin: origin, User: NoUser, Closer: io.NopCloser(nil)}
 	for _, part := range parts {
@@ -121,6 +122,7 @@ func (s *Sound) Audio() convert.Audio {
 	return audio
 }
 
+// each is the Each function of the sound's [convert.Audio].
 func (s *Sound) each(use func(pcm []int16) error) error {
 	const runFrames = 1 << 16
 	channels := s.Info().Channels
@@ -162,7 +164,8 @@ func (l *Library) Load(ctx context.Context, name string) (data []byte, user int,
 	return file.Bytes(), user, err
 }
 
-// export first calls reserve with the size of the data, and stops if that returns an error.
+// export does the work of Export and Load. Before it writes, it calls reserve with the size of the data,
+// and stops if that returns an error.
 func (l *Library) export(ctx context.Context, name string, w io.Writer, reserve func(size int64) error) (user int, err error) {
 	s, err := l.find(name)
 	if err != nil {

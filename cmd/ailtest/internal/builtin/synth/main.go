@@ -15,6 +15,7 @@ import (
 	"github.com/goail/goail/adpcm"
 )
 
+// vorbis stands for Ogg Vorbis in the table below. It is not one of the ADPCM codecs.
 const vorbis adpcm.Codec = 0
 
 var sounds = []struct {
@@ -55,7 +56,7 @@ func main() {
 	}
 }
 
-// interleave also scales the sound to the given peak.
+// interleave returns the channels as 16-bit frames, scaled to the given peak.
 func interleave(channels []wave, peak float64) (pcm []int16) {
 	var highest float64
 	for _, channel := range channels {

@@ -1,0 +1,101 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
+)
+
+// controlCommands are the commands that steer and test a script, and make no sound.
+func (s *Session) controlCommands() lang.Table {
+	condition := param("condition", lang.Conditions(s.subjects))
+	return lang.Table{
+		command("wait", "lets time pass", func(a lang.Args) error { return s.wait(a.Time("time")) }, timeParam),
+		command("at", "lets time pass until that long after the start, unless it is later already", s.waitUntilTime, timeParam),
+		command("wait until", "lets time pass until a condition holds, and fails after 10 minutes", s.waitUntil, condition),
+		command("expect", "fails unless a condition holds", s.expect, condition),
+		command("expect failure", "runs a command, and fails unless that does", s.expectFailure, param("command", s.failingCommandKind())),
+		command("show", "prints a subject: see help subjects",
+			noError(func(a lang.Args) { s.printf("%v", a["subject"].(lang.Call).Value()) }), param("subject", lang.Nested("SUBJECT", &s.subjects))),
+		command("echo", "prints the text, which is also a caption in a plot", noError(s.echo), param("text", lang.Text)),
+		lang.Repeat,
+		lang.End,
+		command("help", "lists the commands, or those that start with the text",
+			func(a lang.Args) error { return s.help(a.Text("topic")) }, param("topic", s.topicKind())),
+		command("quit", "leaves the console, or ends the script", func(lang.Args) error { return ErrQuit }),
+	}
+}
+
+func (s *Session) echo(a lang.Args) {
+	s.options.Print(a.Text("text"))
+	s.caption(a.Text("text"))
+}
+
+func (s *Session) expect(a lang.Args) error {
+	c := a["condition"].(*lang.Condition)
+	got, holds := c.Test()
+	if !holds {
+		return fmt.Errorf("%w %s, but at %v %s is %v", errExpected, c.Text, s.now.Round(time.Millisecond), c.SubjectText, got)
+	}
+	s.Held++
+	return nil
+}
+
+// failingCommandKind is the kind of a command that is meant to fail.
+func (s *Session) failingCommandKind() *lang.Kind {
+	kind := lang.Nested("COMMAND", &s.commands)
+	parse, check := kind.ParseRest, kind.Check
+	kind.ParseRest = func(words []string) (any, error) {
+		if e, _ := s.commands.Match(words); e != nil && (e.Run == nil || e.Name == "expect failure") {
+			return nil, fmt.Errorf("%s cannot follow expect failure", e.Name)
+		}
+		return parse(words)
+	}
+	kind.Check = func(call any) error {
+		// A missing file may be the very failure that is expected. The check still runs, because
+		// it tells the library which files are inputs and so must not be overwritten.
+		_ = check(call)
+		return nil
+	}
+	return kind
+}
+
+func (s *Session) expectFailure(a lang.Args) error {
+	c := a["command"].(lang.Call)
+	err := s.interpreter.Run(c)
+	switch {
+	case err == nil:
+		return fmt.Errorf("%w a failure, but %s succeeded", errExpected, c.Name)
+	case errors.Is(err, ErrQuit) || s.ctx.Err() != nil || s.outputErr != nil:
+		return err
+	}
+	s.answer("failed as expected: " + err.Error())
+	s.Held++
+	return nil
+}
+
+func (s *Session) waitUntilTime(a lang.Args) error {
+	if s.now >= a.Time("time") {
+		return nil
+	}
+	s.meter.resetPeak()
+	return s.passUntil(a.Time("time"))
+}
+
+func (s *Session) waitUntil(a lang.Args) error {
+	c, deadline := a["condition"].(*lang.Condition), s.now+10*time.Minute
+	s.meter.resetPeak()
+	for {
+		if _, holds := c.Test(); holds {
+			return nil
+		}
+		if s.now >= deadline {
+			return fmt.Errorf("gave up after 10 minutes of waiting until %s", c.Text)
+		}
+		if err := s.pass(tick); err != nil {
+			return err
+		}
+	}
+}
