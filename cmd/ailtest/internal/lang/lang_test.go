@@ -80,3 +80,12 @@ func TestConditions(t *testing.T) {
 		}
 	}
 }
+
+// The reader gives one byte at a time, so a search that started again after each read would not finish.
+func TestLongLinesAndLongRunsOfLineEnds(t *testing.T) {
+	const size = 1 << 20
+	_, err := run(t, strings.Repeat("#", size)+"\r\r\n"+strings.Repeat("\r", size/8)+"move to 1\r\n\nwrong")
+	if want := fmt.Sprintf("t:%d: ", size/8+4); err == nil || !strings.HasPrefix(err.Error(), want) {
+		t.Errorf("got %v, want an error at %s", err, want)
+	}
+}

@@ -15,7 +15,7 @@ func Read(commands Table, name string, r io.Reader) Steps {
 	return func(yield func(*Step, error) bool) {
 		lines := bufio.NewScanner(Decode(r))
 		lines.Buffer(make([]byte, 64<<10), MaxSize)
-		lines.Split(scanLines)
+		lines.Split(newLineSplitter())
 		p := Parser{Commands: commands}
 		repeatSize := 0 // the bytes of the repeat that is open
 		for n := 1; lines.Scan(); n++ {
@@ -60,22 +60,30 @@ func Read(commands Table, name string, r io.Reader) Steps {
 	}
 }
 
-// scanLines cuts text into lines, each with its line end. That is a line feed with any number of
-// carriage returns before it, or a carriage return alone.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	if end < 0 {
-		if atEOF && len(data) > 0 {
-			return len(data), data, nil
+// lineEnds are the ways to end a line, the longest first. The first is what a CRLF file becomes when it is converted twice.
+var lineEnds = []string{"\r\r\n", "\r\n", "\r", "\n"}
+
+// newLineSplitter returns a function that cuts text into lines, each with its line end.
+func newLineSplitter() bufio.SplitFunc {
+	// A long line arrives in many small reads. Searching all of it after each one would take quadratic time.
+	searched := 0
+	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		if i := bytes.IndexAny(data[searched:], "\r\n"); i >= 0 {
+			searched += i
+		} else {
+			searched = len(data)
 		}
-		return 0, nil, nil
+		rest := data[searched:]
+		if len(data) == 0 || !atEOF && len(rest) < len(lineEnds[0]) {
+			return 0, nil, nil // More must be read to tell where the line ends.
+		}
+		advance, searched = searched, 0
+		for _, end := range lineEnds {
+			if bytes.HasPrefix(rest, []byte(end)) {
+				advance += len(end)
+				break
+			}
+		}
+		return advance, data[:advance], nil
 	}
-	afterReturns := bytes.TrimLeft(data[end:], "\r")
-	switch {
-	case len(afterReturns) == 0 && !atEOF:
-		return 0, nil, nil // A line feed may still follow.
-	case bytes.HasPrefix(afterReturns, []byte("\n")):
-		end = len(data) - len(afterReturns)
-	}
-	return end + 1, data[:end+1], nil
 }
