@@ -14,16 +14,16 @@ var (
 
 type ambienceState struct {
 	slots  [4]*Effect
-	marked [4]bool // the slots that have had their turn in this round
+	marked [4]bool // The slots that have had their turn in this round.
 
-	timerOn       bool
-	least, spread int    // the scene's Least and Range, in seconds
-	due           uint32 // the game clock at the next turn
+	timerOn                    bool
+	leastSeconds, rangeSeconds int    // The scene's Least and Range.
+	due                        uint32 // The game clock at the next turn.
 
-	storm     bool
-	raining   bool
-	noRain    bool // until the next scene: the last one has been left, or the rain's sound cannot be read
-	escalator bool
+	storm, escalator bool // What SetStorm and SetEscalator were given.
+	raining          bool // The last Update kept the rain playing.
+	// noRain keeps the rain off until the next EnterScene. It is set between scenes, and if the rain's sound cannot be read.
+	noRain bool
 }
 
 // SetStorm says whether the storm is on, which lasts from scene to scene. While it is,
@@ -34,6 +34,7 @@ func (l *Layer) SetStorm(on bool) { l.ambience.storm = on }
 // whenever it is not playing.
 func (l *Layer) SetEscalator(on bool) { l.ambience.escalator = on }
 
+// updateAmbience plays what is due: a slot's turn, the rain and the escalator.
 func (l *Layer) updateAmbience(now uint32) error {
 	if l.effectsPaused() {
 		return nil
@@ -42,16 +43,16 @@ func (l *Layer) updateAmbience(now uint32) error {
 	var turnErr, escalatorErr error
 	if a.timerOn && int32(now-a.due) >= 0 { // The difference is right even after the clock wraps.
 		turnErr = l.playNextSlot()
-		seconds := a.least
-		if a.spread > 0 {
-			seconds += l.random(a.spread)
+		seconds := a.leastSeconds
+		if a.rangeSeconds > 0 {
+			seconds += l.random(a.rangeSeconds)
 		}
 		a.due = now + uint32(seconds)*1000
 	}
 	rainErr := l.updateRain()
 	if a.escalator {
 		escalatorErr = l.playUnlessPlaying(escalator)
-		a.escalator = escalatorErr == nil
+		a.escalator = escalatorErr == nil // A sound that cannot be read is not tried again.
 	}
 	return errors.Join(turnErr, rainErr, escalatorErr)
 }
@@ -78,10 +79,9 @@ func (l *Layer) playNextSlot() error {
 		}
 		_, err := l.Play(*e, l.random(127))
 		if onlyFaults(err) != nil {
-			a.slots[slot] = nil
-			return err
+			a.slots[slot] = nil // The sound cannot be read, and is not tried again.
 		}
-		return nil
+		return onlyFaults(err)
 	}
 	return nil
 }

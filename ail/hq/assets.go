@@ -1,8 +1,10 @@
 package hq
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"sync"
 
@@ -32,19 +34,25 @@ func musicName(number int) (string, error) {
 	return names[number], nil
 }
 
+// maxPreloaded is the size of the largest SAMPLES.HQR that is read into memory when it is opened.
+const maxPreloaded = 64 << 20
+
 // An Install is the effects, dialogue and music of an installed game. It is safe for concurrent use.
 type Install struct {
 	game    *install.Game
 	file    *install.File // SAMPLES.HQR
 	archive *hqr.Reader
 
-	mu      sync.Mutex // guards effects
-	effects map[int][]byte
+	mu      sync.Mutex     // It guards effects.
+	effects map[int][]byte // The entries that have been unpacked.
 }
 
 // OpenInstall opens the game in dir: a Steam or GOG install, or a folder with a rip of the disc.
 // The data may lie in a folder below dir, or inside the disc image. Fsys must be the FS of the
 // System's [ail.Config]; nil means the operating system's files.
+//
+// It reads all of SAMPLES.HQR, so that no effect waits for the disk. Only if that file is over
+// 64 MiB, or a part of it cannot be read, is each effect read when it is first played.
 //
 // The error wraps [fs.ErrNotExist] if the game or its SAMPLES.HQR is missing, and
 // [hqr.ErrFormat] if that file is damaged.
@@ -53,19 +61,27 @@ func OpenInstall(fsys fs.FS, dir string) (*Install, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, archive, err := openArchive(game, "SAMPLES.HQR", hqr.HQR)
+	file, archive, err := openArchive(game, "SAMPLES.HQR", hqr.HQR, maxPreloaded)
 	if err != nil {
 		return nil, err
 	}
 	return &Install{game: game, file: file, archive: archive, effects: map[int][]byte{}}, nil
 }
 
-func openArchive(game *install.Game, name string, kind hqr.Kind) (*install.File, *hqr.Reader, error) {
+// openArchive opens one of the game's archives. It reads the whole file now if that is at most preload bytes.
+func openArchive(game *install.Game, name string, kind hqr.Kind, preload int64) (*install.File, *hqr.Reader, error) {
 	file, err := game.OpenFile(name)
 	if err != nil {
 		return nil, nil, err
 	}
-	archive, err := hqr.NewReader(file, file.Size(), kind)
+	var content io.ReaderAt = file
+	if file.Size() <= preload {
+		data := make([]byte, file.Size())
+		if _, err := io.ReadFull(file, data); err == nil {
+			content = bytes.NewReader(data)
+		}
+	}
+	archive, err := hqr.NewReader(content, file.Size(), kind)
 	if err != nil {
 		file.Close()
 		return nil, nil, fmt.Errorf("%s: %w", file.Origin, err)
@@ -76,7 +92,7 @@ func openArchive(game *install.Game, name string, kind hqr.Kind) (*install.File,
 // Close closes SAMPLES.HQR. Sounds that are playing go on.
 func (i *Install) Close() error { return i.file.Close() }
 
-// Effect reads an entry of SAMPLES.HQR the first time that it is asked for, and then keeps it.
+// Effect unpacks an entry of SAMPLES.HQR the first time that it is asked for, and then keeps it.
 // The error wraps an [*hqr.EntryError].
 func (i *Install) Effect(number int) ([]byte, error) {
 	i.mu.Lock()
@@ -95,7 +111,7 @@ func (i *Install) Effect(number int) ([]byte, error) {
 // Dialogue reads a line from its archive in the game's VOX folder. The error wraps
 // [fs.ErrNotExist] if there is no such archive, or else one of the errors of [hqr].
 func (i *Install) Dialogue(line Line) ([][]byte, error) {
-	file, archive, err := openArchive(i.game, "VOX/"+line.Bank+".VOX", hqr.VOX)
+	file, archive, err := openArchive(i.game, "VOX/"+line.Bank+".VOX", hqr.VOX, 0)
 	if err != nil {
 		return nil, err
 	}

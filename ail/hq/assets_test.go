@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/goail/goail/ail/audiotest"
@@ -86,6 +88,23 @@ func TestInstallErrors(t *testing.T) {
 	} {
 		if !errors.Is(test.got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, test.got, test.want)
+		}
+	}
+}
+
+func TestEffectsNeedNoDiskOnceTheInstallIsOpen(t *testing.T) {
+	dir := archives(t).Write(t)
+	game, err := hq.OpenInstall(nil, dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer game.Close()
+	if err := os.Truncate(filepath.Join(dir, "SAMPLES.HQR"), 0); err != nil {
+		t.Fatal(err)
+	}
+	for number := range 21 {
+		if data, err := game.Effect(number); !bytes.Equal(data, halfSecond) {
+			t.Errorf("effect %d has %d bytes, and the error %v", number, len(data), err)
 		}
 	}
 }

@@ -50,14 +50,14 @@ func (e Effect) DrawPitch(random func(n int) int) int {
 }
 
 type effectsState struct {
-	lastStart map[int]uint32 // the game clock at each number's latest start
+	lastStart map[int]uint32 // The game clock at each number's latest start.
 	// stops counts the calls of StopEffects. Handles are numbered afresh after each, so a
 	// handle from before one may name somebody else's sound.
 	stops int
 
-	pendingPauses int    // calls of PauseEffects that wait for the fade to end
-	pauses        int    // calls of PauseSamples that this layer has made and not undone
-	fadeStart     uint32 // by the game clock
+	pendingPauses int    // The calls of PauseEffects that wait for the fade-out to end.
+	pauses        int    // The calls of PauseSamples that this layer has made and not undone.
+	fadeStart     uint32 // The game clock when the fade-out began.
 }
 
 // Play plays an effect at a pan from 0 (left) to 127 (right), scaled by the player's effects volume.
@@ -122,7 +122,8 @@ func (l *Layer) PauseEffects() {
 		return
 	}
 	e.fadeStart = l.sys.GameClock()
-	if alreadySilent := l.sys.FadeOutSamples(EffectsFade) == 0; alreadySilent {
+	left := l.sys.FadeOutSamples(EffectsFade)
+	if left == 0 { // The effects were silent already.
 		l.finishEffectsPause()
 	}
 }
@@ -159,11 +160,16 @@ func (l *Layer) updateEffectsFade(now uint32, clockMoved bool) {
 	if l.effects.pendingPauses == 0 {
 		return
 	}
-	if now-l.effects.fadeStart >= EffectsFade || !clockMoved && l.sys.FadeOutSamples(EffectsFade) == 0 {
+	over := now-l.effects.fadeStart >= EffectsFade
+	if !over && !clockMoved {
+		over = l.sys.FadeOutSamples(EffectsFade) == 0
+	}
+	if over {
 		l.finishEffectsPause()
 	}
 }
 
+// finishEffectsPause makes the pauses that have waited for the fade-out.
 func (l *Layer) finishEffectsPause() {
 	e := &l.effects
 	e.pauses = min(e.pauses, l.sys.GetSamplesPausedCount()) + e.pendingPauses

@@ -8,6 +8,9 @@
 // No call waits for time to pass: a fade is started, and later calls of Update finish it.
 // Time comes from the game's clock and chance from the game's random source, so the same
 // inputs always give the same calls to the System.
+//
+// Effects are played from memory. The disk is read only when a line of dialogue or a piece of
+// music starts. That happens inside the call, so that a replay hears it start in the same frame.
 package hq
 
 import (
@@ -39,7 +42,7 @@ type Layer struct {
 
 	volumes    Volumes
 	view       View
-	lastUpdate uint32 // the game clock at the last Update
+	lastUpdate uint32 // The game clock at the last Update.
 
 	effects  effectsState
 	ambience ambienceState

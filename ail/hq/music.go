@@ -17,18 +17,19 @@ const (
 // A piece of music is known here by the path that PlayStream is given for it. "" is no piece.
 type musicState struct {
 	queued      string
-	forced      string // the piece of the last request, if that request was forced
-	requestedAt uint32 // the game clock at the last request
-	paused      bool   // by PauseMusic, with no request or resume since
+	lastForced  bool   // The last request was forced, and there has been no resume since.
+	lastPiece   string // The piece of the last request, until StopMusic.
+	requestedAt uint32 // The game clock at the last request.
+	paused      bool   // PauseMusic has been called, with no request or resume since.
 	fade        musicFade
 }
 
 type musicFade struct {
 	active bool
 	out    bool
-	level  int    // from 0 for silence to MusicFade for the whole volume, so it moves by 1 a millisecond
-	volume int    // the stream's volume without the fade
-	at     uint32 // the game clock when level was set
+	level  int    // It runs from 0 for silence to MusicFade for the whole volume, so it moves by 1 a millisecond.
+	volume int    // The stream's volume without the fade.
+	at     uint32 // The game clock when level was set.
 }
 
 // ForceMusic makes a forced request: the piece replaces the music at once, unless it is the one
@@ -52,20 +53,18 @@ func (l *Layer) requestNumber(number int, forced bool) error {
 	return l.request(path, forced)
 }
 
+// request follows the rules that ForceMusic and RequestMusic describe.
 func (l *Layer) request(path string, forced bool) error {
 	m := &l.music
 	m.queued, m.requestedAt = "", l.sys.GameClock()
 	if l.volumes.Music == 0 {
 		return nil
 	}
-	l.cutPauseFadeShort()
-	mayReplace := forced || m.forced != "" || !l.sys.IsStreamPlaying()
-	m.forced, m.paused = "", false
-	if forced {
-		m.forced = path
-	}
+	l.finishFadeOut()
+	mayReplace := forced || m.lastForced || !l.sys.IsStreamPlaying()
+	m.lastForced, m.lastPiece, m.paused = forced, path, false
 	switch {
-	case l.plays(path):
+	case l.plays(path): // It plays on.
 	case mayReplace:
 		return l.sys.PlayStream(path)
 	default:
@@ -84,7 +83,7 @@ func (l *Layer) PlayJingle(jingle int) error {
 	if l.volumes.Music == 0 {
 		return nil
 	}
-	l.cutPauseFadeShort()
+	l.finishFadeOut()
 	if l.plays(path) {
 		return nil
 	}
@@ -95,13 +94,14 @@ func (l *Layer) plays(path string) bool { return l.sys.IsStreamPlaying() && l.sy
 
 // StopMusic stops the music and empties the queue. Paused music can still be resumed.
 func (l *Layer) StopMusic() {
-	l.cutPauseFadeShort()
-	l.music.queued, l.music.forced = "", ""
+	l.finishFadeOut()
+	l.music.queued, l.music.lastPiece = "", ""
 	l.sys.StopStream()
 }
 
 func (l *Layer) stopForcedMusic() {
-	if l.music.forced != "" && l.sys.StreamName() == l.music.forced {
+	m := &l.music
+	if m.lastForced && m.lastPiece != "" && l.sys.StreamName() == m.lastPiece {
 		l.StopMusic()
 	}
 }
@@ -136,14 +136,14 @@ func (l *Layer) pauseStream() {
 // paused. With fade, that comes in over [MusicFade]. The last request no longer counts as forced.
 func (l *Layer) ResumeMusic(fade bool) {
 	m := &l.music
-	m.paused, m.forced = false, ""
-	neverPaused := m.fade.active && m.fade.out
-	if fade && (neverPaused || l.sys.Status().Music.Parked != nil) {
+	m.paused, m.lastForced = false, false
+	stillFadingOut := m.fade.active && m.fade.out // The stream has then not been paused yet.
+	if fade && (stillFadingOut || l.sys.StreamStatus().Parked != nil) {
 		l.startMusicFade(false)
 	} else {
 		l.endMusicFade()
 	}
-	if !neverPaused {
+	if !stillFadingOut {
 		l.sys.ResumeCD()
 		l.sys.ResumeStream()
 	}
@@ -162,6 +162,7 @@ func (l *Layer) startMusicFade(out bool) {
 	l.setStreamVolume(f.volume)
 }
 
+// updateMusicFade moves a fade on by the time that has passed, and pauses the stream at the end of a fade-out.
 func (l *Layer) updateMusicFade(now uint32, clockMoved bool) {
 	f := &l.music.fade
 	if !f.active {
@@ -184,8 +185,8 @@ func (l *Layer) updateMusicFade(now uint32, clockMoved bool) {
 	}
 }
 
-// cutPauseFadeShort pauses music that is fading out, so that it is not lost when other music replaces it.
-func (l *Layer) cutPauseFadeShort() {
+// finishFadeOut pauses music that is fading out at once, so that it is parked before other music replaces it.
+func (l *Layer) finishFadeOut() {
 	if l.music.fade.active && l.music.fade.out {
 		l.pauseStream()
 	}

@@ -27,6 +27,8 @@ func TestMusicRequests(t *testing.T) {
 		"a scene stops forced music":               "force0 scene =",
 		"a scene leaves soft music":                "soft0 soft1 scene =0 3100ms =1",
 		"a scene leaves a jingle":                  "force0 jingle3 scene =1",
+		"a stop does not end the force":            "force0 stop jingle3 soft2 =2",
+		"a scene leaves a jingle after a stop":     "force0 stop jingle2 scene =0",
 		"a resume ends the force":                  "force0 1s pause = resume soft1 scene =0 @1s",
 		"a jingle plays now, unless it is playing": "soft0 jingle3 =1 1s jingle3 @1s",
 		"the queue waits during a pause":           "soft0 soft1 pause 3s = resume =0 3100ms =1",

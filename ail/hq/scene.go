@@ -63,7 +63,7 @@ func (l *Layer) EnterScene(scene Scene) error {
 	viewErr := l.SetView(scene.View)
 	timerErr := errors.Join(checkRange("Least", max(scene.Least, 0), 0, maxSeconds), checkRange("Range", scene.Range, 0, maxSeconds))
 	a.timerOn = timerErr == nil && scene.Least >= 0
-	a.least, a.spread, a.due = scene.Least, scene.Range, l.sys.GameClock()
+	a.leastSeconds, a.rangeSeconds, a.due = scene.Least, scene.Range, l.sys.GameClock()
 
 	errs := []error{viewErr, timerErr}
 	for slot, e := range scene.Ambience {
@@ -90,7 +90,7 @@ func (l *Layer) fillSlot(slot int, e Effect) error {
 	if e.Repeat == sample.Forever {
 		err = l.playUnlessPlaying(e)
 	} else {
-		_, err = l.assets.Effect(e.Number) // Reading it now spares a later frame the work.
+		_, err = l.assets.Effect(e.Number) // This reports a missing sound now, and not at its turn.
 	}
 	if err != nil {
 		return &SceneError{field + "Number", e.Number, err}
