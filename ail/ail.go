@@ -77,8 +77,8 @@ type System struct {
 	sfxLog, musicLog, cdLog logChannel
 
 	output    atomic.Pointer[backend.Output] // It is nil offline, and while the driver is closed.
-	lifecycle sync.Mutex                     // It is held while the driver opens or closes.
-	rendering sync.Mutex                     // It is held while rendering, and by betweenChunks.
+	lifecycle sync.Mutex                     // It guards the opening and closing of the driver.
+	rendering sync.Mutex                     // It is held while the mixer renders. While recording, commands take it too: see betweenChunks.
 	focusing  sync.Mutex                     // It guards unfocused, and keeps both players in step with it.
 	unfocused bool
 }
@@ -141,7 +141,7 @@ func (s *System) openDriver() error {
 		config := backend.Config{Driver: s.config.Backend, Latency: s.config.Latency, Report: s.reportDevice}
 		if s.recorder == nil {
 			// While recording, the output never rests, so that the times in the recording are those that the player saw.
-			config.Idle = s.core.Mixer.Idle
+			config.Idle = s.idle
 		}
 		output, err := backend.Open(config, s.render)
 		if err != nil {
@@ -153,6 +153,10 @@ func (s *System) openDriver() error {
 	s.core.DriverOpen.Store(true)
 	return nil
 }
+
+// idle reports whether the device may rest. It may not while a loop waits, because it is
+// the audio thread that notices a free voice.
+func (s *System) idle() bool { return s.core.Mixer.Idle() && !s.samples.AnyWaiting() }
 
 // reportDevice logs the loss of the device or, if err is nil, its return.
 func (s *System) reportDevice(err error) {
@@ -171,15 +175,15 @@ func (s *System) DriverPlaysSound() bool { return s.core.DriverOpen.Load() }
 func (s *System) Close() error {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
-	if s.core.DriverOpen.Swap(false) {
-		s.recorder.Call("Close")
-	}
+	s.core.DriverOpen.Store(false)
+	s.recorder.CallClose()
 	s.samples.StopAll()
 	s.music.Reset()
 	s.video.Stop()
 	s.finder.Forget()
 	var deviceErr error
-	if output := s.output.Swap(nil); output != nil {
+	output := s.output.Swap(nil)
+	if output != nil {
 		deviceErr = output.Close()
 	}
 	return errors.Join(deviceErr, s.core.Feeder.Wait(stallTimeout), s.recorder.Close(stallTimeout))
@@ -202,7 +206,7 @@ func (s *System) render(stereo []float32) {
 	s.core.Mixer.Render(stereo)
 }
 
-// command makes one of the contract's commands: it has its effect, and is then recorded and logged.
+// command carries out one of the contract's commands by calling effect, and then records and logs it.
 func (s *System) command(log *logChannel, name string, effect func(), args ...slog.Attr) {
 	s.betweenChunks(func() {
 		effect()

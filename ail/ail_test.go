@@ -109,6 +109,22 @@ func TestLiveLoopGetsAVoiceWithNoCall(t *testing.T) {
 	})
 }
 
+func TestLiveLoopGetsAVoiceWhenAReplayEndsInSilence(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		snd, replaying := live(t), true
+		snd.SetGameClock(func() uint32 { return 5 }, func() bool { return replaying })
+		for range sample.MaxVoices {
+			snd.play(constant(0, 4410), 1000, 1)
+		}
+		snd.play(constant(0.5, 100), 13, sample.Forever)
+		time.Sleep(5 * time.Second) // The samples fall silent, but keep their voices while the game clock stands still.
+		replaying = false
+		want(t, "that the loop is playing", snd.IsSamplePlaying(13), true)
+		time.Sleep(100 * time.Millisecond)
+		want(t, "the peak", snd.Status().Levels.Highest, 0.5)
+	})
+}
+
 func TestLiveOggSampleIsHeardToItsEnd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		snd, reference := live(t), offline(t)

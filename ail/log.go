@@ -91,9 +91,10 @@ func (c *logChannel) fault(name string, err error, args ...slog.Attr) {
 	c.write(slog.LevelWarn, name, args)
 }
 
-// write ends the first line with the version and the backend, which every bug report needs.
+// write logs one line. To the first line it adds the version and the backend, which every bug report needs.
 func (c *logChannel) write(level slog.Level, message string, args []slog.Attr) {
-	if !c.begun.Swap(true) {
+	isFirst := c.begun.CompareAndSwap(false, true)
+	if isFirst {
 		args = append(slices.Clip(args), slog.String("version", Version()), slog.String("backend", c.backend))
 	}
 	c.logger.LogAttrs(context.Background(), level, c.prefix+message, args...)

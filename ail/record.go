@@ -26,9 +26,9 @@ func (s *System) newRecorder() *recorder.Recorder {
 	})
 }
 
-// betweenChunks calls do, which has a command's effect and records it. While recording, rendering is kept out
-// meanwhile, so that the frame in the recording is the one at which the effect came. For that reason do must
-// be quick, and must not read a file or call the host.
+// betweenChunks calls do, which carries out a command and records it. While recording, it holds the rendering
+// lock for that long, so that the command is recorded at the very frame where it took effect. The audio thread
+// may be waiting, so do must be quick, and must not read a file or call the host.
 func (s *System) betweenChunks(do func()) {
 	if s.recorder == nil {
 		do()
@@ -42,32 +42,15 @@ func (s *System) betweenChunks(do func()) {
 
 // recordClock records a reading of the game clock that has changed which samples are playing.
 func (s *System) recordClock(now sampleplayer.Time) {
-	if s.recorder != nil {
-		s.recorder.Call("SetGameClock", slog.Uint64("clock", uint64(now.Millis)), slog.Bool("simulated", now.Replaying))
-	}
+	s.recorder.Call("SetGameClock", slog.Uint64("clock", uint64(now.Millis)), slog.Bool("simulated", now.Replaying))
 }
 
-// recordPoll records a poll of a fade. Offline, each poll can move the fade on, so all are recorded. On a device
-// the engine makes millions of them, and only two matter: the one that starts the fade, and the one that finds it
-// over. The second is recorded as enough polls to finish the fade offline, where each counts as 1 ms.
+// recordPoll records a poll of a fade that had an effect. On a device, the poll that finds the fade over
+// is recorded as enough polls to finish it offline, where each counts as 1 ms.
 func (s *System) recordPoll(name string, delay int, fade sampleplayer.Progress) {
 	times := 1
 	if !s.core.Offline && !fade.Started {
-		if fade.Elapsed < fade.Length {
-			return
-		}
 		times = fade.Length + 1
 	}
 	s.recorder.Poll(times, name, slog.Int("delay", delay))
-	s.recorder.Flush()
-}
-
-// recordPush records a push of cutscene sound. Of a push that was dropped, only the size matters.
-func (s *System) recordPush(data []byte, dropped error) {
-	args := []slog.Attr{slog.Int("size", len(data))}
-	if dropped == nil {
-		args = append(args, s.recorder.StorePush(data)...)
-	}
-	s.recorder.Call("PushVideoAudio", args...)
-	s.recorder.Flush()
 }

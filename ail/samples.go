@@ -29,6 +29,7 @@ func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat,
 	for _, part := range parts {
 		size += len(part)
 	}
+	// The spare capacity is for the results that the log line gets below.
 	args := append(make([]slog.Attr, 0, 9), slog.Int("size", size), slog.Uint64("user", uint64(user)),
 		slog.Int("pitchbend", pitchbend), slog.Int("repeat", repeat), slog.Int("volume", volume), slog.Int("pan", pan))
 
@@ -43,6 +44,7 @@ func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat,
 			started, err = s.samples.Start(now, playback)
 			if s.recorder != nil {
 				results := []slog.Attr{slog.Uint64("clock", uint64(now.Millis)), slog.Any("handle", started.Handle)}
+				// In a recording the stored sound takes the place of the size.
 				s.recorder.Call("PlaySample", slices.Concat([]slog.Attr{stored}, args[1:], results)...)
 			}
 		})
@@ -65,19 +67,19 @@ func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat,
 
 // ChangePitchbendSample changes a sample's speed. A pitchbend of 0 or less is ignored.
 func (s *System) ChangePitchbendSample(handle sample.Handle, pitchbend int) {
-	now := s.samples.Clock.Replay()
+	now := s.samples.Clock.NowIfReplaying()
 	s.command(&s.sfxLog, "ChangePitchbendSample", func() { s.samples.SetPitchbend(now, handle, pitchbend) }, slog.Any("sample", handle), slog.Int("pitchbend", pitchbend))
 }
 
 // ChangeVolumePanSample changes a sample's volume and pan.
 func (s *System) ChangeVolumePanSample(handle sample.Handle, volume, pan int) {
-	now := s.samples.Clock.Replay()
+	now := s.samples.Clock.NowIfReplaying()
 	s.command(&s.sfxLog, "ChangeVolumePanSample", func() { s.samples.SetVolumePan(now, handle, volume, pan) }, slog.Any("sample", handle), slog.Int("volume", volume), slog.Int("pan", pan))
 }
 
 // StopOneSample stops a sample.
 func (s *System) StopOneSample(handle sample.Handle) {
-	now := s.samples.Clock.Replay()
+	now := s.samples.Clock.NowIfReplaying()
 	s.command(&s.sfxLog, "StopOneSample", func() { s.samples.Stop(now, handle) }, slog.Any("sample", handle))
 }
 
@@ -90,13 +92,13 @@ func (s *System) StopSamples() {
 // PauseSamples holds all samples still, including those that start meanwhile. Pauses are counted:
 // the samples go on when each has been undone by [System.ResumeSamples].
 func (s *System) PauseSamples() {
-	now := s.samples.Clock.Replay()
+	now := s.samples.Clock.NowIfReplaying()
 	s.command(&s.sfxLog, "PauseSamples", func() { s.samples.Pause(now) })
 }
 
 // ResumeSamples undoes one PauseSamples, if there is one.
 func (s *System) ResumeSamples() {
-	now := s.samples.Clock.Replay()
+	now := s.samples.Clock.NowIfReplaying()
 	s.command(&s.sfxLog, "ResumeSamples", func() { s.samples.Resume(now) })
 }
 
@@ -109,7 +111,7 @@ func (s *System) IsSamplePlaying(handle sample.Handle) bool { return s.SampleSta
 // SampleStartTime returns the game clock at a sample's start, 1 if that was 0, or 0 if
 // the sample is not playing. It is what IsSamplePlaying returns in C.
 func (s *System) SampleStartTime(handle sample.Handle) uint32 {
-	return s.samples.StartTime(s.samples.Clock.Replay(), handle)
+	return s.samples.StartTime(s.samples.Clock.NowIfReplaying(), handle)
 }
 
 // SetMasterVolumeSample scales all samples. It does not affect music or cutscenes.
@@ -148,10 +150,14 @@ func (s *System) FadeInSamples(delay int) (gone int) {
 	return min(fade.Elapsed, delay)
 }
 
+// pollFade does the work of FadeOutSamples and FadeInSamples.
 func (s *System) pollFade(name string, out bool, delay int) sampleplayer.Progress {
 	fade := s.samples.Fader.Poll(out, delay)
-	if s.recorder != nil && fade.Unsettled {
-		s.recordPoll(name, delay, fade)
+	if fade.HasEffect {
+		s.betweenChunks(func() {
+			s.samples.Fader.Apply()
+			s.recordPoll(name, delay, fade)
+		})
 	}
 	if fade.Started {
 		s.sfxLog.command(name, slog.Int("delay", delay))
@@ -178,4 +184,6 @@ func (s *System) SetGameClock(millis func() uint32, simulated func() bool) {
 func (s *System) GameClock() uint32 { return s.samples.Clock.Now().Millis }
 
 // SampleStatus returns a snapshot of the samples. Taking one changes nothing that is heard.
-func (s *System) SampleStatus() sample.Status { return s.samples.Status(s.samples.Clock.Replay()) }
+func (s *System) SampleStatus() sample.Status {
+	return s.samples.Status(s.samples.Clock.NowIfReplaying())
+}

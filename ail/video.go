@@ -36,17 +36,28 @@ func (s *System) StartVideoAudio(rate, channels int, is16Bit bool) error {
 // PushVideoAudio copies data to the end of the soundtrack, and never waits for it to play. The data may end in
 // the middle of a frame. With no soundtrack it is ignored. It fails only with [videoaudio.ErrQueueFull].
 func (s *System) PushVideoAudio(data []byte) error {
-	// A push is not made between two chunks, because the audio thread would have to wait for a long copy.
-	err := s.video.Push(data)
-	if s.recorder != nil {
-		s.recordPush(data, err)
+	// A copy of this many bytes, six seconds of CD sound, is too short to hold up the audio thread.
+	const quickSize = 1 << 20
+	var err error
+	size := slog.Int("size", len(data))
+	recorded := append([]slog.Attr{size}, s.recorder.StorePush(data)...)
+	push := func() {
+		err = s.video.Push(data)
+		s.recorder.Call("PushVideoAudio", recorded...)
 	}
+	if len(data) <= quickSize {
+		s.betweenChunks(push)
+	} else {
+		push()
+		s.recorder.Flush()
+	}
+
 	if err != nil {
-		s.sfxLog.fault("PushVideoAudio", err, slog.Int("size", len(data)))
-		return err
+		s.sfxLog.fault("PushVideoAudio", err, size)
+	} else {
+		s.sfxLog.command("PushVideoAudio", size)
 	}
-	s.sfxLog.command("PushVideoAudio", slog.Int("size", len(data)))
-	return nil
+	return err
 }
 
 // ResumeVideoAudio lets the soundtrack play. If it runs dry there is silence until the next push, and nothing is lost.

@@ -60,11 +60,11 @@ func (s *Sound) Ahead() int {
 type Feed struct {
 	buffer *mixer.Buffer
 	rate   int
-	ahead  int
+	ahead  int     // See [Sound.Ahead].
 	worker *worker // It is nil if the feed has no goroutine.
 
 	stopped  atomic.Bool // No more is to be read: the source has ended, or Stop was called.
-	released atomic.Bool
+	released atomic.Bool // Sound.Release has been called.
 
 	// reading guards sound. It is only ever tried, never waited for, because a read may stall.
 	reading sync.Mutex
@@ -90,6 +90,7 @@ func (f *Feed) fill(frames int, report func(*Sound, error)) {
 	f.releaseIfStopped()
 }
 
+// wants reports whether the feed is running and has fewer than this many frames buffered.
 func (f *Feed) wants(frames int) bool { return !f.stopped.Load() && f.buffer.Len() < frames }
 
 // step reads once from the source into the buffer. After an error, the sound ends with what is buffered.

@@ -20,11 +20,11 @@ type Feeder struct {
 
 	// feeds is replaced whole, so that the audio thread reads it without a lock.
 	feeds atomic.Pointer[[]*Feed]
-	// adding is held to replace feeds.
+	// adding guards the replacing of feeds.
 	adding sync.Mutex
 
 	decoding atomic.Int32 // The number of goroutines that are decoding now.
-	spareEnd time.Time    // See addSpareTime. Only Prepare uses it.
+	spareEnd time.Time    // When the spare time runs out: see addSpareTime. Only Prepare uses it.
 }
 
 // A worker is the goroutine of a slow source.
@@ -91,7 +91,7 @@ func (fr *Feeder) Prepare(frames int) {
 	}
 	for _, f := range *fr.feeds.Load() {
 		switch {
-		case !f.wants(f.ahead / 2):
+		case !f.wants(f.ahead / 2): // It has enough, or it has stopped.
 		case fr.offline:
 			f.fill(f.ahead, reportNow)
 		case f.worker == nil:
@@ -106,7 +106,7 @@ func (fr *Feeder) Prepare(frames int) {
 // addSpareTime keeps track of how far rendering has run ahead of real time. A sound card takes frames no
 // faster than it plays them, and so never builds up any spare time. The reader of backend/pull may take
 // seconds of sound at once, faster than a goroutine decodes them, and can then afford to wait for it.
-// A quarter of each chunk's length counts as spare, up to a second.
+// Each chunk adds a quarter of its length to the spare time, up to a second, and real time uses it up.
 func (fr *Feeder) addSpareTime(frames int) {
 	now := time.Now()
 	spare := max(fr.spareEnd.Sub(now), 0) + mixer.Duration(int64(frames), mixer.Rate)/4
@@ -117,7 +117,8 @@ func (fr *Feeder) addSpareTime(frames int) {
 func (fr *Feeder) awaitFrames(f *Feed) {
 	// This is more than the spare time from the largest block that a sound card asks for at its default latency.
 	const reserve = 20 * time.Millisecond
-	for f.wants(f.rate/20 + mixer.FilterReach) {
+	nearlyDry := f.rate/20 + mixer.FilterReach
+	for f.wants(nearlyDry) {
 		spare := time.Until(fr.spareEnd) - reserve
 		if spare <= 0 {
 			return

@@ -24,7 +24,7 @@ type folder struct {
 
 	script  *os.File // It is nil until the first write, and after close.
 	length  int64    // The length of the script without its trailer.
-	trailer []byte
+	trailer []byte   // The last lines of the file. See [script].
 }
 
 func newFolder(path string, maxSize int64) *folder {
@@ -45,7 +45,8 @@ func (f *folder) create() error {
 		if err := os.MkdirAll(f.path, 0o777); err != nil {
 			return err
 		}
-		// Making the sounds folder claims the place, even against another process that starts at the same time.
+		// A script means that the place is taken. Otherwise, making the sounds folder it,
+		// even against another process that starts at the same time.
 		err := fs.ErrExist
 		if _, statErr := os.Lstat(f.scriptPath()); statErr != nil {
 			err = os.Mkdir(filepath.Join(f.path, soundsDir), 0o777)
@@ -64,17 +65,19 @@ func (f *folder) create() error {
 
 // reserve counts bytes that are about to be written, and fails if they would pass the limit.
 func (f *folder) reserve(bytes int) error {
-	if f.size.Add(int64(bytes)) > f.maxSize {
+	size := f.size.Add(int64(bytes))
+	if size > f.maxSize {
 		return fmt.Errorf("it has reached its limit of %d MiB", f.maxSize>>20)
 	}
 	return nil
 }
 
-// writeScript appends lines to the script, and replaces its trailer. A new trailer is never shorter than
-// the old one less the lines, so nothing of the old one is left.
+// writeScript writes lines and a new trailer over the script's old trailer. Together they are never
+// shorter than the old trailer, so nothing of that is left.
 func (f *folder) writeScript(lines, trailer []byte) (err error) {
 	if f.script == nil {
-		if f.script, err = os.OpenFile(f.scriptPath(), os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
+		f.script, err = os.OpenFile(f.scriptPath(), os.O_WRONLY|os.O_CREATE, 0o666)
+		if err != nil {
 			return err
 		}
 	}
@@ -120,5 +123,3 @@ func (s *soundFile) Write(data []byte) (n int, err error) {
 	s.err = err
 	return n, err
 }
-
-func (s *soundFile) Close() error { return s.file.Close() }

@@ -50,10 +50,10 @@ type Recorder struct {
 	mu       sync.Mutex
 	script   script
 	sounds   sounds
-	failure  error // Why the recording has ended. After that nothing more is queued.
-	reported bool
-	flushing bool // A goroutine is writing the queue.
-	timer    *time.Timer
+	failure  error       // Why the recording has ended. After that nothing more is queued.
+	reported bool        // Config.Ended has been told of failure.
+	flushing bool        // A goroutine is writing the queue.
+	timer    *time.Timer // It calls Flush at the next heartbeat.
 
 	// writing guards folder. It is held while a batch is taken from the queue and written, which keeps batches in order.
 	writing sync.Mutex
@@ -70,21 +70,31 @@ func New(config Config) *Recorder {
 
 // Call adds a call to the script, at the present frame.
 func (r *Recorder) Call(name string, args ...slog.Attr) {
-	r.queue(func() { r.script.add(r.config.Frame(), callLine(name, args)) })
+	r.enqueue(func() { r.script.add(r.config.Frame(), callLine(name, args)) })
+}
+
+// CallClose adds the call Close, unless there has been no call at all, or none since the last Close.
+// A System that is closed without having been used therefore leaves no recording.
+func (r *Recorder) CallClose() {
+	r.enqueue(func() {
+		if line := callLine("Close", nil); r.script.last != "" && r.script.last != line {
+			r.script.add(r.config.Frame(), line)
+		}
+	})
 }
 
 // Poll adds a call that is made several times in a row, and joins it to the last line if that is the same call.
 func (r *Recorder) Poll(times int, name string, args ...slog.Attr) {
-	r.queue(func() { r.script.addPolls(r.config.Frame(), callLine(name, args), times) })
+	r.enqueue(func() { r.script.addPolls(r.config.Frame(), callLine(name, args), times) })
 }
 
 // Note adds a comment, for what has no effect on the mix but helps a reader, such as a fault.
 func (r *Recorder) Note(event string, args ...slog.Attr) {
-	r.queue(func() { r.script.add(r.config.Frame(), noteLine(event, args)) })
+	r.enqueue(func() { r.script.add(r.config.Frame(), noteLine(event, args)) })
 }
 
-// queue calls add with mu held, unless the recording has ended.
-func (r *Recorder) queue(add func()) {
+// enqueue calls add, which adds to the script or the sounds, with mu held. Once the recording has ended it does nothing.
+func (r *Recorder) enqueue(add func()) {
 	if r == nil {
 		return
 	}
@@ -131,10 +141,10 @@ func (r *Recorder) endFlush() (more bool) {
 	if r.flushing || !r.config.Running() {
 		return r.flushing
 	}
-	if r.timer == nil {
-		r.timer = time.AfterFunc(heartbeat, r.Flush)
+	if r.timer != nil {
+		r.timer.Stop()
 	}
-	r.timer.Reset(heartbeat)
+	r.timer = time.AfterFunc(heartbeat, r.Flush)
 	return false
 }
 
@@ -148,7 +158,8 @@ type batch struct {
 func (r *Recorder) write() {
 	r.writing.Lock()
 	existed := r.folder.created
-	if b, ok := r.take(); ok {
+	b, ok := r.take()
+	if ok {
 		r.fail(r.writeBatch(b))
 	}
 	created := r.folder.created && !existed
@@ -160,6 +171,7 @@ func (r *Recorder) write() {
 	r.reportFailure()
 }
 
+// take empties the queue, if there is anything new to write.
 func (r *Recorder) take() (b batch, ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -182,34 +194,24 @@ func (r *Recorder) writeBatch(b batch) error {
 		if err != nil {
 			return err
 		}
-		if f.music {
+		if f.music && !r.config.Offline {
 			// Music may be tens of megabytes on a slow disc, and the lines must not wait for that.
-			r.inBackground(func() { r.fail(r.copyMusic(out, f)) })
-			continue
-		}
-		_, err = f.content.WriteTo(out)
-		if err := errors.Join(err, out.Close()); err != nil {
+			r.copies.Go(func() { r.fail(r.copySound(out, f)) })
+		} else if err := r.copySound(out, f); err != nil {
 			return err
 		}
 	}
 	return r.folder.writeScript(b.lines, b.trailer)
 }
 
-func (r *Recorder) inBackground(work func()) {
-	if r.config.Offline {
-		work()
-	} else {
-		r.copies.Go(work)
-	}
-}
-
-// copyMusic fails only if the copy cannot be written. Music that cannot be read to its end was not heard to its end either.
-func (r *Recorder) copyMusic(out *soundFile, f file) error {
+// copySound writes a sound to out, and closes that. Only an error in writing is a failure:
+// music that cannot be read to its end was not heard to its end either.
+func (r *Recorder) copySound(out *soundFile, f file) error {
 	_, err := f.content.WriteTo(out)
 	if err != nil && out.err == nil {
 		r.Note("the copy of the music is incomplete", slog.String("sound", f.name), slog.Any("error", err))
 	}
-	return errors.Join(out.err, out.Close())
+	return errors.Join(out.err, out.file.Close())
 }
 
 // fail ends the recording if err is not nil.

@@ -50,7 +50,8 @@ func (r *testRecorder) play(data []byte) {
 func wantScript(t *testing.T, folder, want string) {
 	t.Helper()
 	got, err := os.ReadFile(filepath.Join(folder, scriptName))
-	if want = "recording version=1 resampler=linear\n# A test.\n" + want; err != nil || string(got) != want {
+	want = "recording version=1 resampler=linear\n# A test.\n" + want
+	if err != nil || string(got) != want {
 		t.Errorf("the script is\n%s\nwith the error %v, want\n%s", got, err, want)
 	}
 }

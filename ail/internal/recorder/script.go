@@ -22,12 +22,10 @@ const (
 // grow, and then the present time. That keeps both from adding a line each time that they change.
 type script struct {
 	lines []byte
-	frame int64 // The frame of the last line.
+	frame int64  // The frame of the last line.
+	last  string // The last line, or "" if there is only the header.
+	polls int    // If the last line is a poll, how often it has been made. It is then in the trailer, and not yet in lines.
 
-	poll      string // The last line, if that is a poll and is therefore not in lines yet.
-	pollCount int
-
-	begun        bool  // A line has been added since the header.
 	changed      bool  // A line has been added since the last take.
 	trailerFrame int64 // The time in the last trailer.
 }
@@ -37,30 +35,29 @@ func newScript(resampler, about string) script {
 }
 
 func (s *script) add(frame int64, line string) {
-	s.startLine(frame)
+	s.startLine(frame, line)
 	s.lines = append(append(s.lines, line...), '\n')
 }
 
 func (s *script) addPolls(frame int64, line string, times int) {
-	if line != s.poll || frame != s.frame {
-		s.startLine(frame)
+	if line != s.last || frame != s.frame {
+		s.startLine(frame, line)
 	}
-	s.poll, s.changed = line, true
-	s.pollCount += times
+	s.polls += times
+	s.changed = true
 }
 
-// startLine finishes the last poll, and moves the script's time on to frame.
-func (s *script) startLine(frame int64) {
+// startLine finishes the last poll, moves the script's time on to frame, and makes line the last line.
+func (s *script) startLine(frame int64, line string) {
 	s.lines = s.appendTrailer(s.lines, frame)
-	s.frame, s.poll, s.pollCount = frame, "", 0
-	s.begun, s.changed = true, true
+	s.frame, s.last, s.polls, s.changed = frame, line, 0, true
 }
 
 func (s *script) appendTrailer(text []byte, frame int64) []byte {
-	if s.pollCount == 1 {
-		text = fmt.Appendf(text, "%s\n", s.poll)
-	} else if s.pollCount > 1 {
-		text = fmt.Appendf(text, "%s times=%d\n", s.poll, s.pollCount)
+	if s.polls == 1 {
+		text = fmt.Appendf(text, "%s\n", s.last)
+	} else if s.polls > 1 {
+		text = fmt.Appendf(text, "%s times=%d\n", s.last, s.polls)
 	}
 	if frame > s.frame {
 		// A frame lasts 23 µs, so a time in whole microseconds names exactly one.
@@ -71,7 +68,9 @@ func (s *script) appendTrailer(text []byte, frame int64) []byte {
 }
 
 // hasNews reports whether a take at this frame would change the file.
-func (s *script) hasNews(frame int64) bool { return s.changed || s.begun && frame > s.trailerFrame }
+func (s *script) hasNews(frame int64) bool {
+	return s.changed || s.last != "" && frame > s.trailerFrame
+}
 
 // take returns the finished lines, and the trailer for this frame.
 func (s *script) take(frame int64) (lines, trailer []byte) {

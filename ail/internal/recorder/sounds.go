@@ -11,6 +11,7 @@ import (
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/internal/core"
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/ail/videoaudio"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 type file struct {
 	name    string // It is relative to the script.
 	content io.WriterTo
-	music   bool
+	music   bool // Content is read from the game's own files, which may take long, and not from memory.
 }
 
 // A fingerprint tells two byte slices apart without keeping them.
@@ -44,8 +45,8 @@ type sounds struct {
 	pushes          map[fingerprint]int64 // The offset of each push in the file of soundtracks.
 	soundtracksSize int64
 
-	queued      []file
-	queuedBytes int
+	queued      []file // The files that have not been written yet.
+	queuedBytes int    // How much memory they hold.
 }
 
 // A sheetKey stands for the cue sheet of the stored music with that name.
@@ -72,11 +73,11 @@ func (r *Recorder) StoreSample(files [][]byte) slog.Attr {
 	names := make([]string, len(files))
 	for i, data := range files {
 		key, isNew := fingerprintOf(data), false
-		r.queue(func() { names[i], isNew = r.sounds.names[key], r.sounds.names[key] == "" })
+		r.enqueue(func() { names[i], isNew = r.sounds.names[key], r.sounds.names[key] == "" })
 		if isNew {
 			// The copy is made between the two steps, so that the lock is not held for that long.
 			extension, content := extensionOf(data), bytes.NewReader(core.Clone(data))
-			r.queue(func() { names[i] = r.sounds.store(key, extension, file{content: content}, len(data)) })
+			r.enqueue(func() { names[i] = r.sounds.store(key, extension, file{content: content}, len(data)) })
 		}
 	}
 	return slog.String(soundKey, strings.Join(names, ","))
@@ -95,7 +96,7 @@ func extensionOf(data []byte) string {
 // sheet which has the music as track 2, because PlayCD plays nothing but tracks.
 func (r *Recorder) StoreMusic(content install.Content, isTrack bool) slog.Attr {
 	var name string
-	r.queue(func() {
+	r.enqueue(func() {
 		name = r.sounds.store(content.Key, content.Ext, file{content: content, music: true}, 0)
 		if isTrack {
 			sheet := fmt.Sprintf("FILE \"%s\" WAVE\n  TRACK 02 AUDIO\n    INDEX 01 00:00:00\n", strings.TrimPrefix(name, soundsDir+"/"))
@@ -106,12 +107,13 @@ func (r *Recorder) StoreMusic(content install.Content, isTrack bool) slog.Attr {
 }
 
 // StorePush stores a push of cutscene sound, and returns the arguments that say where it is.
+// A push that is too large for any soundtrack is dropped whatever it holds, so it is not stored.
 func (r *Recorder) StorePush(data []byte) (args []slog.Attr) {
-	if r == nil {
+	if r == nil || len(data) > videoaudio.MaxQueued {
 		return nil
 	}
 	key, content := fingerprintOf(data), bytes.NewReader(core.Clone(data))
-	r.queue(func() {
+	r.enqueue(func() {
 		s := &r.sounds
 		if _, isStored := s.pushes[key]; !isStored {
 			s.pushes[key] = s.soundtracksSize

@@ -43,18 +43,20 @@ func (c *Clock) Now() Time {
 	return Time{Replaying: host.simulated(), Millis: host.millis()}
 }
 
-// Replay is Now for calls to which the time matters only in a replay. Outside one it saves reading the clock, and returns the zero Time.
-func (c *Clock) Replay() Time {
+// NowIfReplaying reads the clock in a replay, and otherwise returns the zero Time.
+// Most calls need the time only in a replay, and this spares them a call to the host.
+func (c *Clock) NowIfReplaying() Time {
 	if host := c.host.Load(); host.simulated() {
 		return Time{Replaying: true, Millis: host.millis()}
 	}
 	return Time{}
 }
 
-// never is longer than any time that the 32-bit game clock can tell.
+// never is the length of a sample that does not end. It is longer than any time that the 32-bit game clock can tell.
 const never = math.MaxUint32 + 1
 
 // replayLength returns how many milliseconds a sample lasts in a replay, rounded to the nearest.
+// That is frames × repeat × 1000 × 4096 / (rate × pitchbend), whose product needs 128 bits.
 // It uses integers only, because the engine leaves the FPU rounding toward zero.
 func replayLength(frames int64, repeat, rate, pitchbend int) int64 {
 	divisor := uint64(rate) * uint64(pitchbend)

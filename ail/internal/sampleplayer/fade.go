@@ -23,20 +23,28 @@ type Fader struct {
 	from    float32 // The level at which it began.
 	began   time.Duration
 	length  time.Duration
-	settled bool // The mixer has been told that it is over.
+	running bool       // No poll has found it over yet.
+	change  *busChange // What Apply must tell the mixer, or nil.
 
 	lastPoll   time.Duration // The clock at the last poll.
 	stillPolls int           // How many polls in a row have seen the clock at lastPoll.
 	pollTime   time.Duration // The time that offline polls have added to the clock.
 }
 
+// A busChange holds the arguments of [mixer.Bus.Fade].
+type busChange struct {
+	from, to float32
+	frames   int64
+}
+
 // Progress is the answer to a poll.
 type Progress struct {
 	Started         bool // This poll started the fade.
 	Elapsed, Length int  // In milliseconds.
-	// Unsettled means that the poll may have changed the mix, or what the next poll does. That is so up to
-	// and including the first poll that finds the fade over.
-	Unsettled bool
+	// HasEffect means that the poll changes the mix, or what the next poll does. The caller must then call
+	// [Fader.Apply]. On a device that is so for two polls: the one that starts a fade, and the first that finds it over.
+	// Offline it is also so for all those in between.
+	HasEffect bool
 }
 
 // Poll starts a fade out or in that lasts delay milliseconds, unless the last fade went the same way.
@@ -60,28 +68,40 @@ func (f *Fader) poll(out bool, delay int) (progress Progress, spinning bool) {
 		f.lastPoll, f.stillPolls = now, 0
 	}
 
-	running, skipped := f.elapsed(now) < f.length, false
-	progress.Started = out != f.out || delay == 0 && running
-	if progress.Started {
+	unfinished := f.elapsed(now) < f.length
+	started := out != f.out || delay == 0 && unfinished
+	// Offline, a poll with nothing rendered since the last one counts as 1 ms, which lets the engine's loop end.
+	addsTime := !started && unfinished && f.core.Offline && f.stillPolls > 0
+	if started {
 		f.from = f.level(now)
-		f.out, f.began, f.settled = out, now+f.pollTime, false
+		f.out, f.began, f.running = out, now+f.pollTime, true
 		f.length = time.Duration(min(delay, math.MaxInt32)) * time.Millisecond
-	} else if running && f.core.Offline && f.stillPolls > 0 {
-		// Nothing has been rendered since the last poll. Counting 1 ms lets the engine's loop end.
+	} else if addsTime {
 		f.pollTime += time.Millisecond
-		skipped = true
 	}
 
 	elapsed := f.elapsed(now)
 	over := elapsed == f.length
-	progress.Unsettled = !f.settled
-	if !f.settled && (progress.Started || skipped || over) {
-		f.settled = over
-		framesLeft := (f.length - elapsed).Microseconds() * mixer.Rate / 1e6
-		f.core.Mixer.Samples.Fade(f.level(now), f.target(), framesLeft)
+	progress = Progress{
+		Started: started, Elapsed: int(elapsed.Milliseconds()), Length: int(f.length.Milliseconds()),
+		HasEffect: f.running && (started || over || f.core.Offline),
 	}
-	progress.Elapsed, progress.Length = int(elapsed.Milliseconds()), int(f.length.Milliseconds())
+	if f.running && (started || over || addsTime) {
+		f.running = !over
+		f.change = &busChange{f.level(now), f.target(), (f.length - elapsed).Microseconds() * mixer.Rate / 1e6}
+	}
 	return progress, !over && !f.core.Offline && f.stillPolls >= spinPolls
+}
+
+// Apply tells the mixer what the polls have changed. It is a step of its own so that a recording
+// can keep rendering out for this step alone, and not for each of the engine's millions of polls.
+func (f *Fader) Apply() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.change != nil {
+		f.core.Mixer.Samples.Fade(f.change.from, f.change.to, f.change.frames)
+		f.change = nil
+	}
 }
 
 // elapsed returns how much of the last fade has passed. The caller holds mu, as for target and level.

@@ -58,7 +58,6 @@ func (p *Player) Load(request Request) (*Playback, error) {
 		source.release()
 		return nil, err
 	}
-	storedFrames := source.storedFrames
 	s.feed = p.core.Feeder.Start(sound, buffer)
 	s.voice = p.bus.NewVoice(buffer)
 
@@ -67,7 +66,7 @@ func (p *Player) Load(request Request) (*Playback, error) {
 	}
 	s.setPitchbend(request.Pitchbend)
 	s.setVolumePan(request.Volume, request.Pan)
-	s.replayLength = replayLength(storedFrames, s.repeat, s.rate, s.pitchbend)
+	s.replayLength = replayLength(source.storedFrames, s.repeat, s.rate, s.pitchbend)
 	return s, nil
 }
 

@@ -28,17 +28,19 @@ type Player struct {
 	inverse    bool
 	pauses     int  // The number of Pause calls that have not been undone.
 	unfocused  bool // The window has no focus, which holds the samples whatever pauses says.
-	focusPause int  // It is 1 while the loss of focus shows in the pause count, and otherwise 0.
+	// focusPause is what the loss of focus adds to the pause count that the game sees. It is 1 at first,
+	// and 0 once StopAll or a Resume has taken it away.
+	focusPause int
 }
 
-// New returns a Player with no samples. It calls clockMattered, with its lock held, each time that the
-// game clock starts or ends a replay, or ends a sample. Those are the readings that a recording needs.
-func New(c *core.Core, clockMattered func(Time)) *Player {
+// New returns a Player with no samples. It calls recordClock, with its lock held, for each reading of the game
+// clock that starts a replay, ends one, or ends a sample. Those are the readings that a recording needs.
+func New(c *core.Core, recordClock func(Time)) *Player {
 	p := &Player{
-		Clock: Clock{core: c}, Fader: Fader{core: c, settled: true}, core: c, bus: c.Mixer.Samples, memory: newFileMemory(),
+		Clock: Clock{core: c}, Fader: Fader{core: c}, core: c, bus: c.Mixer.Samples, memory: newFileMemory(),
 		priorities: map[uint16]sample.Priority{}, master: sample.MaxVolume,
 	}
-	p.voices.clockMattered = clockMattered
+	p.voices.recordClock = recordClock
 	p.Clock.Set(nil, nil)
 	return p
 }
@@ -50,28 +52,23 @@ type Started struct {
 }
 
 // Start gives a loaded sample a voice, or a place among the waiting loops. A failure disturbs no voice.
-func (p *Player) Start(now Time, s *Playback) (started Started, err error) {
+func (p *Player) Start(now Time, s *Playback) (Started, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.voices.update(now)
-	priority, isSet := p.priorities[uint16(s.user)]
-	if !isSet {
-		priority = defaultPriority(uint16(s.user), s.repeat == sample.Forever)
-	}
-	s.priority, s.startTime = priority, now.Millis
+	s.priority, s.startTime = p.priorityOf(uint16(s.user), s.repeat == sample.Forever), now.Millis
 
-	switch {
-	case !p.core.DriverOpen.Load():
-		err = core.ErrNoDriver
-	case !p.voices.admit(s):
-		err = sample.ErrNoVoice
-	default:
-		// A sample that lasts 0 ms in a replay ends here, so that no later getter can change what is heard.
-		p.voices.expire(now)
-		return s.Started, nil
+	err := core.ErrNoDriver
+	if p.core.DriverOpen.Load() {
+		err = p.voices.admit(s)
 	}
-	s.stop()
-	return Started{Handle: sample.NoHandle}, err
+	if err != nil {
+		s.stop()
+		return Started{Handle: sample.NoHandle}, err
+	}
+	// A sample that lasts 0 ms in a replay ends here, so that no later getter can change what is heard.
+	p.voices.expire(now)
+	return s.Started, nil
 }
 
 // SetPriority sets the priority of later plays of a user number.
@@ -81,7 +78,11 @@ func (p *Player) SetPriority(user uint32, priority sample.Priority) {
 	p.priorities[uint16(user)] = min(max(priority, sample.Flavour), sample.Critical)
 }
 
-func defaultPriority(user uint16, endless bool) sample.Priority {
+// priorityOf returns the priority that the game has set for a user number, or else its default. The caller holds mu.
+func (p *Player) priorityOf(user uint16, endless bool) sample.Priority {
+	if priority, isSet := p.priorities[user]; isSet {
+		return priority
+	}
 	switch user {
 	case sample.Dialogue,
 		110, 111, 112, 113, 114, 115, // the previews of the voices
@@ -98,26 +99,29 @@ func defaultPriority(user uint16, endless bool) sample.Priority {
 	return sample.Effect
 }
 
+// AnyWaiting reports whether a loop waits for a voice. It takes no lock.
+func (p *Player) AnyWaiting() bool { return p.voices.anyWaiting.Load() }
+
 // Prepare gives voices that have come free to waiting loops, so that those need no call from the game.
 // The audio thread calls it before each chunk, and it returns how many of the chunk's frames may be mixed.
 // It acts at every 256th frame of the output, which keeps the result independent of the size of the chunks.
 func (p *Player) Prepare(frames int) int {
 	const interval = 256
-	if !p.voices.anyWaiting.Load() {
+	if !p.AnyWaiting() {
 		return frames
 	}
-	past := int(p.core.Mixer.Rendered() % interval)
-	if past == 0 && p.core.Offline {
-		now := p.Clock.Replay()
+	intoInterval := int(p.core.Mixer.Rendered() % interval)
+	if intoInterval == 0 && p.core.Offline {
+		now := p.Clock.NowIfReplaying()
 		p.mu.Lock()
 		p.voices.update(now)
 		p.mu.Unlock()
-	} else if past == 0 && p.mu.TryLock() {
+	} else if intoInterval == 0 && p.mu.TryLock() {
 		// The audio thread may neither wait for the lock nor call the host. If the lock is taken, it tries again soon.
 		p.voices.startWaiting()
 		p.mu.Unlock()
 	}
-	return min(frames, interval-past)
+	return min(frames, interval-intoInterval)
 }
 
 // SetPitchbend changes a sample's speed, unless pitchbend is 0 or less.
@@ -184,9 +188,9 @@ func (p *Player) Resume(now Time) {
 func (p *Player) SetFocus(focused bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.unfocused, p.focusPause = !focused, 1
-	if focused {
-		p.focusPause = 0
+	p.unfocused, p.focusPause = !focused, 0
+	if p.unfocused {
+		p.focusPause = 1
 	}
 	p.applyHold()
 }

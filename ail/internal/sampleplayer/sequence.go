@@ -12,7 +12,7 @@ import (
 type sequence struct {
 	rate, channels int
 	frames         int64 // The length of all the parts.
-	storedFrames   int64 // The same, before any fact chunk trims it.
+	storedFrames   int64 // The same, with the padding of the last ADPCM block. Replays go by this length.
 	costly         bool  // A part has a codec that is too slow for the audio thread.
 
 	memory   *fileMemory
@@ -54,13 +54,16 @@ func openSequence(files [][]byte, memory *fileMemory) (*sequence, error) {
 	return s, nil
 }
 
+// add appends a copy of file as the next part.
 func (s *sequence) add(file []byte) (err error) {
 	s.parts = append(s.parts, part{file: s.memory.copyOf(file)})
 	p := &s.parts[len(s.parts)-1]
-	if p.source, err = sound.OpenBytes(*p.file); err != nil {
+	p.source, err = sound.OpenBytes(*p.file)
+	if err != nil {
 		return err
 	}
-	if p.frames, err = p.source.Length(); err != nil {
+	p.frames, err = p.source.Length()
+	if err != nil {
 		return err
 	}
 	info := p.source.Info()

@@ -1,6 +1,7 @@
 package sampleplayer
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -9,18 +10,18 @@ import (
 
 // voices decides which samples sound. The Player's lock guards it.
 //
-// A sample has two ends: the frame at which the mixer finishes it, and the time at which the game clock of
-// a replay passes it. Which of them counts depends on whether a replay is running when the game asks.
-// So a sample stays in its slot after either end, until the slot is needed.
+// A sample normally ends when the mixer has played its last frame. In a replay it ends at a time on the game
+// clock instead. A replay may begin or end at any moment, so a sample stays in its slot after either
+// of those ends, until the slot is needed.
 type voices struct {
 	slots [sample.MaxVoices]*Playback
 	// waiting has the endless loops that have no voice: the highest priority first, and then the longest waiting.
 	waiting    []*Playback
 	anyWaiting atomic.Bool // It lets the audio thread skip the lock while no loop waits.
 
-	clockMattered func(Time) // See New.
+	recordClock func(Time) // See New.
 
-	replaying bool   // What the host last said.
+	replaying bool   // The host last said that its clock is simulated.
 	sequence  uint8  // The sequence number of the last handle.
 	plays     uint64 // The number of samples that have started.
 	steals    int
@@ -36,10 +37,10 @@ func (v *voices) update(now Time) {
 	v.startWaiting()
 }
 
-// expire ends the samples whose time is over in a replay. It ends them in the order in which their times ran
-// out, so that which waiting loop gets which slot does not depend on how often the game asks.
+// expire ends the samples whose time is over in a replay. It ends them one by one, in the order in which their
+// times ran out, so that a waiting loop gets the same slot however often the game reads the clock.
 func (v *voices) expire(now Time) {
-	mattered := v.replaying != now.Replaying
+	changed := v.replaying != now.Replaying
 	v.replaying = now.Replaying
 	for now.Replaying {
 		v.startWaiting()
@@ -56,10 +57,10 @@ func (v *voices) expire(now Time) {
 		if earliest == nil {
 			break
 		}
-		earliest.expired, mattered = true, true
+		earliest.expired, changed = true, true
 	}
-	if mattered {
-		v.clockMattered(now)
+	if changed {
+		v.recordClock(now)
 	}
 }
 
@@ -92,8 +93,8 @@ func (v *voices) put(slot int, s *Playback) {
 	s.voice.Play()
 }
 
-// admit gives s a voice or a place among the waiting loops, and then its handle. It returns false if s gets neither.
-func (v *voices) admit(s *Playback) bool {
+// admit gives s a voice or a place among the waiting loops, and then its handle. It returns sample.ErrNoVoice if s gets neither.
+func (v *voices) admit(s *Playback) error {
 	slot := v.freeSlot()
 	if slot < 0 {
 		slot = v.steal(s)
@@ -104,29 +105,25 @@ func (v *voices) admit(s *Playback) bool {
 	case v.mayWait(s):
 		v.addWaiting(s)
 	default:
-		return false
+		return sample.ErrNoVoice
 	}
 	v.plays++
 	v.sequence = v.sequence%255 + 1
 	s.order = v.plays
 	s.Handle = sample.Handle(v.sequence)<<24 | sample.Handle(uint16(s.user))<<8 | sample.Handle(slot)
-	return true
+	return nil
 }
 
 // steal chooses the oldest sample of the lowest priority, and returns its slot for the new sample.
 // It returns sample.WaitingSlot if even that sample has a higher priority than the new one.
 func (v *voices) steal(newcomer *Playback) int {
-	slot := 0
-	for i, s := range v.slots {
-		weakest := v.slots[slot]
-		if s.priority < weakest.priority || s.priority == weakest.priority && s.order < weakest.order {
-			slot = i
-		}
-	}
-	victim := v.slots[slot]
+	victim := slices.MinFunc(v.slots[:], func(a, b *Playback) int {
+		return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.order, b.order))
+	})
 	if victim.priority > newcomer.priority {
 		return sample.WaitingSlot
 	}
+	slot := slices.Index(v.slots[:], victim)
 	if v.mayWait(victim) {
 		victim.voice.Pause()
 		v.slots[slot] = nil
@@ -165,6 +162,7 @@ func (v *voices) find(handle sample.Handle) *Playback {
 	return nil
 }
 
+// stop stops the sample that a handle or user number means, if there is one.
 func (v *voices) stop(handle sample.Handle) {
 	found := v.find(handle)
 	found.stop()

@@ -15,7 +15,7 @@ type soundtrack struct {
 	queue     *mixer.Queue
 	voice     *mixer.Voice
 	playing   bool
-	position  time.Duration // The last answer of Player.Position, which never goes back.
+	position  time.Duration // The last position that Player.Status gave. The next one is never before it.
 
 	partial []byte // The first bytes of a frame that the last push ended in.
 	skip    int    // How many bytes are still to come of a frame whose start was dropped.
