@@ -8,11 +8,16 @@ import (
 	"github.com/goail/goail/backend/driver"
 )
 
-const frameSize = 4 * driver.Channels
+const (
+	frameSize = 4 * driver.Channels
+
+	// chunkFrames is the most that is pulled and handed to SDL at a time.
+	chunkFrames = 1024
+)
 
 // streams maps the number that SDL hands to the callbacks to the open stream. C may not hold a Go pointer.
 var streams = struct {
-	sync.Mutex // never held during a call to SDL
+	sync.Mutex // This guards byID. It is never held during a call to SDL.
 	byID       map[uintptr]*stream
 }{byID: map[uintptr]*stream{}}
 
@@ -34,7 +39,7 @@ func streamByID(id uintptr) *stream {
 	return streams.byID[id]
 }
 
-// onDemand is an SDL_AudioStreamCallback. It runs on SDL's audio thread.
+// onDemand is an SDL_AudioStreamCallback, which SDL calls on its audio thread when it needs size more bytes.
 func onDemand(id, handle uintptr, size int32) {
 	s := streamByID(id)
 	if s == nil {
@@ -48,12 +53,12 @@ func onDemand(id, handle uintptr, size int32) {
 	}
 }
 
-// onDestroy is an SDL_CleanupPropertyCallback. For a stream that is still registered it means that the host is inside
-// SDL_Quit, which frees every stream. Taking calls holds that up until any call of ours has returned.
+// onDestroy is an SDL_CleanupPropertyCallback. If the stream is still registered, the host is inside SDL_Quit, which
+// frees every stream. Taking the lock of shared makes SDL_Quit wait until any call of ours to SDL has returned.
 func onDestroy(id uintptr) {
 	if s := streamByID(id); s != nil {
-		calls.Lock()
-		defer calls.Unlock()
+		shared.Lock()
+		defer shared.Unlock()
 		s.handle, s.quitAt = 0, time.Now()
 	}
 }

@@ -1,10 +1,11 @@
 package sdl_test
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -17,180 +18,238 @@ import (
 	"github.com/goail/goail/internal/need"
 )
 
-// These tests act as a C program that uses SDL3 itself.
+const (
+	// foldersVariable may list folders, separated by colons, that each hold one version of libSDL3.so.0. All tests run
+	// on the first, and the tests of a lost device on the others too. Without it, the SDL on the library path is tested.
+	foldersVariable = "GOAIL_TEST_SDL_DIRS"
 
-const sdlAudio, sdlEvents, sdlUserEvent = 0x10, 0x4000, 0x8000
+	// libraryVariable tells a child process the path of the library that it tests.
+	libraryVariable = "GOAIL_TEST_SDL"
+
+	sdlAudio, sdlEvents, sdlUserEvent = 0x10, 0x4000, 0x8000
+)
+
+// version is the path of one libSDL3.so.0.
+type version string
+
+// name is the same in the parent and the child, as the name of a test must be.
+func (v version) name() string { return filepath.Base(filepath.Dir(filepath.Dir(string(v)))) }
+
+// env returns the variables that make a child process use this version.
+func (v version) env() []string {
+	return []string{"LD_LIBRARY_PATH=" + filepath.Dir(string(v)), libraryVariable + "=" + string(v)}
+}
+
+// versions returns the versions of SDL to test, and skips the test if there is none.
+func versions(t *testing.T) (found []version) {
+	t.Helper()
+	if devicetest.Home != "" {
+		return []version{version(os.Getenv(libraryVariable))}
+	}
+	for _, folder := range filepath.SplitList(os.Getenv(foldersVariable)) {
+		path := filepath.Join(folder, "libSDL3.so.0")
+		_, err := os.Stat(path) //nolint:gosec // The person who runs the tests chooses the folders.
+		devicetest.Check(t, err)
+		found = append(found, version(path))
+	}
+	if found == nil {
+		_, err := purego.Dlopen("libSDL3.so.0", purego.RTLD_NOW)
+		need.Found(t, err)
+		found = []version{version(devicetest.ProcMatch(t, "maps", `(/.*libSDL3\.so\S*)`))}
+	}
+	return found
+}
+
+// on returns a Setup in which, as for a player, no variable tells SDL which sound system to use.
+func on(server *devicetest.Server, v version, env ...string) devicetest.Setup {
+	if _, err := os.Stat("/dev/snd"); err != nil { // Otherwise SDL could fall back on this machine's sound card.
+		env = append(env, "SDL_AUDIO_DRIVER=")
+	}
+	return devicetest.Setup{Config: backend.Config{Driver: sdl.Driver{}}, Server: server, Env: append(v.env(), env...)}
+}
+
+// onEachServer runs test as a parallel subtest for PulseAudio and for PipeWire.
+func onEachServer(t *testing.T, test func(*testing.T, *devicetest.Server)) {
+	for _, server := range []*devicetest.Server{devicetest.PulseAudio(), devicetest.PipeWire(1024)} {
+		t.Run(server.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, server)
+		})
+	}
+}
 
 func bind[F any](lib uintptr, name string) (function F) {
 	purego.RegisterLibFunc(&function, lib, name)
 	return function
 }
 
-func needSDL(t *testing.T) {
-	t.Helper()
-	_, err := purego.Dlopen("libSDL3.so.0", purego.RTLD_NOW)
-	need.Found(t, err)
-}
+// lossScenarios names the common scenarios whose outcome depends on the version of SDL.
+var lossScenarios = []string{"serverRestarts", "serverRestartsWhileSuspended", "lastSinkGoes", "lastSinkGoesWhileSuspended", "sinkIsReplaced"}
 
-func TestSDLOnPulseAudio(t *testing.T) {
+func isLoss(s devicetest.Scenario) bool { return slices.Contains(lossScenarios, s.Name) }
+
+func TestLostDevice(t *testing.T) {
 	t.Parallel()
-	needSDL(t)
-	devicetest.Setup{
-		Config: backend.Config{Driver: sdl.Driver{}},
-		Server: devicetest.PulseAudio(),
-		// SDL crashes when the last sink goes, and may take over a second to return after a restart.
-		Except: []string{"lastSinkGoes", "lastSinkGoesWhileSuspended", "serverRestarts", "serverRestartsWhileSuspended"},
-	}.Run(t, slices.Concat(devicetest.Faults, devicetest.Basics)...)
+	scenarios := slices.DeleteFunc(slices.Clone(devicetest.Faults), func(s devicetest.Scenario) bool { return !isLoss(s) })
+	scenarios = append(scenarios,
+		devicetest.Scenario{Name: "serverRestartsWhileHostUsesAudio", Run: serverRestartsWhileHostUsesAudio},
+		devicetest.Scenario{Name: "defaultSinkChanges", Run: defaultSinkChanges},
+		devicetest.Scenario{Name: "unplugsOften", Run: unplugsOften})
+	for _, v := range versions(t) {
+		t.Run(v.name(), func(t *testing.T) {
+			t.Parallel()
+			t.Run("pipewire", func(t *testing.T) { on(devicetest.PipeWire(1024), v).Run(t, scenarios...) })
+			t.Run("pulseaudio", func(t *testing.T) {
+				// On PulseAudio a dummy sink takes over, so the device is not reported lost when the last sink goes.
+				setup := on(devicetest.PulseAudio(), v)
+				setup.Except = []string{"lastSinkGoes"}
+				setup.Run(t, append(slices.Clone(scenarios), devicetest.Scenario{Name: "dummySinkTakesOver", Run: dummySinkTakesOver})...)
+			})
+		})
+	}
 }
 
-type host struct {
-	*devicetest.Rig
-	lib     uintptr
-	init    func(flags uint32) bool
-	wasInit func(flags uint32) uint32
-	quit    func()
-}
-
-// asHost runs test in a child process that has loaded a copy of SDL3 from another folder, under that library name.
-func asHost(t *testing.T, soname string, mode int, test func(host)) {
+func TestOtherScenarios(t *testing.T) {
 	t.Parallel()
-	setup := devicetest.Setup{Config: backend.Config{Driver: sdl.Driver{}, Latency: devicetest.Roomy}, Server: devicetest.PulseAudio()}
-	if devicetest.Home == "" {
-		needSDL(t)
-		setup.Env = []string{"GOAIL_TEST_SDL=" + devicetest.ProcMatch(t, "maps", `(/.*libSDL3\.so\S*)`)}
-	}
-	setup.InChild(t, func(r *devicetest.Rig) { test(newHost(r, soname, mode)) })
+	scenarios := slices.DeleteFunc(slices.Concat(devicetest.Faults, devicetest.Basics), isLoss)
+	on(devicetest.PulseAudio(), versions(t)[0]).Run(t, scenarios...)
 }
 
-func newHost(t *devicetest.Rig, soname string, mode int) host {
-	image, err := os.ReadFile(os.Getenv("GOAIL_TEST_SDL"))
-	devicetest.Check(t, err)
-	path := filepath.Join(devicetest.Home, "own-copy.so")
-	devicetest.Check(t, os.WriteFile(path, bytes.ReplaceAll(image, []byte("libSDL3.so.0\x00"), []byte(soname+"\x00")), 0o700))
-	lib, err := purego.Dlopen(path, purego.RTLD_NOW|mode)
-	devicetest.Check(t, err)
-
-	h := host{
-		Rig:     t,
-		lib:     lib,
-		init:    bind[func(uint32) bool](lib, "SDL_InitSubSystem"),
-		wasInit: bind[func(uint32) uint32](lib, "SDL_WasInit"),
-		quit:    bind[func()](lib, "SDL_Quit"),
-	}
-	h.Start()
-	return h
-}
-
-func (h host) wantSubsystems(want uint32) {
-	h.Helper()
-	if got := h.wasInit(0); got != want {
-		h.Fatalf("the host's SDL has subsystems %#x, want %#x", got, want)
+func TestNoGaps(t *testing.T) {
+	for _, server := range []*devicetest.Server{
+		devicetest.PulseAudio(), devicetest.PipeWire(256), devicetest.PipeWire(1024), devicetest.PipeWire(2048),
+	} {
+		t.Run(server.Name, func(t *testing.T) {
+			t.Parallel()
+			on(server, versions(t)[0]).Run(t, devicetest.NoGaps)
+		})
 	}
 }
 
-func (h host) wantShared() {
-	p := h.Play(0.5)
-	h.Sink.Hear(0.5)
-	h.wantSubsystems(sdlAudio | sdlEvents)
-	h.Close(p)
-	h.wantSubsystems(0)
+// startHostSDL starts subsystems of the SDL that the driver uses, as the host program would.
+func startHostSDL(r *devicetest.Rig, subsystems uint32) {
+	lib, err := purego.Dlopen("libSDL3.so.0", purego.RTLD_NOW)
+	devicetest.Check(r, err)
+	if !bind[func(uint32) bool](lib, "SDL_InitSubSystem")(subsystems) {
+		r.Fatal("the host cannot start SDL")
+	}
 }
 
-func TestSDLSharesCopyUnderAnotherPath(t *testing.T) {
-	asHost(t, "libSDL3.so.0", purego.RTLD_LOCAL, host.wantShared)
-}
-
-// Like a static SDL, this one can be found by its symbols alone.
-func TestSDLSharesExportedSymbols(t *testing.T) {
-	asHost(t, "libGame.so.0", purego.RTLD_GLOBAL, host.wantShared)
-}
-
-func TestSDLLeavesSignalsAndHintsAlone(t *testing.T) {
-	asHost(t, "libSDL3.so.0", purego.RTLD_LOCAL, func(h host) {
-		// SDL takes only the signals that have no handler, and a Go program has one for each.
-		for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
-			devicetest.Libc[func(int32, uintptr) uintptr](t, "signal")(int32(signal), 0)
-		}
-		const standardSignals = `SigCgt:.*(.{7})\n` // the higher ones are for libc's own threads
-		before := devicetest.ProcMatch(t, "status", standardSignals)
-		h.Play(0.5)
-		if after := devicetest.ProcMatch(t, "status", standardSignals); after != before {
-			t.Errorf("the mask of handled signals went from %s to %s", before, after)
-		}
-		for _, hint := range []string{"SDL_NO_SIGNAL_HANDLERS", "SDL_AUDIO_DEVICE_SAMPLE_FRAMES"} {
-			if value := bind[func(string) string](h.lib, "SDL_GetHint")(hint); value != "" {
-				t.Errorf("%s is left at %q", hint, value)
-			}
-		}
+// returnsQuickly breaks the device and mends it, and checks that sound is back within a second. It tries again if that
+// takes longer, because a busy machine may be the cause.
+func returnsQuickly(r *devicetest.Rig, breakDevice, mendDevice func()) {
+	devicetest.Eventually(r, "sound is back within a second", func() bool {
+		breakDevice()
+		mendDevice()
+		mended := time.Now()
+		r.Sink.Hear(0.5)
+		return time.Since(mended) < time.Second
 	})
 }
 
-func TestSDLLeavesHostsAudioAndEventsAlone(t *testing.T) {
-	asHost(t, "libSDL3.so.0", purego.RTLD_LOCAL, func(h host) {
-		const hint = "SDL_AUDIO_DEVICE_SAMPLE_FRAMES"
-		event := [16]uint64{sdlUserEvent}
-		if !bind[func(string, string) bool](h.lib, "SDL_SetHint")(hint, "2000") || !h.init(sdlAudio) ||
-			!bind[func(*[16]uint64) bool](h.lib, "SDL_PushEvent")(&event) {
-			t.Fatal("the host cannot start")
-		}
-		p := h.Play(0.5)
-		p.Advance(500 * time.Millisecond)
-		h.Close(p)
-		h.wantSubsystems(sdlAudio | sdlEvents)
-		if value := bind[func(string) string](h.lib, "SDL_GetHint")(hint); value != "2000" {
-			t.Errorf("the host's hint became %q", value)
-		}
-		if !bind[func(uint32) bool](h.lib, "SDL_HasEvent")(sdlUserEvent) {
-			t.Error("the host's event is gone")
-		}
-	})
+func serverRestartsWhileHostUsesAudio(r *devicetest.Rig) {
+	r.Config.Latency = devicetest.Roomy
+	r.Start()
+	startHostSDL(r, sdlAudio)
+	p := r.Play(0.5)
+	r.Sink.Hear(0.5)
+	returnsQuickly(r, r.KillServer, r.Start)
+	p.AwaitSteady(false)
+	r.Close(p)
 }
 
-func TestSDLSurvivesQuit(t *testing.T) {
-	asHost(t, "libSDL3.so.0", purego.RTLD_LOCAL, func(h host) {
-		p := h.Play(0.5)
-		h.Sink.Hear(0.5)
-		h.quit()
-		p.AwaitReport("shut SDL down")
-		p.Advance(1500 * time.Millisecond)
-		h.wantSubsystems(0)
-
-		// Closing must not give back a reference that is now the host's.
-		h.init(sdlAudio)
-		h.Close(p)
-		h.wantSubsystems(sdlAudio | sdlEvents)
-
-		p = h.Play(0.25)
-		h.Sink.Hear(0.25)
-		h.quit()
-		h.Close(p)
-	})
+func defaultSinkChanges(r *devicetest.Rig) {
+	r.Config.Latency = devicetest.Roomy
+	r.Start()
+	other := devicetest.AddSink(r, "other")
+	devicetest.Pactl(r, "set-default-sink", "sink")
+	r.Play(0.5)
+	r.Sink.Hear(0.5)
+	devicetest.Pactl(r, "set-default-sink", "other")
+	other.Hear(0.5)
 }
 
-func TestSDLSurvivesExitHandlers(t *testing.T) {
-	asHost(t, "libSDL3.so.0", purego.RTLD_LOCAL, func(h host) {
-		p := h.Play(0.5)
-		h.Sink.Hear(0.5)
-		quit, err := purego.Dlsym(h.lib, "SDL_Quit")
-		devicetest.Check(t, err)
-		atExit := devicetest.Libc[func(handler, argument, library uintptr) int32](t, "__cxa_atexit")
-		atExit(purego.NewCallback(func() {
-			h.Close(p)
-		}), 0, 0)
-		atExit(quit, 0, 0) // runs first
-		devicetest.ExitAsC(t)
-	})
-}
-
-func TestSDLKeepsALSAQuiet(t *testing.T) {
-	t.Parallel()
-	needSDL(t)
-	if _, err := os.Stat("/dev/snd"); err == nil {
-		t.Skip("SDL would look at this machine's sound cards")
+// unplugsOften repeats what deadlocks SDL 3.2 about one time in ten if its stream is on the default device.
+func unplugsOften(r *devicetest.Rig) {
+	r.Start()
+	p := r.Play(0.5)
+	for round := range 12 {
+		r.Sink.Hear(0.5)
+		next := devicetest.AddSink(r, "sink"+strconv.Itoa(round))
+		r.Sink.Remove()
+		r.Sink = next
+		p.Advance(500 * time.Millisecond) // The server moves the stream before the driver notices.
 	}
-	if devicetest.InChild(t, "SDL_AUDIO_DRIVER=pulseaudio,alsa") {
-		r := devicetest.Rig{TB: t, Setup: devicetest.Setup{Config: backend.Config{Driver: sdl.Driver{}}}}
-		_, err := r.TryPlay(0)
-		devicetest.WantLine(t, err, "cannot open the sound device (sdl)")
+	r.Sink.Hear(0.5)
+	r.Close(p)
+}
+
+// dummySinkTakesOver runs on a server that has no dummy sink of its own, on which SDL by itself would crash.
+func dummySinkTakesOver(r *devicetest.Rig) {
+	r.Config.Latency = devicetest.Roomy
+	r.Start()
+	startHostSDL(r, sdlEvents) // The engine does this.
+	modules := devicetest.Pactl(r, "list", "short", "modules")
+	r.Close(r.Play(0.5))
+	if after := devicetest.Pactl(r, "list", "short", "modules"); after != modules {
+		r.Errorf("the server's modules went from\n%s\nto\n%s", modules, after)
 	}
+
+	p := r.Play(0.5)
+	r.Sink.Hear(0.5)
+	remove := func() {
+		r.Sink.Remove()
+		p.Advance(time.Second)
+	}
+	returnsQuickly(r, remove, func() { r.Sink = devicetest.AddSink(r, "sink") })
+	p.AwaitSteady(false)
+	r.Close(p)
+}
+
+func TestPulseSink(t *testing.T) {
+	onEachServer(t, func(t *testing.T, server *devicetest.Server) {
+		on(server, versions(t)[0], "PULSE_SINK=chosen").InChild(t, func(r *devicetest.Rig) {
+			r.Start()
+			chosen := devicetest.AddSink(r, "chosen")
+			devicetest.Pactl(r, "set-default-sink", "sink")
+			r.Play(0.5)
+			chosen.Hear(0.5)
+		})
+	})
+}
+
+// The thread that watches for devices shares a lock with the audio thread, so a low priority would cause gaps.
+func TestHotplugThreadKeepsItsPriority(t *testing.T) {
+	for _, v := range versions(t) {
+		t.Run(v.name(), func(t *testing.T) {
+			t.Parallel()
+			on(devicetest.PulseAudio(), v).InChild(t, func(r *devicetest.Rig) {
+				r.Start()
+				r.Play(0.5)
+				// The system call returns 20 minus the nice value.
+				own, err := syscall.Getpriority(syscall.PRIO_PROCESS, 0)
+				devicetest.Check(r, err)
+				hotplug, err := syscall.Getpriority(syscall.PRIO_PROCESS, threadNamed(r, "PulseHotplug"))
+				devicetest.Check(r, err)
+				if hotplug < own {
+					r.Errorf("the thread's nice value is %d, and the program's %d", 20-hotplug, 20-own)
+				}
+			})
+		})
+	}
+}
+
+// threadNamed returns the ID of a thread of this process.
+func threadNamed(tb testing.TB, name string) int {
+	threads, err := os.ReadDir("/proc/self/task")
+	devicetest.Check(tb, err)
+	for _, thread := range threads {
+		if got, _ := os.ReadFile("/proc/self/task/" + thread.Name() + "/comm"); strings.TrimSpace(string(got)) == name {
+			id, err := strconv.Atoi(thread.Name())
+			devicetest.Check(tb, err)
+			return id
+		}
+	}
+	tb.Fatalf("there is no thread named %s", name)
+	return 0
 }

@@ -36,7 +36,7 @@ func loadNamed(names []string) (*library, error) {
 }
 
 func find(names []string) (uintptr, error) {
-	runtime.LockOSThread() // the loader keeps its errors by thread
+	runtime.LockOSThread() // The loader keeps a separate error message for each thread.
 	defer runtime.UnlockOSThread()
 	if _, err := lookUp(process(), markerSymbol); err == nil {
 		return process(), nil

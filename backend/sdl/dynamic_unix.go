@@ -24,7 +24,7 @@ func libraryNames() []string {
 // process returns the handle for the symbols that the process has already.
 func process() uintptr { return purego.RTLD_DEFAULT }
 
-// openLibrary keeps the symbols to itself, since they would clash with those of a host that uses SDL2.
+// openLibrary does not make the symbols global, because they would clash with those of a host that uses SDL2.
 func openLibrary(name string) (uintptr, error) {
 	return purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
 }

@@ -13,7 +13,7 @@ func libraryNames() []string { return []string{"SDL3.dll"} }
 // process returns the handle for the symbols that the executable exports.
 func process() uintptr {
 	var executable windows.Handle
-	_ = windows.GetModuleHandleEx(0, nil, &executable) // cannot fail without a name
+	_ = windows.GetModuleHandleEx(0, nil, &executable) // This cannot fail when no name is given.
 	return uintptr(executable)
 }
 

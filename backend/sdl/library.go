@@ -8,17 +8,22 @@ import (
 	"unsafe"
 )
 
-// From SDL3's headers.
+// These values are from SDL3's headers.
 const (
 	initAudio       = 0x10
 	defaultPlayback = 0xFFFFFFFF
 	formatFloat32LE = 0x8120
 
+	version3_2_14 = 3_002_014
+	version3_4_0  = 3_004_000
+
 	hintDriver       = "SDL_AUDIO_DRIVER"
 	hintSampleFrames = "SDL_AUDIO_DEVICE_SAMPLE_FRAMES"
+	hintThreadPolicy = "SDL_THREAD_PRIORITY_POLICY"
 	hintNoSignals    = "SDL_NO_SIGNAL_HANDLERS"
 )
 
+// audioSpec is an SDL_AudioSpec.
 type audioSpec struct {
 	_                      structs.HostLayout
 	format, channels, rate int32
@@ -30,6 +35,7 @@ type audioSpec struct {
 // To add a function, add a field here and its name at the same place in glue/functions.c. It may take up to maxArguments
 // arguments. These and its result are integers, booleans, pointers or strings, but not floating-point numbers.
 type library struct {
+	version       func() int32            `sdl:"SDL_GetVersion"`
 	initSubSystem func(flags uint32) bool `sdl:"SDL_InitSubSystem"`
 	quitSubSystem func(flags uint32)      `sdl:"SDL_QuitSubSystem"`
 	getError      func() string           `sdl:"SDL_GetError"`
@@ -44,6 +50,8 @@ type library struct {
 	playbackDevices func(count *int32) *uint32                               `sdl:"SDL_GetAudioPlaybackDevices"`
 	deviceName      func(device uint32) string                               `sdl:"SDL_GetAudioDeviceName"`
 	deviceFormat    func(device uint32, spec *audioSpec, frames *int32) bool `sdl:"SDL_GetAudioDeviceFormat"`
+	openDevice      func(device uint32, spec *audioSpec) uint32              `sdl:"SDL_OpenAudioDevice"`
+	closeDevice     func(device uint32)                                      `sdl:"SDL_CloseAudioDevice"`
 	pauseDevice     func(device uint32) bool                                 `sdl:"SDL_PauseAudioDevice"`
 	resumeDevice    func(device uint32) bool                                 `sdl:"SDL_ResumeAudioDevice"`
 
@@ -91,19 +99,4 @@ func (l *library) suggest(hint, value string) (restore func()) {
 	}
 	l.setHint(hint, value)
 	return func() { l.resetHint(hint) }
-}
-
-// connected reports whether the device is among those that SDL knows to work.
-func (l *library) connected(device uint32) bool {
-	var count int32
-	devices := l.playbackDevices(&count)
-	defer l.free(devices)
-	// A stream's device is a logical one, and its name is all that ties it to the physical one.
-	name := l.deviceName(device)
-	for _, physical := range unsafe.Slice(devices, count) {
-		if l.deviceName(physical) == name {
-			return true
-		}
-	}
-	return false
 }

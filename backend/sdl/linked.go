@@ -93,5 +93,5 @@ func goailOnDemand(id, handle C.uintptr_t, size, _ C.int) {
 //export goailOnDestroy
 func goailOnDestroy(id, _ C.uintptr_t) { onDestroy(uintptr(id)) }
 
-// quietALSA does nothing: ALSA's messages are the business of the host, which owns this SDL.
+// quietALSA does nothing, because silencing ALSA needs purego.
 func quietALSA() (restore func()) { return func() {} }

@@ -6,6 +6,7 @@ typedef void (*function)(void);
 
 /* These are in the order of the fields of the type library in ../library.go, which a test checks. */
 static const function functions[] = {
+    (function)SDL_GetVersion,
     (function)SDL_InitSubSystem,
     (function)SDL_QuitSubSystem,
     (function)SDL_GetError,
@@ -18,6 +19,8 @@ static const function functions[] = {
     (function)SDL_GetAudioPlaybackDevices,
     (function)SDL_GetAudioDeviceName,
     (function)SDL_GetAudioDeviceFormat,
+    (function)SDL_OpenAudioDevice,
+    (function)SDL_CloseAudioDevice,
     (function)SDL_PauseAudioDevice,
     (function)SDL_ResumeAudioDevice,
     (function)SDL_OpenAudioDeviceStream,
