@@ -29,7 +29,7 @@ func newSource(in *format.Input, decoder format.Decoder) (Source, error) {
 	}
 	switch {
 	case errors.Is(s.err, io.EOF):
-		return nil, format.ErrNoFrames
+		return nil, format.Malformed("it holds no frames")
 	case s.err != nil:
 		return nil, s.err
 	}

@@ -23,7 +23,6 @@ var (
 	ErrUnsupported = errors.New("unsupported sound")
 	ErrTooLarge    = errors.New("sound too large")
 	ErrMP3         = Unsupported("it is MP3; convert it with: ffmpeg -i NAME.mp3 -vn NAME.flac")
-	ErrNoFrames    = Malformed("it holds no frames")
 )
 
 // Malformed returns an ErrMalformed with a cause, formatted as by fmt.Sprintf.
