@@ -160,7 +160,7 @@ func (s *Session) copyToTempFile(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = s.library.Export(s.ctx, name, file)
+	_, err = s.library.Export(s.ctx, name, file, math.MaxInt64)
 	if err := errors.Join(err, file.Close()); err != nil {
 		return "", err
 	}

@@ -47,9 +47,10 @@ func (r *replayState) handleFor(recorded sample.Handle) sample.Handle {
 // isCutOff reports whether a step may be the line that the recorder was writing when the power failed.
 // Some file systems then fill the rest of the file with zeros.
 func (r *replayState) isCutOff(step *lang.Step) bool {
-	first, _, _ := strings.Cut(step.UnendedLine, " ")
-	isRecordersLine := first != "" && (strings.HasPrefix("call", first) || strings.HasPrefix("at", first))
-	return r.isRecording && (isRecordersLine || strings.HasSuffix(step.UnendedLine, "\x00"))
+	line := step.UnendedLine
+	firstWord, _, _ := strings.Cut(line, " ")
+	beginsLike := func(command string) bool { return firstWord != "" && strings.HasPrefix(command, firstWord) }
+	return r.isRecording && (beginsLike("call") || beginsLike("at") || strings.HasSuffix(line, "\x00"))
 }
 
 // checkStored checks that the files of the argument "sound" exist. It does not open them: a crash may have cut one short.

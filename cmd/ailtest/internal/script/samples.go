@@ -1,6 +1,7 @@
 package script
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/hq"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
@@ -115,10 +117,11 @@ func (s *Session) sampleParam() lang.Param {
 
 // load reads a sound, and gives it a user number if the game has none for it.
 func (s *Session) load(name string) (loadedSound, error) {
-	if sound, ok := s.samples.loaded[name]; ok {
-		return sound, nil
+	if loaded, ok := s.samples.loaded[name]; ok {
+		return loaded, nil
 	}
-	data, user, err := s.library.Load(s.ctx, name)
+	var file bytes.Buffer
+	user, err := s.library.Export(s.ctx, name, &file, sound.MaxSampleSize)
 	if err != nil {
 		return loadedSound{}, err
 	}
@@ -129,17 +132,17 @@ func (s *Session) load(name string) (loadedSound, error) {
 		}
 		user = given[key]
 	}
-	s.samples.loaded[name] = loadedSound{data, user}
+	s.samples.loaded[name] = loadedSound{file.Bytes(), user}
 	return s.samples.loaded[name], nil
 }
 
 func (s *Session) playSample(a lang.Args) error {
 	name := a.Text("sound")
-	sound, err := s.load(name)
+	loaded, err := s.load(name)
 	if err != nil {
 		return err
 	}
-	e := hq.Effect{Number: sound.user, Pitch: a.Int("pitch"), Spread: a.Int("spread"), Repeat: a.Int("repeat"), Volume: a.Int("volume")}
+	e := hq.Effect{Number: loaded.user, Pitch: a.Int("pitch"), Spread: a.Int("spread"), Repeat: a.Int("repeat"), Volume: a.Int("volume")}
 	if a.Has("user") {
 		e.Number = a.Int("user")
 	}
@@ -149,7 +152,7 @@ func (s *Session) playSample(a lang.Args) error {
 	handle := sample.NoHandle
 	if !s.skips(a["unless"], user) {
 		_, isNumber := effectNumber(name)
-		handle, err = s.startSample(sound.data, e, a.Int("pan"), isNumber && !a.Has("user"))
+		handle, err = s.startSample(loaded.data, e, a.Int("pan"), isNumber && !a.Has("user"))
 	}
 	if err == nil && handle == sample.NoHandle {
 		s.answer("skipped")

@@ -146,35 +146,17 @@ func (s *Sound) each(use func(pcm []int16) error) error {
 
 // Export writes the sound that name means as one file, and returns its user number. A sound that
 // is already one file is copied without being checked, so that the library under test judges it.
-// Any other sound is written as a PCM WAV file.
-func (l *Library) Export(ctx context.Context, name string, w io.Writer) (user int, err error) {
-	return l.export(ctx, name, w, func(int64) error { return nil })
-}
-
-// Load is like Export, but returns the file. It refuses one that is too large for a sample.
-func (l *Library) Load(ctx context.Context, name string) (data []byte, user int, err error) {
-	var file bytes.Buffer
-	user, err = l.export(ctx, name, &file, func(size int64) error {
-		if size > sound.MaxSampleSize {
-			return fmt.Errorf("%s: %w: the limit for a sample is %d MiB", name, sound.ErrTooLarge, sound.MaxSampleSize>>20)
-		}
-		file.Grow(int(size) + bytes.MinRead)
-		return nil
-	})
-	return file.Bytes(), user, err
-}
-
-// export does the work of Export and Load. Before it writes, it calls reserve with the size of the data,
-// and stops if that returns an error.
-func (l *Library) export(ctx context.Context, name string, w io.Writer, reserve func(size int64) error) (user int, err error) {
+// Any other sound is written as a PCM WAV file. A sound of more than limit bytes is refused.
+func (l *Library) Export(ctx context.Context, name string, w io.Writer, limit int64) (user int, err error) {
 	s, err := l.find(name)
 	if err != nil {
 		return 0, err
 	}
 	defer s.Close()
+	tooLarge := fmt.Errorf("%s: %w: the limit is %d MiB", name, sound.ErrTooLarge, limit>>20)
 	if len(s.files) == 1 {
-		if err := reserve(s.files[0].Size()); err != nil {
-			return 0, err
+		if s.files[0].Size() > limit {
+			return 0, tooLarge
 		}
 		_, err = io.Copy(w, s.files[0])
 		return s.User, err
@@ -182,8 +164,8 @@ func (l *Library) export(ctx context.Context, name string, w io.Writer, reserve 
 	if err := s.readHeaders(); err != nil {
 		return 0, PathError(s.Origin, err)
 	}
-	if err := reserve(s.Frames * int64(2*s.Info().Channels)); err != nil {
-		return 0, err
+	if s.Frames*int64(2*s.Info().Channels) > limit {
+		return 0, tooLarge
 	}
 	return s.User, s.Audio().Watch(func(int64) error { return ctx.Err() }).WritePCM(w)
 }
