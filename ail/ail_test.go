@@ -159,7 +159,15 @@ func TestCloseReleasesEverythingAndMayBeUndone(t *testing.T) {
 
 // This test is for the race detector, and runs in real time.
 func TestSeveralCallersBesideALiveBackend(t *testing.T) {
-	snd := live(t)
+	t.Run("plain", func(t *testing.T) { callAtRandom(t, live(t)) })
+	t.Run("recording", func(t *testing.T) {
+		folder := t.TempDir()
+		callAtRandom(t, live(t, func(config *ail.Config) { config.Record = folder }))
+	})
+}
+
+// callAtRandom makes every kind of call from four goroutines at once.
+func callAtRandom(t *testing.T, snd *fixture) {
 	effect, ogg := constant(0.3, 500), readOgg(t)
 	music := snd.addFile("a.wav", constant(0.3, 2*ail.SampleRate))
 	calls := []func(n int){

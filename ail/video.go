@@ -85,7 +85,8 @@ func (s *System) GetVolumeVideoAudio() int { return s.video.Volume() }
 
 // VideoAudioPosition returns how much of the soundtrack has been heard, for a video player to time its
 // pictures by. It allows for the device's latency, stands still while the soundtrack is paused or has run dry,
-// and never goes back. It is 0 with no soundtrack. The engine has no such call.
+// and never goes back. With backend/pull it cannot allow for the reader's buffer.
+// It is 0 with no soundtrack. The engine has no such call.
 func (s *System) VideoAudioPosition() time.Duration { return s.VideoStatus().Position }
 
 // VideoStatus returns a snapshot of the soundtrack.

@@ -30,12 +30,13 @@ type Core struct {
 	// player's lock. A player checks it under that same lock, so no sound can start and outlive Close.
 	DriverOpen atomic.Bool
 
-	began time.Time
+	began       time.Time
+	returnTimer *time.Timer // See ReturnMemory.
 }
 
 // New returns a Core whose driver is not open.
 func New(resampler mixer.Resampler, offline bool) *Core {
-	return &Core{Mixer: mixer.New(resampler), Feeder: feed.NewFeeder(offline), Offline: offline, began: time.Now()}
+	return &Core{Mixer: mixer.New(resampler), Feeder: feed.NewFeeder(offline), Offline: offline, began: time.Now(), returnTimer: newReturnTimer()}
 }
 
 // Now returns the time since the start. Offline, that is the length of the sound rendered so far.

@@ -41,11 +41,13 @@ func NewFeeder(offline bool) *Feeder {
 	return fr
 }
 
-// Start begins to fill buffer, which must hold [Sound.Ahead] frames. It decodes the first frames
-// before it returns, so that a voice on the buffer is heard in the very next chunk.
+// Start begins to fill buffer, which must hold [Sound.Ahead] frames. A voice on the buffer is heard in the very
+// next chunk: Start decodes the first frames of a slow source itself, and leaves those of any other to Prepare.
 func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
 	f := &Feed{buffer: buffer, rate: sound.Rate, ahead: sound.Ahead(), sound: sound}
-	f.fill(max(sound.minimum(), sound.Rate/10), reportNow)
+	if sound.Slow {
+		f.fill(max(sound.minimum(), sound.Rate/10), reportNow)
+	}
 	if f.stopped.Load() {
 		return f
 	}

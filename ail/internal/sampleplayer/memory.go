@@ -1,18 +1,9 @@
 package sampleplayer
 
 import (
-	"runtime/debug"
 	"sync/atomic"
-	"time"
 
 	"github.com/goail/goail/ail/internal/core"
-)
-
-const (
-	// maxReusedSize is the largest copy that is kept for reuse. It is above the largest sound that the game ships.
-	maxReusedSize = 1 << 20
-	// returnDelay lets several large samples stop before one garbage collection frees them all.
-	returnDelay = time.Second
 )
 
 // A fileMemory holds the copies that PlaySample makes of the caller's files.
@@ -20,18 +11,12 @@ const (
 // Fresh memory costs page faults and garbage collections, which take many times as long as the copy,
 // so the copies of ended samples are reused. It takes no lock, because samples also end on the audio thread.
 type fileMemory struct {
-	spare    [8]atomic.Pointer[[]byte]
-	next     atomic.Uint32 // It counts recycled copies, to fill the places of spare in turn.
-	giveBack *time.Timer
+	core  *core.Core
+	spare [8]atomic.Pointer[[]byte]
+	next  atomic.Uint32 // It counts recycled copies, to fill the places of spare in turn.
 }
 
-func newFileMemory() *fileMemory {
-	m := &fileMemory{giveBack: time.AfterFunc(time.Hour, debug.FreeOSMemory)}
-	m.giveBack.Stop()
-	return m
-}
-
-// copyOf returns a copy of file.
+// copyOf returns a copy of file. It reuses a spare copy if that is large enough, and at most twice the size.
 func (m *fileMemory) copyOf(file []byte) *[]byte {
 	for i := range m.spare {
 		spare := m.spare[i].Swap(nil)
@@ -44,11 +29,10 @@ func (m *fileMemory) copyOf(file []byte) *[]byte {
 	return new(core.Clone(file))
 }
 
-// recycle takes back a copy that is no longer read. A large one goes back to the operating system
-// soon: a game makes little garbage, so the next collection might otherwise be minutes away.
+// recycle takes back a copy that is no longer read. A large one is not kept.
 func (m *fileMemory) recycle(file *[]byte) {
-	if cap(*file) > maxReusedSize {
-		m.giveBack.Reset(returnDelay)
+	if cap(*file) > core.LargeSize {
+		m.core.ReturnMemory()
 		return
 	}
 	m.spare[m.next.Add(1)%uint32(len(m.spare))].Store(file)

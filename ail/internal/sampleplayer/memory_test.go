@@ -6,10 +6,13 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/goail/goail/ail/internal/core"
+	"github.com/goail/goail/mixer"
 )
 
 func TestACopyOfASimilarSizeIsReused(t *testing.T) {
-	m := newFileMemory()
+	m := &fileMemory{core: core.New(mixer.BandLimited, true)}
 	first := m.copyOf(bytes.Repeat([]byte{1}, 1000))
 	m.recycle(first)
 	if small := m.copyOf([]byte{2}); small == first {
@@ -31,13 +34,13 @@ func TestOnlyALargeCopyForcesACollection(t *testing.T) {
 		return count[0].Value.Uint64()
 	}
 	synctest.Test(t, func(t *testing.T) {
-		m := newFileMemory()
-		for size, want := range map[int]uint64{maxReusedSize: 0, maxReusedSize + 1: 1} {
+		m := &fileMemory{core: core.New(mixer.BandLimited, true)}
+		for size, want := range map[int]uint64{core.LargeSize: 0, core.LargeSize + 1: 1} {
 			before := forced()
 			for range 3 {
 				m.recycle(m.copyOf(make([]byte, size)))
 			}
-			time.Sleep(2 * returnDelay)
+			time.Sleep(2 * core.ReturnDelay)
 			synctest.Wait()
 			if got := forced() - before; got != want {
 				t.Errorf("copies of %d bytes force %d collections, want %d", size, got, want)

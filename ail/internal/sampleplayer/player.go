@@ -37,7 +37,7 @@ type Player struct {
 // clock that starts a replay, ends one, or ends a sample. Those are the readings that a recording needs.
 func New(c *core.Core, recordClock func(Time)) *Player {
 	p := &Player{
-		Clock: Clock{core: c}, Fader: Fader{core: c}, core: c, bus: c.Mixer.Samples, memory: newFileMemory(),
+		Clock: Clock{core: c}, Fader: Fader{core: c}, core: c, bus: c.Mixer.Samples, memory: &fileMemory{core: c},
 		priorities: map[uint16]sample.Priority{}, master: sample.MaxVolume,
 	}
 	p.voices.recordClock = recordClock

@@ -76,10 +76,14 @@ func (p *Player) Stop() {
 
 // dropTrack ends the soundtrack, if there is one. The caller holds mu.
 func (p *Player) dropTrack() {
-	if p.track != nil {
-		p.track.voice.Pause()
-		p.track = nil
+	if p.track == nil {
+		return
 	}
+	p.track.voice.Pause()
+	if p.track.mostQueued > core.LargeSize {
+		p.core.ReturnMemory()
+	}
+	p.track = nil
 }
 
 // SetVolume sets the volume of this soundtrack and of later ones.
