@@ -51,9 +51,9 @@ func (e Effect) DrawPitch(random func(n int) int) int {
 
 type effectsState struct {
 	lastStart map[int]uint32 // The game clock at each number's latest start.
-	// stops counts the calls of StopEffects. Handles are numbered afresh after each, so a
-	// handle from before one may name somebody else's sound.
-	stops int
+	// loops has the Loop that each handle belongs to. The System gives a handle out again after StopSamples,
+	// and after 255 plays, so the handle that a Loop remembers may by now name somebody else's sound.
+	loops map[sample.Handle]*Loop
 
 	pendingPauses int    // The calls of PauseEffects that wait for the fade-out to end.
 	pauses        int    // The calls of PauseSamples that this layer has made and not undone.
@@ -81,6 +81,7 @@ func (l *Layer) Play(e Effect, pan int) (sample.Handle, error) {
 		return sample.NoHandle, fmt.Errorf("effect %d: %w", e.Number, err)
 	}
 	l.effects.lastStart[e.Number] = now
+	delete(l.effects.loops, handle)
 	return handle, nil
 }
 
@@ -109,7 +110,7 @@ func (l *Layer) Stop(number int) {
 func (l *Layer) StopEffects() {
 	l.sys.StopSamples()
 	l.sys.FadeInSamples(0)
-	l.effects.stops++
+	clear(l.effects.loops)
 	l.effects.pendingPauses, l.effects.pauses = 0, 0
 }
 

@@ -61,7 +61,7 @@ func New(sys *ail.System, assets Assets, config Config) *Layer {
 	return &Layer{
 		sys: sys, assets: assets, random: config.Random,
 		volumes: Volumes{full, full, full, full}, view: defaultView, lastUpdate: sys.GameClock(),
-		effects: effectsState{lastStart: map[int]uint32{}},
+		effects: effectsState{lastStart: map[int]uint32{}, loops: map[sample.Handle]*Loop{}},
 	}
 }
 

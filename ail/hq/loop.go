@@ -10,7 +10,6 @@ type Loop struct {
 	on     bool // It is true between Start and Stop.
 
 	handle      sample.Handle // Its sample, or NoHandle.
-	stops       int           // The layer's count of StopEffects when that sample started.
 	pan, volume int           // What the System was last given.
 }
 
@@ -42,13 +41,16 @@ func (lp *Loop) Move(at Position) error {
 	case volume == 0:
 		lp.silence()
 	case !lp.IsPlaying():
+		lp.silence()
 		e := lp.effect
 		e.Volume = volume
 		handle, err := l.Play(e, pan)
-		lp.handle, lp.stops = handle, l.effects.stops
 		if onlyFaults(err) != nil {
 			lp.on = false
 			return err
+		}
+		if handle != sample.NoHandle {
+			lp.handle, l.effects.loops[handle] = handle, lp
 		}
 	case pan != lp.pan || scaled != lp.volume:
 		l.sys.ChangeVolumePanSample(lp.handle, scaled, pan)
@@ -74,17 +76,21 @@ func (lp *Loop) Stop() {
 	lp.on = false
 }
 
+// silence stops the Loop's sample, and gives up its handle.
 func (lp *Loop) silence() {
 	if lp.IsPlaying() {
 		lp.layer.sys.StopOneSample(lp.handle)
+	}
+	if lp.ownsHandle() {
+		delete(lp.layer.effects.loops, lp.handle)
 	}
 	lp.handle = sample.NoHandle
 }
 
 // IsPlaying reports whether the object's sound is playing, paused, or waiting for a voice.
-func (lp *Loop) IsPlaying() bool {
-	return lp.handle != sample.NoHandle && lp.stops == lp.layer.effects.stops && lp.layer.sys.IsSamplePlaying(lp.handle)
-}
+func (lp *Loop) IsPlaying() bool { return lp.ownsHandle() && lp.layer.sys.IsSamplePlaying(lp.handle) }
+
+func (lp *Loop) ownsHandle() bool { return lp.layer.effects.loops[lp.handle] == lp }
 
 // Handle returns what the engine keeps in the object, and so in its saved games: the handle of the
 // playing sample, or the stand-in number<<8 while the sound is out of earshot, or 0 with no sound.

@@ -65,6 +65,17 @@ func TestLoopsWithTheSameSoundStayApart(t *testing.T) {
 	g.wantVoices("7 4096 64 32")
 }
 
+func TestLoopsStayApartAfterTheSystemHasStoppedItsSamples(t *testing.T) {
+	g := newGame(t)
+	a, b := g.NewLoop(), g.NewLoop()
+	g.must(a.Start(hq.Endless(7), centre))
+	g.sys.StopSamples()
+	g.must(b.Start(hq.Endless(7), left)) // It gets the very handle that a had.
+	g.run(100 * ms)
+	g.must(a.Move(centre))
+	g.wantVoices("7 4096 64 32", "7 4096 127 64")
+}
+
 func TestALoopReportsABadSoundOnce(t *testing.T) {
 	g := newGame(t)
 	loop := g.NewLoop()
