@@ -17,9 +17,8 @@ func (s *System) OpenCD(volumeName string) string {
 // PlayCD replaces the music with a track of the disc, where track 1 is the data track.
 // [install.Finder.OpenTrack] says where it is looked for. It fails as [System.PlayStream] does.
 func (s *System) PlayCD(track int) error {
-	call := musicCall{&s.cdLog, "PlayCD", slog.Int("track", track)}
 	find := func() (*install.Music, error) { return s.finder.OpenTrack(track) }
-	return s.playMusic(call, musicplayer.Request{Kind: musicplayer.CD}, find)
+	return s.playMusic(&s.cdLog, "PlayCD", slog.Int("track", track), musicplayer.Request{Kind: musicplayer.CD}, find)
 }
 
 // ChangeVolumeCD sets the volume of music that PlayCD starts.

@@ -113,8 +113,8 @@ func TestAStalledReadHoldsUpNothingElse(t *testing.T) {
 }
 
 // noise returns quiet noise with no zero in it, so that a hole cannot pass for sound.
-func noise(seed uint64, samples int) []int16 {
-	x := signal.Noise(seed, samples)
+func noise(samples int) []int16 {
+	x := signal.Noise(1, samples)
 	for i := range x {
 		x[i] = x[i]/4 | 1
 	}
@@ -131,7 +131,7 @@ func wantPlayed(t *testing.T, out []float32, samples []int16) {
 }
 
 func TestALongSampleRepeatsWithoutASeam(t *testing.T) {
-	snd, samples := offline(t), noise(1, 600_001)
+	snd, samples := offline(t), noise(600_001)
 	file := signal.WAV(ail.SampleRate, 1, samples)
 	snd.play(file, 300, 2)
 	clear(file)
@@ -140,7 +140,7 @@ func TestALongSampleRepeatsWithoutASeam(t *testing.T) {
 
 func TestPartsPlayWithNoHoleBetweenThem(t *testing.T) {
 	for _, repeat := range []int{1, 3} {
-		snd, samples := offline(t), noise(1, 50_000)
+		snd, samples := offline(t), noise(50_000)
 		var parts [][]byte
 		for _, part := range [][]int16{samples[:1], samples[1:30_000], samples[30_000:]} {
 			parts = append(parts, signal.WAV(ail.SampleRate, 1, part))
@@ -159,8 +159,8 @@ func TestPartsThatDoNotFitTogetherAreRefused(t *testing.T) {
 	}{
 		{nil, sound.ErrMalformed},
 		{[][]byte{first, nil}, sound.ErrMalformed},
-		{[][]byte{first, signal.WAV(22050, 1, noise(1, 99))}, sound.ErrUnsupported},
-		{[][]byte{first, signal.WAV(ail.SampleRate, 2, noise(1, 98))}, sound.ErrUnsupported},
+		{[][]byte{first, signal.WAV(22050, 1, noise(99))}, sound.ErrUnsupported},
+		{[][]byte{first, signal.WAV(ail.SampleRate, 2, noise(98))}, sound.ErrUnsupported},
 		{slices.Repeat([][]byte{make([]byte, 1<<20)}, sound.MaxSampleSize>>20+1), sound.ErrTooLarge},
 	} {
 		if handle, err := snd.PlaySampleParts(c.parts, 1, 0, 1, 127, 64); handle != sample.NoHandle || !errors.Is(err, c.want) {
@@ -196,7 +196,7 @@ func TestAReaderFasterThanRealTimeHearsNoHoles(t *testing.T) {
 		out := pull.New()
 		snd, reference := live(t, func(config *ail.Config) { config.Backend = out }), offline(t)
 		for _, s := range []*fixture{snd, reference} {
-			s.must(s.PlayStream(s.addFile("a.wav", signal.WAV(ail.SampleRate, 1, noise(1, 8*ail.SampleRate)))))
+			s.must(s.PlayStream(s.addFile("a.wav", signal.WAV(ail.SampleRate, 1, noise(8*ail.SampleRate)))))
 			s.play(readOgg(t), 300, 3)
 		}
 		synctest.Wait()

@@ -20,53 +20,44 @@ func (s *System) OpenStream() {
 // It fails with [ErrNoDriver], or with an error that is both [install.ErrNotFound] and [io/fs.ErrNotExist] if the
 // music is missing, or with an error of package sound. The old music has then stopped all the same.
 func (s *System) PlayStream(name string) error {
-	call := musicCall{&s.musicLog, "PlayStream", slog.String("name", name)}
+	argument := slog.String("name", name)
 	if name == "" {
-		call.log.command(call.name, call.argument)
+		s.musicLog.command("PlayStream", argument)
 		return nil
 	}
 	find := func() (*install.Music, error) { return s.finder.Open(name) }
-	return s.playMusic(call, musicplayer.Request{Kind: musicplayer.Stream, Name: name}, find)
+	return s.playMusic(&s.musicLog, "PlayStream", argument, musicplayer.Request{Kind: musicplayer.Stream, Name: name}, find)
 }
 
-// A musicCall is what the log lines of PlayStream or PlayCD say about the call.
-type musicCall struct {
-	log      *logChannel
-	name     string
-	argument slog.Attr
-}
-
-func (c musicCall) fault(err error) { c.log.fault(c.name, err, c.argument) }
-
-// playMusic does the work of PlayStream and PlayCD.
-func (s *System) playMusic(call musicCall, request musicplayer.Request, find func() (*install.Music, error)) error {
+// playMusic does the work of PlayStream and PlayCD. The call's name and argument are for the log and the recording.
+func (s *System) playMusic(log *logChannel, name string, argument slog.Attr, request musicplayer.Request, find func() (*install.Music, error)) error {
 	if !s.DriverPlaysSound() {
-		call.log.command(call.name, call.argument, slog.Any("error", ErrNoDriver))
+		log.command(name, argument, slog.Any("error", ErrNoDriver))
 		return ErrNoDriver
 	}
+	request.Report = func(err error) { log.fault(name, err, argument) }
 	var piece *musicplayer.Piece
-	args := []slog.Attr{call.argument}
-	request.Report = call.fault
+	recorded := []slog.Attr{argument}
 	music, err := find()
 	if err == nil {
 		if music.Skipped != nil {
-			call.fault(music.Skipped)
+			request.Report(music.Skipped)
 		}
-		call.log.command(call.name, call.argument, slog.String("source", music.Origin))
-		args = append(args, s.recorder.StoreMusic(music.Content, request.Kind == musicplayer.CD))
+		log.command(name, argument, slog.String("source", music.Origin))
+		recorded = append(recorded, s.recorder.StoreMusic(music.Content, request.Kind == musicplayer.CD))
 		piece, err = s.music.Load(request, music)
 	}
 
-	var closedErr error
+	var playErr error // Playing fails only if the System has been closed meanwhile.
 	s.betweenChunks(func() {
-		closedErr = s.music.Play(piece) // After an error piece is nil, and the old music stops.
-		s.recorder.Call(call.name, args...)
+		playErr = s.music.Play(piece) // After an error piece is nil, and the old music stops.
+		s.recorder.Call(name, recorded...)
 	})
 	if err != nil {
-		call.fault(err)
+		request.Report(err)
 		return err
 	}
-	return closedErr
+	return playErr
 }
 
 // ChangeVolumeStream sets the volume of music that PlayStream starts.

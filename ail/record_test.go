@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -61,6 +62,9 @@ func TestACallIsRecordedAtTheFrameWhereItIsHeard(t *testing.T) {
 			game.Go(func() { call(snd) })
 			frames, first := 0, -1
 			for block := make([]float32, 2*4); first < 0; frames += len(block) / 2 {
+				if frames%4096 == 4092 {
+					runtime.Gosched() // On js/wasm no other goroutine runs until this one yields.
+				}
 				snd.must(binary.Read(out, binary.LittleEndian, block))
 				if i := slices.IndexFunc(block, func(v float32) bool { return v != 0 }); i >= 0 {
 					first = frames + i/2 - mixer.Delay

@@ -68,13 +68,15 @@ func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat,
 // ChangePitchbendSample changes a sample's speed. A pitchbend of 0 or less is ignored.
 func (s *System) ChangePitchbendSample(handle sample.Handle, pitchbend int) {
 	now := s.samples.Clock.NowIfReplaying()
-	s.command(&s.sfxLog, "ChangePitchbendSample", func() { s.samples.SetPitchbend(now, handle, pitchbend) }, slog.Any("sample", handle), slog.Int("pitchbend", pitchbend))
+	s.command(&s.sfxLog, "ChangePitchbendSample", func() { s.samples.SetPitchbend(now, handle, pitchbend) },
+		slog.Any("sample", handle), slog.Int("pitchbend", pitchbend))
 }
 
 // ChangeVolumePanSample changes a sample's volume and pan.
 func (s *System) ChangeVolumePanSample(handle sample.Handle, volume, pan int) {
 	now := s.samples.Clock.NowIfReplaying()
-	s.command(&s.sfxLog, "ChangeVolumePanSample", func() { s.samples.SetVolumePan(now, handle, volume, pan) }, slog.Any("sample", handle), slog.Int("volume", volume), slog.Int("pan", pan))
+	s.command(&s.sfxLog, "ChangeVolumePanSample", func() { s.samples.SetVolumePan(now, handle, volume, pan) },
+		slog.Any("sample", handle), slog.Int("volume", volume), slog.Int("pan", pan))
 }
 
 // StopOneSample stops a sample.
@@ -167,7 +169,8 @@ func (s *System) pollFade(name string, out bool, delay int) sampleplayer.Progres
 
 // SetSamplePriority sets the priority, clamped, of later plays of a user number. In C it is AilSetSamplePriority.
 func (s *System) SetSamplePriority(user uint32, priority sample.Priority) {
-	s.command(&s.sfxLog, "SetSamplePriority", func() { s.samples.SetPriority(user, priority) }, slog.Uint64("user", uint64(user)), slog.Int("priority", int(priority)))
+	s.command(&s.sfxLog, "SetSamplePriority", func() { s.samples.SetPriority(user, priority) },
+		slog.Uint64("user", uint64(user)), slog.Int("priority", int(priority)))
 }
 
 // SetGameClock gives the System the game's clock, in milliseconds, and a function that says whether that

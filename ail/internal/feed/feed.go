@@ -29,7 +29,7 @@ type Sound struct {
 	Source interface {
 		Read(dst []int16) (frames int, err error)
 	}
-	Rate, Channels int
+	Rate int
 	// MaxSpeed is how many times faster than its own rate the sound may be played.
 	MaxSpeed int
 	// Slow means that a read may block or take long, so the audio thread must not do it.

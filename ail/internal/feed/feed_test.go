@@ -38,10 +38,10 @@ func eachKind(t *testing.T, template countingSource, test func(t *testing.T, sou
 				source, m, feeder := new(template), mixer.New(mixer.BandLimited), NewFeeder(kind.offline)
 				m.OnChunk(func(frames int) int { feeder.Prepare(frames); return frames })
 				sound := Sound{
-					Source: source, Rate: mixer.Rate, Channels: 1, MaxSpeed: 1, Slow: kind.slow,
+					Source: source, Rate: mixer.Rate, MaxSpeed: 1, Slow: kind.slow,
 					Release: func() { source.released++ }, Report: func(err error) { source.reports = append(source.reports, err) },
 				}
-				buffer, err := mixer.NewStreamBuffer(sound.Rate, sound.Channels, sound.Ahead())
+				buffer, err := mixer.NewStreamBuffer(sound.Rate, 1, sound.Ahead())
 				if err != nil {
 					t.Fatal(err)
 				}

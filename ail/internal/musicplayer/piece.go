@@ -24,7 +24,7 @@ func (p *Player) Load(request Request, music *install.Music) (*Piece, error) {
 	info := music.Info()
 	piece := &Piece{Request: request, origin: music.Origin, info: info}
 	source := feed.Sound{
-		Source: music, Rate: info.Rate, Channels: info.Channels, MaxSpeed: 1, Slow: true, Report: request.Report,
+		Source: music, Rate: info.Rate, MaxSpeed: 1, Slow: true, Report: request.Report,
 		Release: func() { _ = music.Close() }, // The file was only read, so a failure to close it loses nothing.
 	}
 	buffer, err := mixer.NewStreamBuffer(info.Rate, info.Channels, source.Ahead())

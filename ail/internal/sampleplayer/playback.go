@@ -50,10 +50,10 @@ func (p *Player) Load(request Request) (*Playback, error) {
 		s.repeat = 1
 	}
 	sound := feed.Sound{
-		Source: source, Rate: source.rate, Channels: source.channels, MaxSpeed: sample.MaxPitchbend / sample.PitchbendNormal,
+		Source: source, Rate: source.rate, MaxSpeed: sample.MaxPitchbend / sample.PitchbendNormal,
 		Slow: source.costly, Release: source.release, Report: request.Report,
 	}
-	buffer, err := mixer.NewSampleBuffer(sound.Rate, sound.Channels, sound.Ahead(), s.frames, s.repeat)
+	buffer, err := mixer.NewSampleBuffer(source.rate, source.channels, sound.Ahead(), s.frames, s.repeat)
 	if err != nil {
 		source.release()
 		return nil, err
