@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
 
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/backend/internal/devicetest"
@@ -26,7 +26,8 @@ const (
 	// libraryVariable tells a child process the path of the library that it tests.
 	libraryVariable = "GOAIL_TEST_SDL"
 
-	sdlAudio, sdlEvents, sdlUserEvent = 0x10, 0x4000, 0x8000
+	// These are SDL's flags for its subsystems.
+	sdlAudio, sdlEvents = 0x10, 0x4000
 )
 
 // version is the path of one libSDL3.so.0.
@@ -100,7 +101,7 @@ func TestLostDevice(t *testing.T) {
 			t.Parallel()
 			t.Run("pipewire", func(t *testing.T) { on(devicetest.PipeWire(1024), v).Run(t, scenarios...) })
 			t.Run("pulseaudio", func(t *testing.T) {
-				// On PulseAudio a dummy sink takes over, so the device is not reported lost when the last sink goes.
+				// On PulseAudio a dummy sink takes over when the last sink goes, so the device need not be reported lost.
 				setup := on(devicetest.PulseAudio(), v)
 				setup.Except = []string{"lastSinkGoes"}
 				setup.Run(t, append(slices.Clone(scenarios), devicetest.Scenario{Name: "dummySinkTakesOver", Run: dummySinkTakesOver})...)
@@ -218,21 +219,24 @@ func TestPulseSink(t *testing.T) {
 	})
 }
 
-// The thread that watches for devices shares a lock with the audio thread, so a low priority would cause gaps.
-func TestHotplugThreadKeepsItsPriority(t *testing.T) {
+// The thread that watches for devices shares a lock with the audio thread, so it causes gaps if it has to wait to run.
+func TestSDLsThreadsAreScheduledPromptly(t *testing.T) {
 	for _, v := range versions(t) {
 		t.Run(v.name(), func(t *testing.T) {
 			t.Parallel()
 			on(devicetest.PulseAudio(), v).InChild(t, func(r *devicetest.Rig) {
 				r.Start()
 				r.Play(0.5)
-				// The system call returns 20 minus the nice value.
-				own, err := syscall.Getpriority(syscall.PRIO_PROCESS, 0)
+				own, err := unix.SchedGetAttr(0, 0)
 				devicetest.Check(r, err)
-				hotplug, err := syscall.Getpriority(syscall.PRIO_PROCESS, threadNamed(r, "PulseHotplug"))
+				hotplug, err := unix.SchedGetAttr(threadNamed(r, "PulseHotplug"), 0)
 				devicetest.Check(r, err)
-				if hotplug < own {
-					r.Errorf("the thread's nice value is %d, and the program's %d", 20-hotplug, 20-own)
+				if hotplug.Nice > own.Nice {
+					r.Errorf("the thread's nice value is %d, and the program's %d", hotplug.Nice, own.Nice)
+				}
+				// Kernels before 6.12 report no time slice.
+				if own.Runtime != 0 && hotplug.Runtime >= own.Runtime {
+					r.Errorf("the thread's time slice is %d ns, and the program's %d ns", hotplug.Runtime, own.Runtime)
 				}
 			})
 		})

@@ -102,6 +102,7 @@ func TestLeavesSignalsAndHintsAlone(t *testing.T) {
 func TestLeavesHostsAudioAndEventsAlone(t *testing.T) {
 	asHost(t, "libSDL3.so.0", purego.RTLD_LOCAL, func(h host) {
 		const hint = "SDL_AUDIO_DEVICE_SAMPLE_FRAMES"
+		const sdlUserEvent = 0x8000
 		event := [16]uint64{sdlUserEvent}
 		if !bind[func(string, string) bool](h.lib, "SDL_SetHint")(hint, "2000") || !h.init(sdlAudio) ||
 			!bind[func(*[16]uint64) bool](h.lib, "SDL_PushEvent")(&event) {

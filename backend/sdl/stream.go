@@ -40,9 +40,10 @@ type stream struct {
 	putArgs [maxArguments]uintptr
 }
 
-// openStream starts SDL's audio subsystem and a stream. The caller holds the lock of shared.
+// openStream starts SDL's audio subsystem and a stream. The caller holds the lock of shared and is locked to its thread.
 func openStream(sdl *library, latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
 	defer quietALSA()()
+	defer shortenTimeSlice()()
 	shared.lastID++
 	shared.streamCount++
 	s := &stream{sdl: sdl, id: shared.lastID, pull: pull}

@@ -14,20 +14,6 @@ import (
 // requestTimeout leaves time for a sink that has to wake up.
 const requestTimeout = 2 * time.Second
 
-// Check returns ErrNoSink if a server answers that it has no sink at all. In every other case it returns nil: a server
-// that is missing, slow or unwilling to answer this client may still work for the caller.
-func Check() error {
-	client, socket, err := connect(nil)
-	if err != nil {
-		return nil
-	}
-	defer socket.Close()
-	if hasNoSink(client) {
-		return ErrNoSink
-	}
-	return nil
-}
-
 func hasNoSink(client *proto.Client) bool {
 	var sinks proto.GetSinkInfoListReply
 	err := client.Request(&proto.GetSinkInfoList{}, &sinks)

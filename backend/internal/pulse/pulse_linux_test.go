@@ -8,18 +8,27 @@ import (
 	"github.com/goail/goail/backend/internal/pulse"
 )
 
-func TestCheckRefusesOnlyAServerWithoutASink(t *testing.T) {
+// keepSink returns the error of KeepSink, and undoes its work.
+func keepSink() error {
+	undo, err := pulse.KeepSink()
+	if undo != nil {
+		undo()
+	}
+	return err
+}
+
+func TestKeepSinkRefusesOnlyAServerWithoutASink(t *testing.T) {
 	for _, server := range []*devicetest.Server{devicetest.PulseAudio(), devicetest.PipeWire(1024)} {
 		t.Run(server.Name, func(t *testing.T) {
 			t.Parallel()
 			devicetest.Setup{Server: server}.InChild(t, func(r *devicetest.Rig) {
-				devicetest.Check(r, pulse.Check())
+				devicetest.Check(r, keepSink())
 				r.StartWithoutSink()
-				devicetest.Eventually(r, "the lack of a sink is found", func() bool { return errors.Is(pulse.Check(), pulse.ErrNoSink) })
+				devicetest.Eventually(r, "the lack of a sink is found", func() bool { return errors.Is(keepSink(), pulse.ErrNoSink) })
 				devicetest.AddSink(r, "sink")
-				devicetest.Check(r, pulse.Check())
+				devicetest.Check(r, keepSink())
 				r.FreezeServer()
-				devicetest.Check(r, pulse.Check())
+				devicetest.Check(r, keepSink())
 			})
 		})
 	}

@@ -11,5 +11,5 @@ import (
 // Open returns ErrNoServer.
 func Open(time.Duration, func([]float32)) (driver.Stream, error) { return nil, ErrNoServer }
 
-// Check returns nil, because there is no server to ask on this system.
-func Check() error { return nil }
+// KeepSink does nothing, because there is no server to ask on this system.
+func KeepSink() (undo func(), err error) { return nil, nil }
