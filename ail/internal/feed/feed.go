@@ -6,7 +6,7 @@
 //   - A source that is cheap and in memory, such as an ADPCM sample, is read by the audio thread just before
 //     each chunk is mixed.
 //   - A slow source, which reads a file or has a costly codec, has a goroutine of its own. The audio thread
-//     wakes that goroutine when the buffer is half empty.
+//     wakes that goroutine when the buffer is half empty, and it refills the buffer in short turns.
 //   - Offline, Render reads every source itself, which makes the output repeatable.
 package feed
 
@@ -61,6 +61,7 @@ type Feed struct {
 	buffer *mixer.Buffer
 	rate   int
 	ahead  int     // See [Sound.Ahead].
+	urgent int     // With fewer frames than this in its buffer, a slow source is decoded at full speed.
 	worker *worker // It is nil if the feed has no goroutine.
 
 	stopped  atomic.Bool // No more is to be read: the source has ended, or Stop was called.

@@ -3,6 +3,7 @@ package feed
 import (
 	"errors"
 	"io"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -83,6 +84,44 @@ func TestAFeedReleasesItsSourceAtTheEndAndReportsAnErrorOnce(t *testing.T) {
 			f.Stop()
 			if source.read != source.length || released != 1 || source.released != 1 || len(source.reports) != reports {
 				t.Errorf("with %v the source ends as %+v", end, source)
+			}
+		})
+	}
+}
+
+// A slowSource gives silence for ever, and each read takes one turn.
+type slowSource struct{ reads atomic.Int32 }
+
+func (s *slowSource) Read(dst []int16) (int, error) {
+	time.Sleep(turnLength)
+	s.reads.Add(1)
+	return len(dst), nil
+}
+
+func TestAGoroutineGivesWayUnlessItsBufferIsLow(t *testing.T) {
+	// The mixer plays either nothing in each turn, or all that has been read.
+	for framesPerTurn, want := range map[int]int32{0: 4, 2 * stepSamples: 11} {
+		synctest.Test(t, func(t *testing.T) {
+			source, m, feeder := new(slowSource), mixer.New(mixer.BandLimited), NewFeeder(false)
+			sound := Sound{Source: source, Rate: mixer.Rate, MaxSpeed: 1, Slow: true, Release: func() {}}
+			buffer, err := mixer.NewStreamBuffer(sound.Rate, 1, sound.Ahead())
+			if err != nil {
+				t.Fatal(err)
+			}
+			f := feeder.Start(sound, buffer)
+			m.Music.NewVoice(buffer).Play()
+			source.reads.Store(0)
+			time.Sleep(turnLength / 2)
+			for range 11 {
+				m.Render(make([]float32, 2*framesPerTurn))
+				time.Sleep(turnLength)
+			}
+			if got := source.reads.Load(); got != want {
+				t.Errorf("while %d frames play in each turn, 11 turns see %d reads, want %d", framesPerTurn, got, want)
+			}
+			f.Stop()
+			if err := feeder.Wait(time.Second); err != nil {
+				t.Error(err)
 			}
 		})
 	}

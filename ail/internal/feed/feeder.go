@@ -11,6 +11,9 @@ import (
 	"github.com/goail/goail/mixer"
 )
 
+// turnLength is how long a goroutine decodes before it gives way to others.
+const turnLength = time.Millisecond
+
 // ErrStalled means that a source was still being read when [Feeder.Wait] gave up.
 var ErrStalled = errors.New("a read of a sound file has stalled; the file will be closed when the read returns")
 
@@ -23,7 +26,7 @@ type Feeder struct {
 	// adding guards the replacing of feeds.
 	adding sync.Mutex
 
-	decoding atomic.Int32 // The number of goroutines that are decoding now.
+	decoding atomic.Int32 // The number of goroutines that are filling their buffers now.
 	spareEnd time.Time    // When the spare time runs out: see addSpareTime. Only Prepare uses it.
 }
 
@@ -44,9 +47,9 @@ func NewFeeder(offline bool) *Feeder {
 // Start begins to fill buffer, which must hold [Sound.Ahead] frames. A voice on the buffer is heard in the very
 // next chunk: Start decodes the first frames of a slow source itself, and leaves those of any other to Prepare.
 func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
-	f := &Feed{buffer: buffer, rate: sound.Rate, ahead: sound.Ahead(), sound: sound}
+	f := &Feed{buffer: buffer, rate: sound.Rate, ahead: sound.Ahead(), urgent: max(sound.minimum(), sound.Rate/10), sound: sound}
 	if sound.Slow {
-		f.fill(max(sound.minimum(), sound.Rate/10), reportNow)
+		f.fill(f.urgent, reportNow)
 	}
 	if f.stopped.Load() {
 		return f
@@ -66,15 +69,14 @@ func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
 // work is the goroutine of a slow source.
 func (fr *Feeder) work(f *Feed) {
 	defer close(f.worker.done)
-	processors := int32(runtime.GOMAXPROCS(0))
 	for {
 		fr.decoding.Add(1)
-		for f.wants(f.ahead) {
+		for turnBegan := time.Now(); f.wants(f.ahead); {
 			f.step(reportNow)
 			notify(f.worker.stepped)
-			// While decoders occupy every processor, the audio thread can run only if one of them yields.
-			if fr.decoding.Load() >= processors {
-				runtime.Gosched()
+			if time.Since(turnBegan) >= turnLength {
+				fr.giveWay(f)
+				turnBegan = time.Now()
 			}
 		}
 		fr.decoding.Add(-1)
@@ -83,6 +85,21 @@ func (fr *Feeder) work(f *Feed) {
 			return
 		}
 		<-f.worker.wake
+	}
+}
+
+// giveWay ends a goroutine's turn at decoding. Goroutines that filled their buffers at full speed would keep the
+// audio thread, the game and the sound server from the processors. So each waits, for long enough that together
+// they take less than half of one processor. One whose buffer is low only yields.
+func (fr *Feeder) giveWay(f *Feed) {
+	runtime.Gosched()
+	nextTurn := time.After(2 * turnLength * time.Duration(fr.decoding.Load()))
+	for f.wants(f.ahead) && !f.wants(f.urgent) {
+		select {
+		case <-f.worker.wake:
+		case <-nextTurn:
+			return
+		}
 	}
 }
 
