@@ -47,22 +47,31 @@ func (s *Sound) minimum() int {
 	return int(perChunk) + 1 + mixer.FilterReach
 }
 
-// Ahead returns how many frames the sound's buffer must hold. A slow source gets two seconds,
-// so that one second is left when its goroutine is woken.
+// lowWater returns the number of buffered frames below which the buffer is filled again.
+// A slow source still has a second left when its goroutine is woken.
+func (s *Sound) lowWater() int {
+	if s.Slow {
+		return max(s.minimum(), s.Rate)
+	}
+	return s.minimum()
+}
+
+// Ahead returns how many frames the sound's buffer must hold. A slow source is decoded a second at a time.
 func (s *Sound) Ahead() int {
 	if s.Slow {
-		return 2 * max(s.minimum(), s.Rate)
+		return s.lowWater() + s.Rate
 	}
-	return 2 * s.minimum()
+	return s.lowWater() + mixer.ChunkFrames
 }
 
 // A Feed keeps one buffer filled from one source.
 type Feed struct {
-	buffer *mixer.Buffer
-	rate   int
-	ahead  int     // See [Sound.Ahead].
-	urgent int     // With fewer frames than this in its buffer, a slow source is decoded at full speed.
-	worker *worker // It is nil if the feed has no goroutine.
+	buffer   *mixer.Buffer
+	rate     int
+	ahead    int     // See [Sound.Ahead].
+	lowWater int     // See Sound.lowWater.
+	urgent   int     // With fewer frames than this in its buffer, a slow source is decoded at full speed.
+	worker   *worker // It is nil if the feed has no goroutine.
 
 	stopped  atomic.Bool // No more is to be read: the source has ended, or Stop was called.
 	released atomic.Bool // Sound.Release has been called.

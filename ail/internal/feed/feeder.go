@@ -47,7 +47,10 @@ func NewFeeder(offline bool) *Feeder {
 // Start begins to fill buffer, which must hold [Sound.Ahead] frames. A voice on the buffer is heard in the very
 // next chunk: Start decodes the first frames of a slow source itself, and leaves those of any other to Prepare.
 func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
-	f := &Feed{buffer: buffer, rate: sound.Rate, ahead: sound.Ahead(), urgent: max(sound.minimum(), sound.Rate/10), sound: sound}
+	f := &Feed{
+		buffer: buffer, sound: sound, rate: sound.Rate,
+		ahead: sound.Ahead(), lowWater: sound.lowWater(), urgent: max(sound.minimum(), sound.Rate/10),
+	}
 	if sound.Slow {
 		f.fill(f.urgent, reportNow)
 	}
@@ -103,14 +106,14 @@ func (fr *Feeder) giveWay(f *Feed) {
 	}
 }
 
-// Prepare tops up every buffer that is half empty. The audio thread calls it before it mixes a chunk of this many frames.
+// Prepare tops up every buffer that is running low. The audio thread calls it before it mixes a chunk of this many frames.
 func (fr *Feeder) Prepare(frames int) {
 	if !fr.offline {
 		fr.addSpareTime(frames)
 	}
 	for _, f := range *fr.feeds.Load() {
 		switch {
-		case !f.wants(f.ahead / 2): // It has enough, or it has stopped.
+		case !f.wants(f.lowWater): // It has enough, or it has stopped.
 		case fr.offline:
 			f.fill(f.ahead, reportNow)
 		case f.worker == nil:

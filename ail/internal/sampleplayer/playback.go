@@ -41,7 +41,7 @@ func (p *Player) Load(request Request) (*Playback, error) {
 	if !p.core.DriverOpen.Load() {
 		return nil, core.ErrNoDriver
 	}
-	source, err := openSequence(request.Files, p.memory)
+	source, err := openSequence(request.Files, p.files)
 	if err != nil {
 		return nil, err
 	}

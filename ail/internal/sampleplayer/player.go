@@ -15,9 +15,9 @@ type Player struct {
 	Clock Clock
 	Fader Fader
 
-	core   *core.Core
-	bus    *mixer.Bus
-	memory *fileMemory
+	core  *core.Core
+	bus   *mixer.Bus
+	files *fileCache
 
 	// mu guards the fields below. The audio thread only tries it. Reading the game clock calls
 	// the host, which must not happen under a lock, so the methods that need the time are given it.
@@ -37,7 +37,7 @@ type Player struct {
 // clock that starts a replay, ends one, or ends a sample. Those are the readings that a recording needs.
 func New(c *core.Core, recordClock func(Time)) *Player {
 	p := &Player{
-		Clock: Clock{core: c}, Fader: Fader{core: c}, core: c, bus: c.Mixer.Samples, memory: &fileMemory{core: c},
+		Clock: Clock{core: c}, Fader: Fader{core: c}, core: c, bus: c.Mixer.Samples, files: &fileCache{core: c},
 		priorities: map[uint16]sample.Priority{}, master: sample.MaxVolume,
 	}
 	p.voices.recordClock = recordClock

@@ -15,23 +15,17 @@ type sequence struct {
 	storedFrames   int64 // The same, with the padding of the last ADPCM block. Replays go by this length.
 	costly         bool  // A part has a codec that is too slow for the audio thread.
 
-	memory   *fileMemory
-	parts    []part
+	cache    *fileCache
+	parts    []*file
 	current  int   // The index of the part that is being read.
 	position int64 // The next frame of that part.
 }
 
-type part struct {
-	file   *[]byte // The copy that source reads.
-	source sound.Source
-	frames int64
-}
-
 // openSequence copies the files, so that the caller may reuse them, and reads their headers.
-func openSequence(files [][]byte, memory *fileMemory) (*sequence, error) {
+func openSequence(files [][]byte, cache *fileCache) (*sequence, error) {
 	var size int64
-	for _, file := range files {
-		size += int64(len(file))
+	for _, data := range files {
+		size += int64(len(data))
 	}
 	if size > sound.MaxSampleSize {
 		return nil, fmt.Errorf("%w: a sample of %d bytes, over the limit of %d MiB", sound.ErrTooLarge, size, sound.MaxSampleSize>>20)
@@ -39,9 +33,9 @@ func openSequence(files [][]byte, memory *fileMemory) (*sequence, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%w: a sample with no parts", sound.ErrMalformed)
 	}
-	s := &sequence{memory: memory}
-	for i, file := range files {
-		err := s.add(file)
+	s := &sequence{cache: cache}
+	for i, data := range files {
+		err := s.add(data)
 		if err == nil {
 			continue
 		}
@@ -54,18 +48,13 @@ func openSequence(files [][]byte, memory *fileMemory) (*sequence, error) {
 	return s, nil
 }
 
-// add appends a copy of file as the next part.
-func (s *sequence) add(file []byte) (err error) {
-	s.parts = append(s.parts, part{file: s.memory.copyOf(file)})
-	p := &s.parts[len(s.parts)-1]
-	p.source, err = sound.OpenBytes(*p.file)
+// add appends a copy of data as the next part.
+func (s *sequence) add(data []byte) error {
+	p, err := s.cache.open(data)
 	if err != nil {
 		return err
 	}
-	p.frames, err = p.source.Length()
-	if err != nil {
-		return err
-	}
+	s.parts = append(s.parts, p)
 	info := p.source.Info()
 	if len(s.parts) > 1 && (info.Rate != s.rate || info.Channels != s.channels) {
 		return fmt.Errorf("%w: it has %d channels at %d Hz, and the part before it has %d at %d Hz",
@@ -74,8 +63,7 @@ func (s *sequence) add(file []byte) (err error) {
 	s.rate, s.channels = info.Rate, info.Channels
 	s.frames += p.frames
 	s.storedFrames += max(info.StoredFrames, p.frames)
-	// WAV's codecs take a few operations for each sample. The others decode whole packets, or search for blocks.
-	s.costly = s.costly || info.Container != "WAV" && info.Container != "RF64"
+	s.costly = s.costly || p.costly
 	return nil
 }
 
@@ -87,7 +75,7 @@ func (s *sequence) Read(dst []int16) (int, error) {
 			return 0, err
 		}
 	}
-	p := &s.parts[s.current]
+	p := s.parts[s.current]
 	wanted := int(min(int64(len(dst)/s.channels), p.frames-s.position))
 	dst = dst[:wanted*s.channels]
 	frames, err := p.source.Read(dst)
@@ -103,7 +91,7 @@ func (s *sequence) Read(dst []int16) (int, error) {
 // release gives the copies of the files back.
 func (s *sequence) release() {
 	for _, p := range s.parts {
-		s.memory.recycle(p.file)
+		s.cache.release(p)
 	}
 	s.parts = nil
 }

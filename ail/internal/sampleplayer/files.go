@@ -1,0 +1,67 @@
+package sampleplayer
+
+import (
+	"bytes"
+	"sync/atomic"
+
+	"github.com/goail/goail/ail/internal/core"
+	"github.com/goail/goail/ail/sound"
+)
+
+// A file is PlaySample's copy of a sound file, opened.
+type file struct {
+	data   []byte
+	source sound.Source
+	frames int64
+	costly bool // Its codec is too slow for the audio thread.
+}
+
+func (f *file) parse() (err error) {
+	f.source, err = sound.OpenBytes(f.data)
+	if err != nil {
+		return err
+	}
+	// WAV's codecs take a few operations for each sample. The others decode whole packets, or search for blocks.
+	container := f.source.Info().Container
+	f.costly = container != "WAV" && container != "RF64"
+	f.frames, err = f.source.Length()
+	return err
+}
+
+// A fileCache keeps the files of the last samples that ended, because a game plays the same effects again and again.
+// Comparing a file costs less than copying it into fresh memory and opening it, and makes no garbage.
+// The cache takes no lock, because samples also end on the audio thread.
+type fileCache struct {
+	core  *core.Core
+	files [16]atomic.Pointer[file]
+	next  atomic.Uint32 // It counts released files, to fill the places of files in turn.
+}
+
+// open returns a file that holds a copy of data, at its first frame. It belongs to the caller until release.
+func (c *fileCache) open(data []byte) (*file, error) {
+	for i := range c.files {
+		if f := c.files[i].Load(); f != nil && bytes.Equal(f.data, data) && c.files[i].CompareAndSwap(f, nil) {
+			return f, f.source.SeekFrame(0)
+		}
+	}
+	f := &file{data: core.Clone(data)}
+	if err := f.parse(); err != nil {
+		c.returnIfLarge(f)
+		return nil, err
+	}
+	return f, nil
+}
+
+// release takes back a file that is no longer read. It does not keep one that is large, or whose decoder may be.
+func (c *fileCache) release(f *file) {
+	if len(f.data) <= core.LargeSize && !f.costly {
+		c.files[c.next.Add(1)%uint32(len(c.files))].Store(f)
+	}
+	c.returnIfLarge(f)
+}
+
+func (c *fileCache) returnIfLarge(f *file) {
+	if len(f.data) > core.LargeSize {
+		c.core.ReturnMemory()
+	}
+}
