@@ -11,6 +11,8 @@ require (
 	github.com/jfreymuth/oggvorbis v1.0.5
 	github.com/jfreymuth/pulse v0.1.3
 	github.com/jfreymuth/vorbis v1.0.2
+	github.com/pion/opus v0.2.0
+	github.com/tphakala/go-flac v0.4.0
 	golang.org/x/sys v0.50.0
 	golang.org/x/term v0.48.0
 	golang.org/x/text v0.28.0
@@ -27,8 +29,6 @@ require (
 	github.com/ajstarks/svgo v0.0.0-20211024235047-1546f124cd8b // indirect
 	github.com/go-audio/riff v1.0.0 // indirect
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
-	github.com/pion/opus v0.2.0 // indirect
-	github.com/tphakala/go-flac v0.4.0 // indirect
 	github.com/tphakala/simd v1.3.0 // indirect
 	golang.org/x/image v0.30.0 // indirect
 )
