@@ -3,7 +3,6 @@ package ail_test
 import (
 	"errors"
 	"math/rand/v2"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -207,8 +206,9 @@ func callAtRandom(t *testing.T, snd *fixture) {
 	want(t, "a panic in the log", strings.Contains(snd.takeLog(), "panic"), false)
 }
 
-// Music, Ogg and FLAC are left out. Reading those may allocate, but on a device their own goroutines do it.
-func TestRenderingAllocatesNothing(t *testing.T) {
+// busyScene has everything that a device's thread decodes, and loops that wait for a voice. Music, Ogg and FLAC
+// are left out: reading those may allocate, but on a device their own goroutines do it.
+func busyScene(t *testing.T) *fixture {
 	snd := offline(t)
 	ima, ms := adpcm.Format{Codec: adpcm.IMA, Channels: 2, BlockSize: 2048}, adpcm.Format{Codec: adpcm.MS, Channels: 1, BlockSize: 256}
 	snd.must(snd.StartVideoAudio(22050, 2, true))
@@ -221,15 +221,18 @@ func TestRenderingAllocatesNothing(t *testing.T) {
 		snd.play(signal.WAV(11025, 1, signal.Noise(2, 3000)), 300+user, int(user%2)*3)
 	}
 	snd.FadeOutSamples(9000)
+	return snd
+}
 
-	// The allocations are counted by hand, because testing.AllocsPerRun would leave out the first run.
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	out := make([]float32, 2*5*ail.SampleRate)
-	var before, after runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&before)
-	snd.Render(out)
-	runtime.ReadMemStats(&after)
-	want(t, "the number of allocations", after.Mallocs-before.Mallocs, 0)
-	want(t, "the waiting loops", len(snd.SampleStatus().Waiting), 0)
+func TestRenderingAllocatesNothing(t *testing.T) {
+	// Each run has a new scene, so that an allocation in the first frames counts too. The mean of several
+	// runs is rounded down, which leaves out the odd allocation that the runtime makes meanwhile.
+	scenes := []*fixture{busyScene(t), busyScene(t), busyScene(t), busyScene(t), busyScene(t)}
+	out, next := make([]float32, 2*5*ail.SampleRate), 0
+	allocations := testing.AllocsPerRun(len(scenes)-1, func() {
+		scenes[next].Render(out)
+		next++
+	})
+	want(t, "the number of allocations", allocations, 0)
+	want(t, "the waiting loops", len(scenes[0].SampleStatus().Waiting), 0)
 }

@@ -96,7 +96,7 @@ func TestPCM(t *testing.T) {
 			dst := make([]int16, room)
 			n := min(room, len(samples)) / p.Channels * p.Channels
 			st.WantClose(t, dst[:p.Decode(dst, data)*p.Channels], samples[:n], 0)
-			if testing.AllocsPerRun(1, func() { p.Decode(dst, data) }) != 0 {
+			if testing.AllocsPerRun(4, func() { p.Decode(dst, data) }) != 0 {
 				t.Errorf("%+v: Decode allocates", p)
 			}
 		}

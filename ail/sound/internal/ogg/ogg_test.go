@@ -95,8 +95,9 @@ func TestCoverArtTakesNoMemory(t *testing.T) {
 	clean, _ := sweep()
 	_, want := st.Decode(t, clean)
 	st.WantSound(t, data, want)
-	if extra := st.Allocated(func() { st.Must(sound.OpenBytes(data)) }) - st.Allocated(func() { st.Must(sound.OpenBytes(clean)) }); extra > 512<<10 {
-		t.Errorf("cover art took %d bytes", extra)
+	with, without := st.Allocated(func() { st.Must(sound.OpenBytes(data)) }), st.Allocated(func() { st.Must(sound.OpenBytes(clean)) })
+	if with > without+512<<10 {
+		t.Errorf("opening takes %d bytes with cover art, and %d without", with, without)
 	}
 }
 
