@@ -223,7 +223,8 @@ func FuzzISO9660(f *testing.F) {
 		}
 		volume, entries := mount(t, image), 0
 		_ = fs.WalkDir(volume, ".", func(name string, entry fs.DirEntry, _ error) error {
-			if entries++; entries > len(image)/16 {
+			entries++
+			if entries > len(image)/16 {
 				t.Fatalf("%d entries in %d bytes", entries, len(image))
 			}
 			file, err := volume.Open(name)

@@ -76,7 +76,8 @@ func BenchmarkWholeTrack(b *testing.B) {
 				for err == nil {
 					_, err = music.Read(buffer)
 				}
-				if music.Close(); !errors.Is(err, io.EOF) {
+				music.Close()
+				if !errors.Is(err, io.EOF) {
 					b.Fatal(err)
 				}
 			}
