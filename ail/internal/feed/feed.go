@@ -6,7 +6,7 @@
 //   - A source that is cheap and in memory, such as an ADPCM sample, is read by the audio thread just before
 //     each chunk is mixed.
 //   - A slow source, which reads a file or has a costly codec, has a goroutine of its own. The audio thread
-//     wakes that goroutine when the buffer is half empty, and it refills the buffer in short turns.
+//     wakes that goroutine when about a second of sound is left, and it refills the buffer in short turns.
 //   - Offline, Render reads every source itself, which makes the output repeatable.
 package feed
 
@@ -151,6 +151,7 @@ func (f *Feed) releaseIfStopped() {
 	}
 }
 
+// reportNow reports an error on the calling goroutine, which must not be a device's audio thread.
 func reportNow(s *Sound, err error) { s.Report(err) }
 
 // reportLater keeps the logger off the audio thread.

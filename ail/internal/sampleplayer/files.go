@@ -13,7 +13,7 @@ type file struct {
 	data   []byte
 	source sound.Source
 	frames int64
-	costly bool // Its codec is too slow for the audio thread.
+	slow   bool // Its codec is too slow for the audio thread.
 }
 
 func (f *file) parse() (err error) {
@@ -23,7 +23,7 @@ func (f *file) parse() (err error) {
 	}
 	// WAV's codecs take a few operations for each sample. The others decode whole packets, or search for blocks.
 	container := f.source.Info().Container
-	f.costly = container != "WAV" && container != "RF64"
+	f.slow = container != "WAV" && container != "RF64"
 	f.frames, err = f.source.Length()
 	return err
 }
@@ -52,14 +52,16 @@ func (c *fileCache) open(data []byte) (*file, error) {
 	return f, nil
 }
 
-// release takes back a file that is no longer read. It does not keep one that is large, or whose decoder may be.
+// release takes back a file that is no longer read. It keeps only small WAV files, because the decoders
+// of the other formats can hold megabytes of tables.
 func (c *fileCache) release(f *file) {
-	if len(f.data) <= core.LargeSize && !f.costly {
+	if len(f.data) <= core.LargeSize && !f.slow {
 		c.files[c.next.Add(1)%uint32(len(c.files))].Store(f)
 	}
 	c.returnIfLarge(f)
 }
 
+// returnIfLarge has the memory of a large file given back to the operating system.
 func (c *fileCache) returnIfLarge(f *file) {
 	if len(f.data) > core.LargeSize {
 		c.core.ReturnMemory()

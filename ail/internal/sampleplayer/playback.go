@@ -51,7 +51,7 @@ func (p *Player) Load(request Request) (*Playback, error) {
 	}
 	sound := feed.Sound{
 		Source: source, Rate: source.rate, MaxSpeed: sample.MaxPitchbend / sample.PitchbendNormal,
-		Slow: source.costly, Release: source.release, Report: request.Report,
+		Slow: source.slow, Release: source.release, Report: request.Report,
 	}
 	buffer, err := mixer.NewSampleBuffer(source.rate, source.channels, sound.Ahead(), s.frames, s.repeat)
 	if err != nil {

@@ -13,7 +13,7 @@ type sequence struct {
 	rate, channels int
 	frames         int64 // The length of all the parts.
 	storedFrames   int64 // The same, with the padding of the last ADPCM block. Replays go by this length.
-	costly         bool  // A part has a codec that is too slow for the audio thread.
+	slow           bool  // A part has a codec that is too slow for the audio thread.
 
 	cache    *fileCache
 	parts    []*file
@@ -63,7 +63,7 @@ func (s *sequence) add(data []byte) error {
 	s.rate, s.channels = info.Rate, info.Channels
 	s.frames += p.frames
 	s.storedFrames += max(info.StoredFrames, p.frames)
-	s.costly = s.costly || p.costly
+	s.slow = s.slow || p.slow
 	return nil
 }
 
