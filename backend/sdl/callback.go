@@ -15,6 +15,9 @@ const (
 	chunkFrames = 1024
 )
 
+// A chunk holds interleaved frames on their way to SDL.
+type chunk [chunkFrames * driver.Channels]float32
+
 // streams maps the number that SDL hands to the callbacks to the open stream. C may not hold a Go pointer.
 var streams = struct {
 	sync.Mutex // This guards byID. It is never held during a call to SDL.
@@ -39,17 +42,24 @@ func streamByID(id uintptr) *stream {
 	return streams.byID[id]
 }
 
-// onDemand is an SDL_AudioStreamCallback, which SDL calls on its audio thread when it needs size more bytes.
-func onDemand(id, handle uintptr, size int32) {
+// render fills the start of dst with that many bytes of sound, or as many as fit, and returns their number.
+func (s *stream) render(dst *chunk, bytes int32) int32 {
+	frames := min((bytes+frameSize-1)/frameSize, chunkFrames)
+	s.pull(dst[:frames*driver.Channels])
+	return frames * frameSize
+}
+
+// onDemand is an SDL_AudioStreamCallback, which SDL calls on its audio thread when it needs more bytes.
+func onDemand(id, handle uintptr, needed int32) {
 	s := streamByID(id)
 	if s == nil {
 		return
 	}
-	for frames := (int(size) + frameSize - 1) / frameSize; frames > 0; frames -= chunkFrames {
-		n := min(frames, chunkFrames)
-		s.pull(s.chunk[:n*driver.Channels])
-		s.putArgs = [maxArguments]uintptr{handle, uintptr(unsafe.Pointer(&s.chunk)), uintptr(n * frameSize)}
+	for needed > 0 {
+		rendered := s.render(&s.chunk, needed)
+		s.putArgs = [maxArguments]uintptr{handle, uintptr(unsafe.Pointer(&s.chunk)), uintptr(rendered)}
 		call(s.sdl.putStreamData, &s.putArgs)
+		needed -= rendered
 	}
 }
 

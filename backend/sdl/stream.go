@@ -33,10 +33,10 @@ type stream struct {
 	quitAt time.Time // This is when the host shut SDL down.
 	device uint32    // This is the stream's own logical device, which SDL moves between physical ones.
 	info   atomic.Pointer[driver.Info]
+	pull   func(stereo []float32)
 
-	// Only SDL's audio thread uses these fields.
-	pull    func(stereo []float32)
-	chunk   [chunkFrames * driver.Channels]float32
+	// Only onDemand uses these fields.
+	chunk   chunk
 	putArgs [maxArguments]uintptr
 }
 
@@ -98,12 +98,16 @@ func (s *stream) start(latency time.Duration) error {
 		target = cmp.Or(physical.id, target)
 	}
 
-	demand, destroy := callbacks()
+	demand, err := demandCallback(s.sdl)
+	if err != nil {
+		return err
+	}
 	s.handle = s.sdl.openStream(target, &spec, demand, s.id)
 	if s.handle == 0 {
 		return s.sdl.lastError()
 	}
 	// SDL calls the cleanup function of a property when it frees the stream. That is how we learn of SDL_Quit.
+	_, destroy := callbacks()
 	if !s.sdl.setProperty(s.sdl.streamProperties(s.handle), "goail.stream", s.id, destroy, s.id) {
 		return s.sdl.lastError()
 	}
