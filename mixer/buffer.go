@@ -73,7 +73,7 @@ func newBuffer(rate, channels int, size, total int64) (*Buffer, error) {
 	if err := checkFormat(rate, channels); err != nil {
 		return nil, err
 	}
-	b := &Buffer{rate: rate, channels: channels, ring: make([]int16, size*int64(channels)), size: size}
+	b := &Buffer{rate: rate, channels: channels, ring: newRing(int(size) * channels), size: size}
 	b.total.Store(total)
 	return b, nil
 }
@@ -132,6 +132,8 @@ func (b *Buffer) loopPeriod() int {
 }
 
 func (b *Buffer) release(frame int64) { b.played.Store(frame) }
+
+func (b *Buffer) finish() { keepRing(b.ring) }
 
 func (b *Buffer) run(frame int64) []int16 {
 	start := frame % b.size

@@ -111,6 +111,7 @@ func (v *Voice) addTo(out stereo) {
 		v.source.release(v.pos.Frame)
 	}
 	if final && v.pos.Frame >= end {
+		v.source.finish()
 		v.ended.Store(true)
 	} else if n < out.len() {
 		v.runDry()
