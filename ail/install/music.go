@@ -71,18 +71,31 @@ func openMusicFile(open func() (*File, error)) (*Music, error) {
 		return nil, err
 	}
 	// Files in an fs.FS may have no modification time, so the key covers the first bytes too.
-	head := make([]byte, 4096)
-	n, _ := file.ReadAt(head, 0) // If this fails, so does sound.Open.
-	source, err := sound.Open(file, file.Size())
+	head := &headChecksum{file: file}
+	source, err := sound.Open(head, file.Size())
 	if err != nil {
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", file.Origin, err)
 	}
 	return &Music{Source: source, Origin: file.Origin, Path: file.Path, closer: file, file: file.SectionReader, Content: Content{
-		Key:  contentKey(file.Origin, file.modified, file.Size(), int64(crc32.ChecksumIEEE(head[:n]))),
+		Key:  contentKey(file.Origin, file.modified, file.Size(), int64(head.sum)),
 		Ext:  extension(source.Info()),
 		open: func() (*Music, error) { return openMusicFile(open) },
 	}}, nil
+}
+
+// A headChecksum passes reads on to a file, and sums the file's first bytes when they are read. That saves a read.
+type headChecksum struct {
+	file io.ReaderAt
+	sum  uint32
+}
+
+func (h *headChecksum) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := h.file.ReadAt(p, offset)
+	if offset == 0 {
+		h.sum = crc32.ChecksumIEEE(p[:min(n, 4096)])
+	}
+	return n, err
 }
 
 // openTrack opens an audio track.

@@ -15,6 +15,9 @@ const (
 	// overlap is how much of the previous read stays in the buffer, so that a
 	// parser can step back by an Ogg page without another read.
 	overlap = 64 << 10
+	// largeRead is the size from which a read bypasses the buffer. Such a caller has
+	// a buffer of its own, and a second one would only take memory.
+	largeRead = 64 << 10
 )
 
 var errNotRegular = errors.New("not a regular file")
@@ -71,15 +74,7 @@ func onlyRegular(info fs.FileInfo, err error) (fs.FileInfo, error) {
 // Peek is like ReadAt, but reads no more than it is asked for and leaves the
 // buffer as it is, if the file can be read at any offset. It is for a single look
 // at one place in a file.
-func (f *File) Peek(p []byte, off int64) (int, error) {
-	r := f.reader
-	r.mu.Lock()
-	defer r.unlock()
-	if direct, ok := r.file.(io.ReaderAt); ok && (off < r.start || min(off+int64(len(p)), r.size) > r.end()) {
-		return direct.ReadAt(p, off)
-	}
-	return r.copyOut(p, off)
-}
+func (f *File) Peek(p []byte, off int64) (int, error) { return f.reader.read(p, off, false) }
 
 // Close never waits. If a read is under way, the file is closed when that returns.
 func (f *File) Close() error {
@@ -105,9 +100,18 @@ type reader struct {
 
 func (r *reader) end() int64 { return r.start + int64(len(r.buffer)) }
 
-func (r *reader) ReadAt(p []byte, off int64) (int, error) {
+func (r *reader) ReadAt(p []byte, off int64) (int, error) { return r.read(p, off, len(p) < largeRead) }
+
+// read serves p from the buffer. If the bytes are not there and buffered is false, it reads them straight from a file
+// that allows that.
+func (r *reader) read(p []byte, off int64, buffered bool) (int, error) {
 	r.mu.Lock()
 	defer r.unlock()
+	direct, isDirect := r.file.(io.ReaderAt)
+	inBuffer := off >= r.start && min(off+int64(len(p)), r.size) <= r.end()
+	if isDirect && !buffered && !inBuffer {
+		return direct.ReadAt(p, off)
+	}
 	return r.copyOut(p, off)
 }
 
@@ -134,7 +138,7 @@ func (r *reader) release() error {
 	return file.Close()
 }
 
-// copyOut is ReadAt for a caller that holds r.mu.
+// copyOut reads through the buffer. The caller holds r.mu.
 func (r *reader) copyOut(p []byte, off int64) (n int, err error) {
 	for n < len(p) && err == nil {
 		switch at := off + int64(n); {

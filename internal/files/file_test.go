@@ -54,3 +54,16 @@ func TestEveryKindOfFileReadsAtAnyOffset(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlySmallReadsMakeABuffer(t *testing.T) {
+	for size, wantBuffer := range map[int]bool{largeRead - 1: true, largeRead: false} {
+		file, err := New(fstest.MapFS{"f": {Data: make([]byte, 2*readSize)}}).OpenFile("f")
+		if err != nil {
+			t.Fatal(err)
+		}
+		n, err := file.ReadAt(make([]byte, size), 0)
+		if hasBuffer := file.reader.buffer != nil; n != size || err != nil || hasBuffer != wantBuffer {
+			t.Errorf("a read of %d bytes gave %d, %v; it made a buffer: %v", size, n, err, hasBuffer)
+		}
+	}
+}
