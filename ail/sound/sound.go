@@ -43,6 +43,10 @@ const (
 	MaxSampleSize = 256 << 20
 )
 
+// MaxCountedSeek is the longest step forward, 1,048,576 frames, for which
+// [Source.SeekFrame] counts the frames and does not trust a file's timestamps.
+const MaxCountedSeek = format.MaxCountedSeek
+
 // Every error about the content of a file wraps one of these errors and names its
 // cause. Errors from the underlying reader are returned as they are.
 var (
@@ -100,7 +104,8 @@ type Source interface {
 	// SeekFrame makes the next Read start at exactly that frame. After a seek to
 	// the end or past it, Read returns io.EOF. A negative frame is an error.
 	//
-	// In an Ogg or FLAC file of over 2 MiB, it finds the frame by the file's
+	// A seek of up to [MaxCountedSeek] frames forward lands where reading would.
+	// Other seeks in an Ogg or FLAC file of over 2 MiB may go by the file's
 	// timestamps, which also count any frames that are lost to damage. In Opus,
 	// the samples after a seek may differ inaudibly from those read without one.
 	SeekFrame(frame int64) error

@@ -75,14 +75,13 @@ func (s *source) SeekFrame(frame int64) error {
 	}
 	// No file is this long. The limit keeps the decoders' sums from overflowing.
 	frame = min(frame, 1<<60)
+	if s.err != nil {
+		s.seekBefore(0) // The decoder cannot go on from an error.
+	}
 	// A frame that is already decoded is reached without the decoder seeking.
 	pendingEnd := s.position + int64(len(s.pending)/s.info.Channels)
-	if frame < s.position || frame > pendingEnd || s.err != nil {
-		s.pending = nil
-		s.position, s.err = s.decoder.SeekBefore(frame)
-		if s.err != nil {
-			s.err = s.in.Explain(s.err)
-		}
+	if s.err == nil && (frame < s.position || frame > pendingEnd) {
+		s.seekBefore(frame)
 	}
 	for s.position < frame && s.decodeMore(nil) {
 		discarded := min(frame-s.position, int64(len(s.pending)/s.info.Channels))
@@ -93,6 +92,14 @@ func (s *source) SeekFrame(frame int64) error {
 		return nil
 	}
 	return s.err
+}
+
+func (s *source) seekBefore(frame int64) {
+	s.pending = nil
+	s.position, s.err = s.decoder.SeekBefore(frame)
+	if s.err != nil {
+		s.err = s.in.Explain(s.err)
+	}
 }
 
 func (s *source) Length() (int64, error) {

@@ -18,11 +18,12 @@ import (
 func Matches(head []byte) bool { return format.HasText(head, 1, "LaC") }
 
 type decoder struct {
-	info    format.Info
-	start   blockReader // positioned at the first block
-	blocks  blockReader
-	codec   pcm.Codec
-	samples []int16
+	info     format.Info
+	start    blockReader // positioned at the first block
+	blocks   blockReader
+	position int64 // the first frame of the next block
+	codec    pcm.Codec
+	samples  []int16
 }
 
 // Open reads the metadata of the FLAC file at offset start.
@@ -48,6 +49,7 @@ func (d *decoder) Decode([]int16) ([]int16, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.position += int64(b.frames)
 	if b.decoded == nil {
 		// If the block is damaged, the result is silence of the right length.
 		b.decoded, _, _ = d.blocks.library.decode(b.data, b.frames)
@@ -71,25 +73,27 @@ func (d *decoder) Length() (int64, error) {
 	}
 }
 
-// SeekBefore counts blocks from the start of the file. In a large file it skips
-// most of them by bisection.
+// SeekBefore counts blocks from the current position, or from the start of the
+// file to go back. On a long way it skips most of them by bisection.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
-	d.blocks = d.start
-	var reached int64
-	if d.blocks.in.WorthBisecting(d.blocks.offset, frame) {
-		reached = d.blocks.bisect(frame)
+	if frame <= d.position {
+		d.blocks, d.position = d.start, 0
 	}
-	for reached < frame {
+	if d.blocks.in.WorthBisecting(d.blocks.offset, frame-d.position) {
+		d.blocks = d.start
+		d.position = d.blocks.bisect(frame)
+	}
+	for d.position < frame {
 		before := d.blocks
 		b, err := d.blocks.next()
 		if err != nil {
 			return 0, err
 		}
-		if reached+int64(b.frames) > frame {
+		if d.position+int64(b.frames) > frame {
 			d.blocks = before
 			break
 		}
-		reached += int64(b.frames)
+		d.position += int64(b.frames)
 	}
-	return reached, nil
+	return d.position, nil
 }

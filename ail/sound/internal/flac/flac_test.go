@@ -139,6 +139,10 @@ func TestSeekInLargeFiles(t *testing.T) {
 	}
 }
 
+func TestShortSeeksIgnoreTimestamps(t *testing.T) {
+	st.WantCountedSeeks(t, st.Pack(header, slices.Concat(fixedBlocks(st.Noise(2_200_000), 777)...)))
+}
+
 func TestRefusals(t *testing.T) {
 	audio := block(0, 0, st.Noise(100))
 	withInfo := func(body []byte) []byte { return st.Pack("fLaC", metadata(last|streamInfo, body), audio) }

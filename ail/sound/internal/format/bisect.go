@@ -1,11 +1,11 @@
 package format
 
 // A seek bisects a file only if more than BisectDistance bytes lie ahead, and the
-// target is more than bisectFrames away. A shorter distance is scanned, which takes
+// target is more than MaxCountedSeek frames away. A shorter distance is scanned, which takes
 // few reads too, and does not depend on the file's timestamps being right.
 const (
 	BisectDistance = 2 << 20
-	bisectFrames   = 1 << 17
+	MaxCountedSeek = 1 << 20
 )
 
 // ProbeSize is how many bytes to search for a landmark at each step of a
@@ -23,7 +23,7 @@ type Landmark struct {
 // WorthBisecting reports whether a seek that starts at offset, and has to move
 // forward by the given number of frames, should bisect.
 func (in *Input) WorthBisecting(offset, frames int64) bool {
-	return in.size-offset > BisectDistance && frames > bisectFrames
+	return in.size-offset > BisectDistance && frames > MaxCountedSeek
 }
 
 // Bisect returns a landmark between from and the end of the file that lies

@@ -53,7 +53,8 @@ type Decoder interface {
 
 	// SeekBefore moves to frame or to an earlier one, and returns the frame that
 	// it reached. The caller decodes and discards the frames in between, which
-	// need not be correct. It may return io.EOF if frame is past the end.
+	// need not be correct. It may return io.EOF if frame is past the end. After any
+	// error, the next call must be SeekBefore(0).
 	SeekBefore(frame int64) (reached int64, err error)
 
 	// Length counts the frames of the whole file. It does not move the position.

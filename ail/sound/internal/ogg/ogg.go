@@ -108,10 +108,13 @@ func (d *decoder) Length() (int64, error) {
 	return c.frames, c.packets.pages.in.Explain(err)
 }
 
-// SeekBefore counts packets from the start of the file. In a large file it
-// skips most of them by bisection.
+// SeekBefore counts packets from the current position, or from the start of the
+// file to go back. On a long way it skips most of them by bisection.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
-	d.cursor, d.lastUsed = d.start, nil
+	if frame <= d.frames+d.link.PreRoll {
+		d.cursor = d.start
+	}
+	d.lastUsed = nil
 	pages := &d.packets.pages
 	var nextBisection int64
 	for d.frames+d.link.PreRoll < frame {

@@ -178,7 +178,7 @@ func longStream(short []byte, serial uint32) []byte {
 	filler := st.Pack("\x03", make([]byte, 9000))
 	page := func(choice byte, granule int64) []st.Page {
 		first := int(choice) * 9
-		return st.Paginate(0, granule, filler, packets[first], packets[first+1])
+		return st.Paginate(0, granule, slices.Concat([][]byte{filler}, packets[first:first+9])...)
 	}
 	// The frames of a page depend only on it and the one before it.
 	length := func(parts ...[]st.Page) int64 {
@@ -224,6 +224,16 @@ func TestSeekInLargeFiles(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestShortSeeksIgnoreTimestamps(t *testing.T) {
+	st.WantCountedSeeks(t, longStream(st.Testdata("sweep.ogg"), 1))
+}
+
+func TestASeekDoesNotPassALinkThatCannotBePlayed(t *testing.T) {
+	src := st.Must(sound.OpenBytes(st.Pack(st.Testdata("sweep.ogg"), st.Testdata("surround.opus"), st.Testdata("sweep.ogg"))))
+	whole := st.Must(st.ReadAll(src))
+	st.WantSeek(t, src, whole, int64(len(whole)/2)+10_000, 500)
 }
 
 func Fuzz(f *testing.F) {

@@ -105,6 +105,23 @@ func WantSeek(t Failer, src sound.Source, whole []int16, frame int64, count int)
 	WantClose(t, got[:n*channels], want[:min(len(want), len(got))], tolerance)
 }
 
+// WantCountedSeeks damages a large file, so that its timestamps no longer tell
+// how many frames come before them. It checks that short seeks forward still land
+// where reading does.
+func WantCountedSeeks(t *testing.T, data []byte) {
+	t.Helper()
+	damaged := slices.Clone(data)
+	clear(damaged[len(data)/20:][:50_000])
+	info, whole := Decode(t, damaged)
+	frames := int64(len(whole) / info.Channels)
+	for _, step := range []int64{frames / 7, min(frames/2, sound.MaxCountedSeek)} {
+		src := Must(sound.OpenBytes(damaged))
+		for frame := step; frame < frames+2*step; frame += step {
+			WantSeek(t, src, whole, frame, 500)
+		}
+	}
+}
+
 // A Failer is a test, or a case of a property test.
 type Failer interface {
 	Helper()
