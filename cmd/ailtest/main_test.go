@@ -141,7 +141,7 @@ func TestProgressIsOnlyForTerminals(t *testing.T) {
 		args, bar string
 	}{
 		{0, "@theme out.wav", ""},
-		{36, "@theme out.wav", "[=         ] 0:02.97 / 0:15.90"},
+		{36, "@theme out.wav", "[===       ] 0:05.94 / 0:15.90"},
 		{36, "@drum @bird out", "[=====     ] 1 / 2"},
 	} {
 		r := ailtestWith(t, func(a *app) {

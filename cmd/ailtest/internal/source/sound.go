@@ -122,28 +122,6 @@ func (s *Sound) Audio() convert.Audio {
 	return audio
 }
 
-// each is the Each function of the sound's [convert.Audio].
-func (s *Sound) each(use func(pcm []int16) error) error {
-	const runFrames = 1 << 16
-	channels := s.Info().Channels
-	pcm := make([]int16, int(min(runFrames, s.Frames))*channels)
-	for left := s.Frames; left > 0; {
-		n, err := s.Read(pcm[:int(min(runFrames, left))*channels])
-		if errors.Is(err, io.EOF) {
-			// A WAV header that promises the full length may have been written already.
-			err = fmt.Errorf("it ends %d frames before its stated length", left)
-		}
-		if err != nil {
-			return PathError(s.Origin, err)
-		}
-		if err := use(pcm[:n*channels]); err != nil {
-			return err
-		}
-		left -= int64(n)
-	}
-	return nil
-}
-
 // Export writes the sound that name means as one file, and returns its user number. A sound that
 // is already one file is copied without being checked, so that the library under test judges it.
 // Any other sound is written as a PCM WAV file. A sound of more than limit bytes is refused.
