@@ -75,6 +75,9 @@ func (s *source) SeekFrame(frame int64) error {
 	}
 	// No file is this long. The limit keeps the decoders' sums from overflowing.
 	frame = min(frame, 1<<60)
+	if errors.Is(s.err, io.EOF) && frame >= s.position {
+		return nil
+	}
 	if s.err != nil {
 		s.seekBefore(0) // The decoder cannot go on from an error.
 	}
@@ -98,7 +101,7 @@ func (s *source) seekBefore(frame int64) {
 	s.pending = nil
 	s.position, s.err = s.decoder.SeekBefore(frame)
 	if s.err != nil {
-		s.err = s.in.Explain(s.err)
+		s.position, s.err = frame, s.in.Explain(s.err)
 	}
 }
 

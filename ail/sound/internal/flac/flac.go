@@ -73,10 +73,11 @@ func (d *decoder) Length() (int64, error) {
 	}
 }
 
-// SeekBefore counts blocks from the current position, or from the start of the
-// file to go back. On a long way it skips most of them by bisection.
+// SeekBefore counts blocks forward from the current position. To go back, it
+// starts again from the start of the file. If the target is far away, it skips
+// most blocks by bisection.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
-	if frame <= d.position {
+	if frame == 0 || frame < d.position {
 		d.blocks, d.position = d.start, 0
 	}
 	if d.blocks.in.WorthBisecting(d.blocks.offset, frame-d.position) {

@@ -108,11 +108,15 @@ func (d *decoder) Length() (int64, error) {
 	return c.frames, c.packets.pages.in.Explain(err)
 }
 
-// SeekBefore counts packets from the current position, or from the start of the
-// file to go back. On a long way it skips most of them by bisection.
+// SeekBefore counts packets forward from the current position. To go back, it
+// starts again from the start of the file. If the target is far away, it skips
+// most packets by bisection.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
-	if frame <= d.frames+d.link.PreRoll {
+	switch {
+	case frame == 0 || frame < d.frames:
 		d.cursor = d.start
+	case frame <= d.frames+d.link.PreRoll:
+		return d.frames, nil // The codec keeps its state, and the caller decodes the rest of the way.
 	}
 	d.lastUsed = nil
 	pages := &d.packets.pages

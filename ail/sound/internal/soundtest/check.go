@@ -117,9 +117,14 @@ func WantCountedSeeks(t *testing.T, data []byte) {
 	for _, step := range []int64{frames / 7, min(frames/2, sound.MaxCountedSeek)} {
 		src := Must(sound.OpenBytes(damaged))
 		for frame := step; frame < frames+2*step; frame += step {
+			// The second seek goes to just beyond what the first has decoded.
 			WantSeek(t, src, whole, frame, 500)
+			WantSeek(t, src, whole, frame+3000, 500)
 		}
 	}
+	src := Must(sound.OpenBytes(damaged))
+	Must(ReadAll(src))
+	WantSeek(t, src, whole, frames, 500)
 }
 
 // A Failer is a test, or a case of a property test.

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// longVorbis opens a chain that is a few runs long, and has damage in its second run.
+// longVorbis opens a chain that is a few segments long, and has damage in its second segment.
 func longVorbis(t *testing.T) *Sound {
 	short, err := os.ReadFile("../../../../testdata/sweep.ogg")
 	if err != nil {
@@ -24,11 +24,11 @@ func longVorbis(t *testing.T) *Sound {
 	return s
 }
 
-func TestAnyNumberOfLanesGivesWhatReadGives(t *testing.T) {
+func TestAnyNumberOfWorkersGivesWhatReadGives(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	s := longVorbis(t)
 	want := make([]int16, 2*s.Frames)
-	if frames, err := s.Read(want); int64(frames) != s.Frames || frames < 4*runFrames {
+	if frames, err := s.Read(want); int64(frames) != s.Frames || frames < 4*segmentFrames {
 		t.Fatalf("read %d of %d frames: %v", frames, s.Frames, err)
 	}
 	for _, processors := range []int{1, 2, 3, 16} {
@@ -40,7 +40,7 @@ func TestAnyNumberOfLanesGivesWhatReadGives(t *testing.T) {
 	}
 }
 
-func TestAnErrorFromTheUserStopsTheLanes(t *testing.T) {
+func TestAnErrorFromTheUserStopsTheWorkers(t *testing.T) {
 	errFull, calls := errors.New("the disk is full"), 0
 	err := longVorbis(t).each(func([]int16) error {
 		calls++
