@@ -29,12 +29,12 @@ func noise(r *rand.Rand, samples, peak int) []int16 {
 
 // snr returns the signal-to-noise ratio, in dB, of got as a copy of want. got may be longer.
 func snr(want, got []int16) float64 {
-	var signal, miss float64
+	var signal, noise float64
 	for i, sample := range want {
 		w, d := float64(sample), float64(sample)-float64(got[i])
-		signal, miss = signal+w*w, miss+d*d
+		signal, noise = signal+w*w, noise+d*d
 	}
-	return 10 * math.Log10(signal/miss)
+	return 10 * math.Log10(signal/noise)
 }
 
 func encode(t testing.TB, f Format, pcm []int16) []byte {

@@ -24,7 +24,7 @@ func imaCode(level int32) byte {
 // imaLevelUnder returns the level just under a change. It may be out of range.
 func imaLevelUnder(change, index int32) int32 {
 	step := imaSteps[index]
-	return levelUnder(8*change-step, 2*step)
+	return floorDiv(8*change-step, 2*step)
 }
 
 // packIMA writes one channel's header and codes into a block of zeros.

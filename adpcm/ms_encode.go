@@ -16,7 +16,8 @@ func msHeaderDeltas() (deltas []int32) {
 // msMaxChange limits a level times its delta. Within it, no level adapts the delta past msMaxDelta.
 const msMaxChange = 87000
 
-// msLevelLimit returns the largest magnitude of a level that may follow a delta. An MS code is its level.
+// msLevelLimit returns the largest magnitude of a level that may be used with this delta.
+// In MS, a code and its level are the same number.
 func msLevelLimit(delta int32) int32 { return msMaxChange / delta }
 
 // packMS writes one channel's header and codes into a block of zeros.

@@ -38,8 +38,8 @@ const (
 	levelRange   = highestLevel - lowestLevel
 )
 
-// levelUnder divides and rounds down. A result that is far below the range of levels may be inexact.
-func levelUnder(dividend, divisor int32) int32 {
+// floorDiv divides and rounds down. A result that is far below the range of levels may be inexact.
+func floorDiv(dividend, divisor int32) int32 {
 	const offset = 2 * levelRange // Go's division rounds down only if the result is positive.
 	return (dividend+offset*divisor)/divisor - offset
 }
@@ -61,7 +61,7 @@ func (c Codec) choices(both *[2]choice, p *paths, i int, cost float32, t *target
 	prediction := newPredictor(p.predictor[i]).predict(s)
 	var under, limit int32
 	if c == MS {
-		under, limit = levelUnder(t.sample-prediction, s.step), msLevelLimit(s.step)
+		under, limit = floorDiv(t.sample-prediction, s.step), msLevelLimit(s.step)
 	} else {
 		under = imaLevelUnder(t.sample-prediction, s.step)
 	}
@@ -79,9 +79,9 @@ func (c Codec) choices(both *[2]choice, p *paths, i int, cost float32, t *target
 			step = imaSteps[s.step] * int32(imaHalfGrowth[code&^imaNegative]) >> 8
 		}
 		// The kernels have 16 bits for the error. A larger one is rare, and soon followed by smaller ones.
-		miss, shortfall := clamp16(next.last-t.sample), max(int32(t.wantedStep)-step, 0)
+		sampleError, shortfall := clamp16(next.last-t.sample), max(int32(t.wantedStep)-step, 0)
 		out := &both[side]
-		out.state, out.level, out.cost = next, level, cost+float32(miss*miss+shortfall*shortfall)
+		out.state, out.level, out.cost = next, level, cost+float32(sampleError*sampleError+shortfall*shortfall)
 	}
 }
 
@@ -113,11 +113,11 @@ func followMSPlain(p *paths, n int, targets []target) {
 		s, weights := p.state(i), newPredictor(p.predictor[i])
 		for _, t := range targets {
 			prediction := weights.predict(s)
-			level := levelUnder(t.sample-prediction+s.step/2, s.step)
+			level := floorDiv(t.sample-prediction+s.step/2, s.step)
 			s = s.nextMS(prediction, max(lowestLevel, min(level, highestLevel)))
 			s.step = min(s.step, msMaxDelta)
-			miss := float32(t.sample - s.last)
-			p.cost[i] += float32(miss * miss) // The conversion forbids a fused multiply-add.
+			sampleError := float32(t.sample - s.last)
+			p.cost[i] += float32(sampleError * sampleError) // The conversion forbids a fused multiply-add.
 		}
 	}
 }
@@ -190,7 +190,7 @@ type candidate struct {
 	cost      float32
 }
 
-// measure sets each candidate's cost to that of taking the nearest codes for the first n samples.
+// measure sets each candidate's cost to that of encoding the first n samples greedily, with no search.
 func (s *searcher) measure(candidates []candidate, header state, coefficients [][2]int16, n int) {
 	follow := followIMA
 	if s.codec == MS {

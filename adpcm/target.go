@@ -38,8 +38,8 @@ func appendTargets(targets []target, samples []int16) []target {
 const (
 	imaWantedStep = 18 // The share of a coming change that the step should have.
 	msWantedStep  = 12
-	comingDecay   = 54  // What a change counts for, for each sample that it is further ahead.
-	recentDecay   = 58  // The same for each sample that it is further back.
+	comingDecay   = 54  // A coming change is multiplied by this for each sample that it lies ahead.
+	recentDecay   = 58  // A past change is multiplied by this for each sample that it lies behind.
 	attackRatio   = 224 // In an attack, the coming changes are this much larger than the recent ones.
 	overshoot     = 2   // The extra levels before an attack.
 )

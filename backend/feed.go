@@ -67,7 +67,7 @@ func (f *feed) setInfo(info driver.Info) {
 	f.info = info
 }
 
-// restart forgets the time of the last pull. It is called before a stream is opened or resumed.
+// restart forgets the time of the last pull. It is called after a stream is opened, and before one is resumed.
 func (f *feed) restart() {
 	f.mu.Lock()
 	defer f.mu.Unlock()

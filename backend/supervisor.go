@@ -36,8 +36,8 @@ type supervisor struct {
 	retryAt time.Time // The lost device is not reopened before this time.
 	final   bool      // The driver has said that it must not be reopened.
 
-	suspended  driver.Suspender // This is the stream while it is suspended, and otherwise nil.
-	idleChecks int              // This many checks in a row have found nothing to play.
+	suspendedStream driver.Suspender // This is the stream while it is suspended, and otherwise nil.
+	idleChecks      int              // This many checks in a row have found nothing to play.
 
 	panicReported bool
 }
@@ -166,7 +166,7 @@ func (s *supervisor) closeStream() error {
 	if stream == nil {
 		return nil
 	}
-	s.stream, s.suspended = nil, nil
+	s.stream, s.suspendedStream = nil, nil
 	s.feed.suspended.Store(false)
 	s.feed.setInfo(driver.Info{})
 	return stream.Close()

@@ -22,7 +22,7 @@ func (o *Output) Wake() {
 // goes into waking up for the device.
 func (s *supervisor) suspendIfIdle() {
 	stream, ok := s.stream.(driver.Suspender)
-	if !ok || s.config.Idle == nil || s.suspended != nil {
+	if !ok || s.config.Idle == nil || s.suspendedStream != nil {
 		return
 	}
 	woken := s.woken.Swap(false)
@@ -42,16 +42,16 @@ func (s *supervisor) suspendIfIdle() {
 		return
 	}
 	stream.Suspend()
-	s.suspended = stream
+	s.suspendedStream = stream
 }
 
 // resume restarts the stream after Wake.
 func (s *supervisor) resume() {
-	stream := s.suspended
+	stream := s.suspendedStream
 	if stream == nil || s.feed.suspended.Load() {
 		return
 	}
-	s.suspended = nil
+	s.suspendedStream = nil
 	s.feed.restart()
 	if err := stream.Resume(); err != nil {
 		s.lose(err)

@@ -12,7 +12,7 @@ const Forever = 0
 const (
 	// endFade is how many frames at the end of a sample are faded out, because many sound files stop abruptly.
 	endFade = 64
-	// maxKeptSamples is the size, 1 MiB, up to which a sample that repeats stays whole in its Buffer.
+	// maxKeptSamples is the most 16-bit values (1 MiB) that a repeating sound may have and still stay whole in its Buffer.
 	maxKeptSamples = 1 << 19
 	// minKeptFrames makes a very short loop stand several times in its Buffer, so that the mixer reads long runs.
 	minKeptFrames = 2048
@@ -31,10 +31,12 @@ type Buffer struct {
 	fadesOut       bool
 
 	total   atomic.Int64 // The number of frames that will be played. It is math.MaxInt64 while that is unknown.
-	written atomic.Int64 // Storing it hands frames to the voice.
-	played  atomic.Int64 // Storing it hands their space back to the writer.
+	written atomic.Int64 // The number of frames committed. It is stored after their samples, so the voice may read that far.
+	played  atomic.Int64 // The frame that the voice has reached. The writer may overwrite those more than FilterReach before it.
 
-	faded [2 * endFade]int16 // The voice's scratch space for the last frames.
+	// Only the voice uses these fields.
+	faded    [2 * endFade]int16 // Scratch space for the last frames.
+	finished bool
 }
 
 // NewStreamBuffer returns a Buffer for a sound of 1 or 2 channels that is played once, as it
@@ -124,7 +126,7 @@ func (b *Buffer) extent() (frames int64, final bool) {
 }
 
 func (b *Buffer) loopPeriod() int {
-	// With few passes, there is too little to gain from knowing.
+	// Caching the filtered frames does not pay unless the ring is played at least three times.
 	if b.period == 0 || b.total.Load() < 3*b.size {
 		return 0
 	}
@@ -133,9 +135,15 @@ func (b *Buffer) loopPeriod() int {
 
 func (b *Buffer) release(frame int64) { b.played.Store(frame) }
 
-func (b *Buffer) finish() { keepRing(b.ring) }
+func (b *Buffer) finish() {
+	// If a second voice were to recycle the ring again, two later sounds would share it.
+	if !b.finished {
+		b.finished = true
+		recycleRing(b.ring)
+	}
+}
 
-func (b *Buffer) run(frame int64) []int16 {
+func (b *Buffer) framesAt(frame int64) []int16 {
 	start := frame % b.size
 	run := b.ring[int(start)*b.channels:]
 	frames := min(b.written.Load()-frame, b.size-start)

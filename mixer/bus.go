@@ -40,7 +40,7 @@ func (b *Bus) SetHeld(held bool) {
 	b.held = held
 	if held {
 		for _, v := range b.voices {
-			v.mixTail()
+			v.mixFadeOut()
 		}
 	}
 }
@@ -61,7 +61,7 @@ func (b *Bus) idle() bool { return (b.held || len(b.voices) == 0) && b.fade.rema
 
 func (b *Bus) addTo(out stereo) {
 	if b.held || !slices.ContainsFunc(b.voices, func(v *Voice) bool { return v.audible }) {
-		b.fade.level = b.fade.line() // Nothing is heard, so the level may jump.
+		b.fade.level = b.fade.targetLevel() // Nothing is heard, so the level may jump.
 	}
 	switch {
 	case b.held || len(b.voices) == 0:
@@ -91,8 +91,8 @@ type fade struct {
 	remaining int64   // The number of frames until the line reaches to.
 }
 
-// line returns the level that the line has now.
-func (f *fade) line() float32 { return f.to + float32(f.slope*float32(f.remaining)) }
+// targetLevel returns the level that the line has now.
+func (f *fade) targetLevel() float32 { return f.to + float32(f.slope*float32(f.remaining)) }
 
 func (f *fade) isFullLevel() bool { return f.remaining == 0 && f.to == 1 && f.level == 1 }
 
@@ -105,7 +105,7 @@ func (f *fade) apply(out, in stereo) {
 	left, right, inRight := out.left(), out.right(), in.right()
 	for i, inLeft := range in.left() {
 		now.skip(1)
-		switch line := now.line(); {
+		switch line := now.targetLevel(); {
 		case line > now.level+fastest:
 			now.level += fastest
 		case line < now.level-fastest:

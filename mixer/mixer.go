@@ -54,11 +54,11 @@ type Mixer struct {
 	prepare   atomic.Pointer[func(frames int) int]
 
 	// mu guards the rest, and all buses and voices. Render holds it for one chunk at a time.
-	mu      sync.Mutex
-	tails   tails
-	limiter limiter
-	meter   meter
-	reader  *resample.Reader
+	mu       sync.Mutex
+	fadeOuts fadeOuts
+	limiter  limiter
+	meter    meter
+	reader   *resample.Reader
 	*workspace
 }
 
@@ -106,7 +106,7 @@ func (m *Mixer) renderChunk(out []float32, last bool) {
 	m.Samples.addTo(chunk)
 	m.Music.addTo(chunk)
 	m.Video.addTo(chunk)
-	m.tails.addTo(chunk)
+	m.fadeOuts.addTo(chunk)
 	m.limiter.process(out, sum, m.meter.measure(chunk, last))
 	sum.copy(sum.from(n))
 	m.rendered.Add(int64(n))

@@ -88,7 +88,7 @@ func (q *Queue) extent() (frames int64, final bool) {
 	return q.written.Load(), final
 }
 
-func (q *Queue) run(frame int64) []int16 {
+func (q *Queue) framesAt(frame int64) []int16 {
 	p := q.reading
 	for frame >= p.start+pageFrames {
 		p = p.next

@@ -52,31 +52,31 @@ func (m *Mixer) addChannel(out stereo, r *ramp, channel int) {
 	}
 }
 
-// tails holds the fade-outs of voices that have stopped. A whole fade-out is mixed during the call
+// fadeOuts holds the fade-outs of voices that have stopped. A whole fade-out is mixed during the call
 // that stops its voice. So the voice and its source are free at once, and later calls cannot change it.
-type tails struct {
+type fadeOuts struct {
 	frames  planes
 	pending int // The number of frames that have not been added to the output yet.
 }
 
-// open returns the frames that a new fade-out is to be added to.
-func (t *tails) open() stereo {
-	t.pending = RampFrames
-	return t.frames.first(RampFrames)
+// begin returns the frames that a new fade-out is to be added to.
+func (f *fadeOuts) begin() stereo {
+	f.pending = RampFrames
+	return f.frames.first(RampFrames)
 }
 
 // addTo adds the next frames to out, and moves the rest to the front.
-func (t *tails) addTo(out stereo) {
-	if t.pending == 0 {
+func (f *fadeOuts) addTo(out stereo) {
+	if f.pending == 0 {
 		return
 	}
-	pending, n := t.frames.first(t.pending), min(t.pending, out.len())
+	pending, n := f.frames.first(f.pending), min(f.pending, out.len())
 	left, right := out.left(), out.right()
 	for i := range n {
-		left[i] += t.frames[0][i]
-		right[i] += t.frames[1][i]
+		left[i] += f.frames[0][i]
+		right[i] += f.frames[1][i]
 	}
 	pending.copy(pending.from(n))
-	t.pending -= n
-	pending.from(t.pending).clear()
+	f.pending -= n
+	pending.from(f.pending).clear()
 }

@@ -1,6 +1,6 @@
 package mixer
 
-// maxSpareSamples is the size, 64 KiB, of the largest ring that is kept for reuse.
+// maxSpareSamples is the capacity, in samples, of the largest ring that is kept for reuse. That is 64 KiB.
 const maxSpareSamples = 1 << 15
 
 // spareRings holds the rings of Buffers that have been played to their end. A game starts several effects a second,
@@ -22,8 +22,8 @@ func newRing(samples int) []int16 {
 	return make([]int16, samples)
 }
 
-// keepRing offers a ring that is no longer used to a later newRing. It neither blocks nor allocates.
-func keepRing(ring []int16) {
+// recycleRing offers a ring that is no longer used to a later newRing. It neither blocks nor allocates.
+func recycleRing(ring []int16) {
 	if cap(ring) <= maxSpareSamples {
 		select {
 		case spareRings <- ring:

@@ -21,8 +21,8 @@ type Source interface {
 	format() (rate, channels int)
 	// extent returns how many frames have been written, and whether that number is final.
 	extent() (frames int64, final bool)
-	// run returns at least one interleaved frame, starting at frame. The result is valid until the next run.
-	run(frame int64) []int16
+	// framesAt returns at least one interleaved frame, starting at frame. The result is valid until the next call.
+	framesAt(frame int64) []int16
 	// release tells the source that the voice has reached this frame, so that older frames can be overwritten.
 	release(frame int64)
 	// finish tells the source that the voice has played its last frame, and will read no more.

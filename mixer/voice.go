@@ -29,14 +29,15 @@ type Voice struct {
 	loopCaches []resample.LoopCache // One for each channel if the source is a short loop, and otherwise none.
 }
 
-// NewVoice returns a paused voice at full gain and normal speed. A source can serve only one voice.
+// NewVoice returns a paused voice at full gain and normal speed. A source can serve only one voice,
+// even after that voice has ended, because a Buffer's memory is then reused.
 func (b *Bus) NewVoice(source Source) *Voice {
 	v := &Voice{bus: b, source: source, gain: sideGains{1, 1}}
 	v.rate, v.channels = source.format()
 	v.setSpeed(1)
 	// An empty Buffer may yet be filled before its first chunk, but a Queue's frames come just in time.
 	if queue, ok := source.(*Queue); ok && queue.Len() == 0 {
-		v.runDry()
+		v.markStarved()
 	}
 	v.loopCaches = v.newLoopCaches()
 	return v
@@ -60,7 +61,7 @@ func (v *Voice) Pause() {
 	defer v.bus.mixer.mu.Unlock()
 	if i := slices.Index(v.bus.voices, v); i >= 0 {
 		v.bus.voices = slices.Delete(v.bus.voices, i, i+1)
-		v.mixTail()
+		v.mixFadeOut()
 	}
 }
 
@@ -114,13 +115,13 @@ func (v *Voice) addTo(out stereo) {
 		v.source.finish()
 		v.ended.Store(true)
 	} else if n < out.len() {
-		v.runDry()
+		v.markStarved()
 	}
 }
 
-// runDry is called when the source has no frames yet. Those that come next count as a new
+// markStarved is called when the source has no frames yet. Those that come next count as a new
 // start, so that no ramp softens their attack.
-func (v *Voice) runDry() {
+func (v *Voice) markStarved() {
 	v.started, v.audible = false, false
 	if v.plan.Step() != resample.Unity {
 		v.delay = restartDelay
@@ -147,8 +148,8 @@ func (v *Voice) updateRamp() {
 	v.started, v.audible = true, true
 }
 
-// mixTail mixes the voice's next frames, fading out, into the mixer's tails. The position does not move.
-func (v *Voice) mixTail() {
+// mixFadeOut mixes the voice's next frames, fading out, into the mixer's fadeOuts. The position does not move.
+func (v *Voice) mixFadeOut() {
 	if !v.audible {
 		return
 	}
@@ -156,5 +157,5 @@ func (v *Voice) mixTail() {
 	end, _ := v.source.extent()
 	n := v.pos.StepsBefore(end, RampFrames, v.plan.Step())
 	fadeOut := ramp{from: v.ramp.current(v.bus.fade.level), remaining: RampFrames}
-	v.mix(v.bus.mixer.tails.open().slice(0, n), end, &fadeOut)
+	v.mix(v.bus.mixer.fadeOuts.begin().slice(0, n), end, &fadeOut)
 }

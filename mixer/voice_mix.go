@@ -83,7 +83,7 @@ func (v *Voice) gather(from int64, n int, end int64) []int16 {
 		from, rest = 0, rest[silent:]
 	}
 	for len(rest) > 0 && from < end {
-		run := v.source.run(from)
+		run := v.source.framesAt(from)
 		if len(rest) == len(all) && len(run) >= len(all) {
 			return run[:len(all)]
 		}

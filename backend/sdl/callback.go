@@ -42,7 +42,8 @@ func streamByID(id uintptr) *stream {
 	return streams.byID[id]
 }
 
-// render fills the start of dst with that many bytes of sound, or as many as fit, and returns their number.
+// render fills the start of dst with enough whole frames to cover bytes, or with as many as fit. It returns their size
+// in bytes.
 func (s *stream) render(dst *chunk, bytes int32) int32 {
 	frames := min((bytes+frameSize-1)/frameSize, chunkFrames)
 	s.pull(dst[:frames*driver.Channels])
@@ -50,6 +51,7 @@ func (s *stream) render(dst *chunk, bytes int32) int32 {
 }
 
 // onDemand is an SDL_AudioStreamCallback, which SDL calls on its audio thread when it needs more bytes.
+// On Linux with cgo, relay_linux.go takes its place.
 func onDemand(id, handle uintptr, needed int32) {
 	s := streamByID(id)
 	if s == nil {

@@ -149,7 +149,7 @@ func returnsQuickly(r *devicetest.Rig, breakDevice, mendDevice func()) {
 }
 
 func serverRestartsWhileHostUsesAudio(r *devicetest.Rig) {
-	r.Config.Latency = devicetest.Roomy
+	r.Config.Latency = devicetest.SafeLatency
 	r.Start()
 	startHostSDL(r, sdlAudio)
 	p := r.Play(0.5)
@@ -160,7 +160,7 @@ func serverRestartsWhileHostUsesAudio(r *devicetest.Rig) {
 }
 
 func defaultSinkChanges(r *devicetest.Rig) {
-	r.Config.Latency = devicetest.Roomy
+	r.Config.Latency = devicetest.SafeLatency
 	r.Start()
 	other := devicetest.AddSink(r, "other")
 	devicetest.Pactl(r, "set-default-sink", "sink")
@@ -187,7 +187,7 @@ func unplugsOften(r *devicetest.Rig) {
 
 // dummySinkTakesOver runs on a server that has no dummy sink of its own, on which SDL by itself would crash.
 func dummySinkTakesOver(r *devicetest.Rig) {
-	r.Config.Latency = devicetest.Roomy
+	r.Config.Latency = devicetest.SafeLatency
 	r.Start()
 	startHostSDL(r, sdlEvents) // The engine does this.
 	modules := devicetest.Pactl(r, "list", "short", "modules")

@@ -77,4 +77,4 @@ var callbacks = sync.OnceValues(func() (demand, destroy uintptr) {
 })
 
 // quietALSA keeps ALSA from printing its complaints about missing devices, until restore is called.
-func quietALSA() (restore func()) { return alsa.Hush() }
+func quietALSA() (restore func()) { return alsa.SuppressErrors() }

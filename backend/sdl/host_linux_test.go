@@ -32,7 +32,7 @@ type host struct {
 func asHost(t *testing.T, soname string, mode int, test func(host)) {
 	t.Parallel()
 	setup := on(devicetest.PulseAudio(), versions(t)[0])
-	setup.Config.Latency = devicetest.Roomy
+	setup.Config.Latency = devicetest.SafeLatency
 	setup.InChild(t, func(r *devicetest.Rig) { test(newHost(r, soname, mode)) })
 }
 

@@ -92,8 +92,8 @@ func (l *library) lastError() error {
 	return errors.New(cmp.Or(l.getError(), "no audio device"))
 }
 
-// suggest sets a hint until restore is called, unless the host or the environment has set it.
-func (l *library) suggest(hint, value string) (restore func()) {
+// setHintIfUnset sets a hint until restore is called, unless the host or the environment has set it.
+func (l *library) setHintIfUnset(hint, value string) (restore func()) {
 	if l.getHint(hint) != "" {
 		return func() {}
 	}

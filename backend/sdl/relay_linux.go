@@ -12,9 +12,9 @@ package sdl
 // A request asks for a number of bytes of one stream's sound. The reply is the number of bytes that were rendered.
 typedef struct { uintptr_t stream; int32_t bytes; } request;
 
-// SDL has a thread for each device, and they take turns under this lock.
+// SDL has a thread for each device. This lock lets one at a time use the pipes and the chunk.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int requests, replies;
+static int requestFD, replyFD;
 static const float *chunk;
 static bool (*putStreamData)(void *handle, const void *data, int bytes);
 
@@ -22,9 +22,9 @@ static bool (*putStreamData)(void *handle, const void *data, int bytes);
 static void relayDemand(uintptr_t id, void *handle, int32_t needed, int32_t total) {
 	pthread_mutex_lock(&lock);
 	for (int32_t rendered = 0; needed > 0; needed -= rendered) {
-		if (write(requests, &(request){id, needed}, sizeof(request)) < 0) break;
+		if (write(requestFD, &(request){id, needed}, sizeof(request)) < 0) break;
 		ssize_t received;
-		do received = read(replies, &rendered, sizeof rendered);
+		do received = read(replyFD, &rendered, sizeof rendered);
 		while (received < 0 && errno == EINTR);
 		if (received <= 0 || rendered == 0) break;
 		putStreamData(handle, chunk, rendered);
@@ -34,8 +34,8 @@ static void relayDemand(uintptr_t id, void *handle, int32_t needed, int32_t tota
 
 // connectRelay sets the variables above, and returns the address of relayDemand.
 static uintptr_t connectRelay(int requestPipe, int replyPipe, float *samples, uintptr_t put) {
-	requests = requestPipe;
-	replies = replyPipe;
+	requestFD = requestPipe;
+	replyFD = replyPipe;
 	chunk = samples;
 	putStreamData = (bool (*)(void *, const void *, int))put;
 	return (uintptr_t)relayDemand;

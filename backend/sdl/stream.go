@@ -61,13 +61,13 @@ func openStream(sdl *library, latency time.Duration, pull func(stereo []float32)
 // startAudio takes a reference to SDL's audio subsystem.
 func startAudio(sdl *library) error {
 	// Audio also starts the event subsystem, which would turn Ctrl-C into an event that nobody reads.
-	defer sdl.suggest(hintNoSignals, "1")()
+	defer sdl.setHintIfUnset(hintNoSignals, "1")()
 
 	// SDL now starts a thread that watches PulseAudio's devices. It takes the audio thread's lock for every block of
 	// sound, yet gives itself the lowest priority, which causes gaps when all cores are busy. Under this policy it
 	// asks for the lowest real-time priority instead, and stays as it is if the system refuses.
 	if mayUse(sdl, "pulse") {
-		defer sdl.suggest(hintThreadPolicy, "rr")()
+		defer sdl.setHintIfUnset(hintThreadPolicy, "rr")()
 	}
 
 	sdl.clearError()
@@ -81,7 +81,7 @@ func (s *stream) start(latency time.Duration) error {
 	if s.sdl.currentDriver() == "pulseaudio" {
 		latency = max(latency, minPulseLatency) * 4 / 3 // The server grants three quarters of what SDL asks for.
 	}
-	defer s.sdl.suggest(hintSampleFrames, strconv.Itoa(driver.Frames(latency)))()
+	defer s.sdl.setHintIfUnset(hintSampleFrames, strconv.Itoa(driver.Frames(latency)))()
 
 	spec := audioSpec{format: formatFloat32LE, channels: driver.Channels, rate: driver.Rate}
 	target := uint32(defaultPlayback)
@@ -157,7 +157,7 @@ func (s *stream) check() error {
 	return nil
 }
 
-// Suspend pauses only our logical device. SDL goes on playing silence, but no longer calls into Go.
+// Suspend pauses only our logical device. SDL goes on playing silence, but no longer asks this stream for sound.
 func (s *stream) Suspend() {
 	_ = s.control(s.sdl.pauseDevice) // If SDL is stuck, Err reports that.
 }

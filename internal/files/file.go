@@ -102,8 +102,9 @@ func (r *reader) end() int64 { return r.start + int64(len(r.buffer)) }
 
 func (r *reader) ReadAt(p []byte, off int64) (int, error) { return r.read(p, off, len(p) < largeRead) }
 
-// read serves p from the buffer. If the bytes are not there and buffered is false, it reads them straight from a file
-// that allows that.
+// read fills p from the offset off. It reads straight from the file if buffered is
+// false, the bytes are not all in the buffer, and the file has ReadAt. Otherwise it
+// reads through the buffer.
 func (r *reader) read(p []byte, off int64, buffered bool) (int, error) {
 	r.mu.Lock()
 	defer r.unlock()

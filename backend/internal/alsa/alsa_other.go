@@ -2,5 +2,5 @@
 
 package alsa
 
-// Hush does nothing, because this system has no ALSA.
-func Hush() (restore func()) { return func() {} }
+// SuppressErrors does nothing, because this system has no ALSA.
+func SuppressErrors() (restore func()) { return func() {} }

@@ -44,7 +44,7 @@ func Open(names []string, latency time.Duration, pull func(stereo []float32)) (d
 	if lib == nil {
 		return nil, errors.New("no ALSA library")
 	}
-	defer Hush()()
+	defer SuppressErrors()()
 	for _, name := range names {
 		if d, err := openDevice(lib, name, latency); err == nil {
 			info := driver.Info{Device: name + " (ALSA)", Latency: driver.Duration(d.bufferFrames), Margin: driver.Duration(d.bufferFrames - d.periodFrames)}
@@ -108,11 +108,11 @@ func (d *device) recover(result int) error {
 		return nil
 	}
 	const silent = 1
-	defer Hush()()
+	defer SuppressErrors()()
 	return d.lib.check(d.lib.recover(d.pcm, int32(result), silent))
 }
 
 func (d *device) Close() error {
-	defer Hush()()
+	defer SuppressErrors()()
 	return d.lib.check(d.lib.close(d.pcm))
 }

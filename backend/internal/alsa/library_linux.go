@@ -27,7 +27,7 @@ type library struct {
 	quietHandler uintptr  // This error handler prints nothing.
 
 	mu           sync.Mutex // mu guards the fields below it.
-	hushes       int        // This many calls of Hush have not been undone.
+	suppressions int        // This many calls of SuppressErrors have not been undone.
 	savedHandler uintptr
 }
 
@@ -60,24 +60,24 @@ func (lib *library) check(result int32) error {
 	return nil
 }
 
-// Hush keeps ALSA from printing its dozens of lines about missing devices, until restore is called.
-func Hush() (restore func()) {
+// SuppressErrors keeps ALSA from printing its dozens of lines about missing devices, until restore is called.
+func SuppressErrors() (restore func()) {
 	lib := load()
 	if lib == nil {
 		return func() {}
 	}
 	lib.mu.Lock()
 	defer lib.mu.Unlock()
-	if lib.hushes == 0 {
+	if lib.suppressions == 0 {
 		lib.savedHandler = *lib.handler
 		lib.setHandler(lib.quietHandler)
 	}
-	lib.hushes++
+	lib.suppressions++
 	return func() {
 		lib.mu.Lock()
 		defer lib.mu.Unlock()
-		lib.hushes--
-		if lib.hushes == 0 {
+		lib.suppressions--
+		if lib.suppressions == 0 {
 			lib.setHandler(lib.savedHandler)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// Home is the private folder of a child process, which holds its sound server's sockets and settings. It is empty in
-// the parent process.
+// Home is the path of a child process's private folder, which holds its sound server's sockets and settings. It is ""
+// in the parent process.
 var Home = os.Getenv("GOAIL_TEST_HOME")
 
 // InChild reports whether this process is the child that runs the test. If it is not, InChild runs that child with env

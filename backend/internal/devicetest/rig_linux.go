@@ -13,9 +13,9 @@ import (
 	"github.com/goail/goail/internal/need"
 )
 
-// Roomy is a latency at which a busy machine causes no underruns. It is for tests that would be disturbed if the
+// SafeLatency is a latency at which a busy machine causes no underruns. It is for tests that would be disturbed if the
 // Output reopened its stream with a larger buffer.
-const Roomy = 200 * time.Millisecond
+const SafeLatency = 200 * time.Millisecond
 
 // Setup says which driver is tested, and on which server.
 type Setup struct {

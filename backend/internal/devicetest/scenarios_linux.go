@@ -124,10 +124,10 @@ var Faults = []Scenario{
 	{"noSink", noSink},
 }
 
-// outlast breaks the device while a sound plays or while the stream is suspended, mends it, and checks that sound is
+// checkRecovery breaks the device while a sound plays or while the stream is suspended, mends it, and checks that sound is
 // back within a second. It tries again if that takes longer, because a busy machine may be the cause.
-func outlast(r *Rig, suspended bool, breakDevice, mendDevice func()) {
-	r.Config.Latency = Roomy
+func checkRecovery(r *Rig, suspended bool, breakDevice, mendDevice func()) {
+	r.Config.Latency = SafeLatency
 	r.Start()
 	p := r.Play(0.5)
 	r.Sink.Hear(0.5)
@@ -153,14 +153,14 @@ func outlast(r *Rig, suspended bool, breakDevice, mendDevice func()) {
 func (r *Rig) removeSink() { r.Sink.Remove() }
 func (r *Rig) addSink()    { r.Sink = AddSink(r.TB, "sink") }
 
-func serverRestarts(r *Rig)               { outlast(r, false, r.KillServer, r.Start) }
-func serverRestartsWhileSuspended(r *Rig) { outlast(r, true, r.KillServer, r.Start) }
-func lastSinkGoes(r *Rig)                 { outlast(r, false, r.removeSink, r.addSink) }
-func lastSinkGoesWhileSuspended(r *Rig)   { outlast(r, true, r.removeSink, r.addSink) }
-func serverFreezes(r *Rig)                { outlast(r, false, r.FreezeServer, r.ThawServer) }
+func serverRestarts(r *Rig)               { checkRecovery(r, false, r.KillServer, r.Start) }
+func serverRestartsWhileSuspended(r *Rig) { checkRecovery(r, true, r.KillServer, r.Start) }
+func lastSinkGoes(r *Rig)                 { checkRecovery(r, false, r.removeSink, r.addSink) }
+func lastSinkGoesWhileSuspended(r *Rig)   { checkRecovery(r, true, r.removeSink, r.addSink) }
+func serverFreezes(r *Rig)                { checkRecovery(r, false, r.FreezeServer, r.ThawServer) }
 
 func sinkIsReplaced(r *Rig) {
-	r.Config.Latency = Roomy
+	r.Config.Latency = SafeLatency
 	r.Start()
 	p := r.Play(0.5)
 	r.Sink.Hear(0.5)

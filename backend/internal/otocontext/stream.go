@@ -31,7 +31,7 @@ type stream struct {
 	started chan struct{} // This is closed once the device has taken sound.
 
 	mu       sync.Mutex    // mu guards the fields below it, which Read uses on oto's goroutine.
-	held     time.Duration // The player is topped up to this length.
+	target   time.Duration // The player is topped up to this length.
 	filledAt time.Time     // The device has filled its queue by this time.
 }
 
@@ -40,12 +40,12 @@ func (c *Context) openStream(latency time.Duration, pull func(stereo []float32))
 	if err := c.await(c.ready, deadline); err != nil {
 		return nil, err
 	}
-	s := &stream{context: c, pull: pull, started: make(chan struct{}), held: max(latency-c.queue, c.period+slack)}
+	s := &stream{context: c, pull: pull, started: make(chan struct{}), target: max(latency-c.queue, c.period+slack)}
 	if err := s.Resume(); err != nil {
 		return nil, err
 	}
 	s.player = c.oto.NewPlayer(s)
-	s.player.SetBufferSize(byteSize(s.held))
+	s.player.SetBufferSize(byteSize(s.target))
 	s.player.Play()
 	if err := c.await(s.started, deadline); err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -79,18 +79,18 @@ func (s *stream) room() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	buffered := s.player.BufferedSize()
-	if buffered == 0 && s.held <= s.context.queue && time.Now().After(s.filledAt) {
-		s.held += s.context.period
-		s.player.SetBufferSize(byteSize(s.held))
+	if buffered == 0 && s.target <= s.context.queue && time.Now().After(s.filledAt) {
+		s.target += s.context.period
+		s.player.SetBufferSize(byteSize(s.target))
 	}
-	return byteSize(s.held) - buffered
+	return byteSize(s.target) - buffered
 }
 
 func (s *stream) Info() driver.Info {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// The margin is the device's alone. A player that is too small corrects itself, without reopening the stream.
-	return driver.Info{Device: "system default", Latency: s.context.queue + s.held, Margin: s.context.queue}
+	return driver.Info{Device: "system default", Latency: s.context.queue + s.target, Margin: s.context.queue}
 }
 
 func (s *stream) Err() error { return cmp.Or(s.context.oto.Err(), s.context.checkDevice()) }

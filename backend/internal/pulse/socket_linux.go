@@ -23,14 +23,15 @@ import (
 type socket struct {
 	fd    int
 	epoll *os.File
-	// raw belongs to epoll. Closing epoll waits for any function that raw is running, so fd is used only inside those.
+	// raw is the RawConn of epoll. fd is used only in functions that raw runs, because closing epoll waits for those.
+	// So no call can use fd after Close.
 	raw syscall.RawConn
 
 	// The functions for raw are made once, and take their arguments from these fields, so that no call allocates.
 	reading, writing transfer
 	tryRead          func(uintptr) (done bool)
 	tryWrite         func(uintptr)
-	writeMu          sync.Mutex // This guards writing. Only one goroutine reads.
+	writeMu          sync.Mutex // This guards the field writing. The field reading needs no lock: only one goroutine reads.
 }
 
 // A transfer holds the argument and the results of one read or write system call.

@@ -35,7 +35,8 @@ func (r *Reader) Save(c *LoopCache) {
 	}
 	next := c.first + int64(len(c.frames))
 	if c.filtering != p.filtering || r.first < c.first || r.first > next {
-		// Halving keeps other frames in the next pass, unless the period is even.
+		// Halving keeps every second frame. If the period is odd, the next pass keeps the others,
+		// so the filtered frames repeat only after more passes.
 		c.length = 2 * c.period >> min(p.halvings, bits.TrailingZeros(uint(c.period)))
 		c.filtering, c.first, c.frames = p.filtering, r.first, c.frames[:0]
 		next = r.first

@@ -8,6 +8,8 @@
 // No stage keeps state, so the result depends only on the position and the current step.
 package resample
 
+import "math"
+
 //go:generate go run design.go
 
 // A Step is the number of source frames for each output frame, in 32.32 fixed point.
@@ -32,9 +34,14 @@ const (
 	stepUnit = Step(1) << maxHalvings
 )
 
-// NewStep returns the usable step that is nearest to ratio.
+// NewStep returns the usable step that is nearest to ratio. For NaN, that is the smallest.
 func NewStep(ratio float64) Step {
-	return min(max(Step(ratio*float64(Unity/stepUnit)+0.5), 1), MaxStep/stepUnit) * stepUnit
+	// The limits come before the conversion, whose result for a number out of range depends on the processor.
+	units := ratio*float64(Unity/stepUnit) + 0.5
+	if units < 1 || math.IsNaN(units) {
+		return stepUnit
+	}
+	return Step(min(units, float64(MaxStep/stepUnit))) * stepUnit
 }
 
 // A Position is a place in a source.

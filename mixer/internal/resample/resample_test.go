@@ -145,6 +145,17 @@ func TestNothingBeyondReachAffectsAFrame(t *testing.T) {
 	}
 }
 
+func TestAnyRatioGivesAUsableStep(t *testing.T) {
+	for _, c := range []struct {
+		ratio float64
+		want  Step
+	}{{math.NaN(), stepUnit}, {-1, stepUnit}, {0, stepUnit}, {0.5, Unity / 2}, {1e30, MaxStep}, {math.Inf(1), MaxStep}} {
+		if got := NewStep(c.ratio); got != c.want {
+			t.Errorf("NewStep(%v) = %d, want %d", c.ratio, got, c.want)
+		}
+	}
+}
+
 func TestStepsBefore(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		step, end := NewStep(rapid.Float64Range(0.01, 40).Draw(t, "step")), rapid.Int64Range(0, 3000).Draw(t, "end")
