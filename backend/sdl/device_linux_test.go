@@ -243,14 +243,20 @@ func TestSDLsThreadsAreScheduledPromptly(t *testing.T) {
 	}
 }
 
+// threadName returns the name of a thread of this process, or "" if the thread has ended.
+func threadName(id int) string {
+	name, _ := os.ReadFile("/proc/self/task/" + strconv.Itoa(id) + "/comm")
+	return strings.TrimSpace(string(name))
+}
+
 // threadNamed returns the ID of a thread of this process.
 func threadNamed(tb testing.TB, name string) int {
 	threads, err := os.ReadDir("/proc/self/task")
 	devicetest.Check(tb, err)
 	for _, thread := range threads {
-		if got, _ := os.ReadFile("/proc/self/task/" + thread.Name() + "/comm"); strings.TrimSpace(string(got)) == name {
-			id, err := strconv.Atoi(thread.Name())
-			devicetest.Check(tb, err)
+		id, err := strconv.Atoi(thread.Name())
+		devicetest.Check(tb, err)
+		if threadName(id) == name {
 			return id
 		}
 	}
