@@ -65,23 +65,20 @@ func throughALSA(t *testing.T, scenario devicetest.Scenario) devicetest.Scenario
 }
 
 func TestPulseSink(t *testing.T) {
-	for _, server := range []*devicetest.Server{devicetest.PulseAudio(), devicetest.PipeWire(1024)} {
-		t.Run(server.Name, func(t *testing.T) {
-			t.Parallel()
-			on(server, "PULSE_SINK=chosen").InChild(t, func(r *devicetest.Rig) {
-				r.Start()
-				devicetest.Pactl(r, "set-default-sink", "sink")
-				p := r.Play(0.25)
-				r.Sink.Hear(0.25) // The default sink plays while the chosen one does not exist.
-				r.Close(p)
+	devicetest.OnEachServer(t, func(t *testing.T, server *devicetest.Server) {
+		on(server, "PULSE_SINK=chosen").InChild(t, func(r *devicetest.Rig) {
+			r.Start()
+			devicetest.Pactl(r, "set-default-sink", "sink")
+			p := r.Play(0.25)
+			r.Sink.Hear(0.25) // The default sink plays while the chosen one does not exist.
+			r.Close(p)
 
-				chosen := devicetest.AddSink(r, "chosen")
-				p = r.Play(0.5)
-				chosen.Hear(0.5)
-				if device := p.Status().Device; device != "chosen" {
-					r.Errorf("the device is %q", device)
-				}
-			})
+			chosen := devicetest.AddSink(r, "chosen")
+			p = r.Play(0.5)
+			chosen.Hear(0.5)
+			if device := p.Status().Device; device != "chosen" {
+				r.Errorf("the device is %q", device)
+			}
 		})
-	}
+	})
 }

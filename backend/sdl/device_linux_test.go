@@ -69,16 +69,6 @@ func on(server *devicetest.Server, v version, env ...string) devicetest.Setup {
 	return devicetest.Setup{Config: backend.Config{Driver: sdl.Driver{}}, Server: server, Env: append(v.env(), env...)}
 }
 
-// onEachServer runs test as a parallel subtest for PulseAudio and for PipeWire.
-func onEachServer(t *testing.T, test func(*testing.T, *devicetest.Server)) {
-	for _, server := range []*devicetest.Server{devicetest.PulseAudio(), devicetest.PipeWire(1024)} {
-		t.Run(server.Name, func(t *testing.T) {
-			t.Parallel()
-			test(t, server)
-		})
-	}
-}
-
 func bind[F any](lib uintptr, name string) (function F) {
 	purego.RegisterLibFunc(&function, lib, name)
 	return function
@@ -208,7 +198,7 @@ func dummySinkTakesOver(r *devicetest.Rig) {
 }
 
 func TestPulseSink(t *testing.T) {
-	onEachServer(t, func(t *testing.T, server *devicetest.Server) {
+	devicetest.OnEachServer(t, func(t *testing.T, server *devicetest.Server) {
 		on(server, versions(t)[0], "PULSE_SINK=chosen").InChild(t, func(r *devicetest.Rig) {
 			r.Start()
 			chosen := devicetest.AddSink(r, "chosen")

@@ -1,12 +1,11 @@
 package sampleplayer
 
 import (
-	"runtime/metrics"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"github.com/goail/goail/ail/internal/core"
+	"github.com/goail/goail/ail/internal/core/coretest"
 	"github.com/goail/goail/internal/signal"
 	"github.com/goail/goail/mixer"
 )
@@ -44,21 +43,15 @@ func TestAReleasedFileIsReusedOnlyForTheSameBytes(t *testing.T) {
 }
 
 func TestOnlyALargeCopyForcesACollection(t *testing.T) {
-	forced := func() uint64 {
-		count := []metrics.Sample{{Name: "/gc/cycles/forced:gc-cycles"}}
-		metrics.Read(count)
-		return count[0].Value.Uint64()
-	}
 	synctest.Test(t, func(t *testing.T) {
 		c := &fileCache{core: core.New(mixer.BandLimited, true)}
 		for size, want := range map[int]uint64{core.LargeSize: 0, core.LargeSize + 1: 1} {
-			before := forced()
-			for range 3 {
-				c.release(mustOpen(t, c, signal.WAV(mixer.Rate, 1, make([]uint8, size-44))))
-			}
-			time.Sleep(2 * core.ReturnDelay)
-			synctest.Wait()
-			if got := forced() - before; got != want {
+			got := coretest.ForcedCollections(func() {
+				for range 3 {
+					c.release(mustOpen(t, c, signal.WAV(mixer.Rate, 1, make([]uint8, size-44))))
+				}
+			})
+			if got != want {
 				t.Errorf("copies of %d bytes force %d collections, want %d", size, got, want)
 			}
 		}

@@ -115,3 +115,13 @@ func Pactl(tb testing.TB, args ...string) string {
 	}
 	return strings.TrimSpace(string(out))
 }
+
+// OnEachServer runs test as a parallel subtest for PulseAudio and for PipeWire.
+func OnEachServer(t *testing.T, test func(*testing.T, *Server)) {
+	for _, server := range []*Server{PulseAudio(), PipeWire(1024)} {
+		t.Run(server.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, server)
+		})
+	}
+}

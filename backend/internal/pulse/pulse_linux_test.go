@@ -18,18 +18,15 @@ func keepSink() error {
 }
 
 func TestKeepSinkRefusesOnlyAServerWithoutASink(t *testing.T) {
-	for _, server := range []*devicetest.Server{devicetest.PulseAudio(), devicetest.PipeWire(1024)} {
-		t.Run(server.Name, func(t *testing.T) {
-			t.Parallel()
-			devicetest.Setup{Server: server}.InChild(t, func(r *devicetest.Rig) {
-				devicetest.Check(r, keepSink())
-				r.StartWithoutSink()
-				devicetest.Eventually(r, "the lack of a sink is found", func() bool { return errors.Is(keepSink(), pulse.ErrNoSink) })
-				devicetest.AddSink(r, "sink")
-				devicetest.Check(r, keepSink())
-				r.FreezeServer()
-				devicetest.Check(r, keepSink())
-			})
+	devicetest.OnEachServer(t, func(t *testing.T, server *devicetest.Server) {
+		devicetest.Setup{Server: server}.InChild(t, func(r *devicetest.Rig) {
+			devicetest.Check(r, keepSink())
+			r.StartWithoutSink()
+			devicetest.Eventually(r, "the lack of a sink is found", func() bool { return errors.Is(keepSink(), pulse.ErrNoSink) })
+			devicetest.AddSink(r, "sink")
+			devicetest.Check(r, keepSink())
+			r.FreezeServer()
+			devicetest.Check(r, keepSink())
 		})
-	}
+	})
 }
