@@ -24,30 +24,21 @@ type segment struct {
 }
 
 // each is the Each function of the sound's [convert.Audio]. The sound is decoded ahead of use by one or more workers,
-// which are goroutines that take turns at its segments.
+// which are goroutines. Of n workers, each decodes every nth segment.
 func (s *Sound) each(use func(pcm []int16) error) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	stop := make(chan struct{})
 	defer close(stop)
 
-	workers := make([]chan segment, s.workerCount())
-	var file *sharedFile
-	if len(workers) > 1 {
-		file = &sharedFile{file: s.files[0]}
-	}
-	for i := range workers {
-		workers[i] = make(chan segment)
-		running.Go(func() {
-			read := func(_ int64, dst []int16) (int, error) { return s.Read(dst) }
-			if file != nil {
-				read = file.newReader()
-			}
-			s.decodeSegments(read, i, len(workers), workers[i], stop)
-		})
+	readers := s.readers()
+	segments := make([]chan segment, len(readers))
+	for i, read := range readers {
+		segments[i] = make(chan segment)
+		running.Go(func() { s.decodeSegments(read, i, len(readers), segments[i], stop) })
 	}
 	for i := 0; int64(i)*segmentFrames < s.Frames; i++ {
-		next := <-workers[i%len(workers)]
+		next := <-segments[i%len(segments)]
 		if len(next.pcm) > 0 {
 			if err := use(next.pcm); err != nil {
 				return err
@@ -60,18 +51,25 @@ func (s *Sound) each(use func(pcm []int16) error) error {
 	return nil
 }
 
-// workerCount returns how many goroutines should decode the sound. Only FLAC and Vorbis gain from more than one: Opus
-// does not give the same samples after a seek, and the other codecs are decoded faster than they are written.
-func (s *Sound) workerCount() int {
-	codec := s.Info().Codec
-	if len(s.files) != 1 || codec != "FLAC" && codec != "Vorbis" {
-		return 1
-	}
-	return int(min(int64(runtime.GOMAXPROCS(0)), maxWorkers, s.Frames/segmentFrames+1))
-}
-
 // A frameReader fills dst with the frames from start on, and returns their number.
 type frameReader func(start int64, dst []int16) (frames int, err error)
+
+// readers returns a frameReader for each worker. Only FLAC and Vorbis gain from more than one: Opus does not give the
+// same samples after a seek, and the other codecs are decoded faster than they are written.
+func (s *Sound) readers() []frameReader {
+	codec := s.Info().Codec
+	workers := min(int64(runtime.GOMAXPROCS(0)), maxWorkers, s.Frames/segmentFrames+1)
+	if workers == 1 || len(s.files) != 1 || codec != "FLAC" && codec != "Vorbis" {
+		// A single worker asks for the frames in order, so it need not seek.
+		return []frameReader{func(_ int64, dst []int16) (int, error) { return s.Read(dst) }}
+	}
+	file := &sharedFile{file: s.files[0]}
+	readers := make([]frameReader, workers)
+	for i := range readers {
+		readers[i] = file.newReader()
+	}
+	return readers
+}
 
 // decodeSegments sends the segments numbered first, first+stride and so on, until it fails or stop is closed.
 func (s *Sound) decodeSegments(read frameReader, first, stride int, segments chan<- segment, stop <-chan struct{}) {
@@ -119,12 +117,14 @@ func (f *sharedFile) ReadAt(p []byte, offset int64) (int, error) {
 	return f.file.ReadAt(p, offset)
 }
 
-// newReader returns a frameReader with a decoder of its own, which seeks to each start.
+// newReader returns a frameReader with a decoder of its own, which seeks to each start. The first read opens the
+// decoder, so that the workers open theirs at the same time.
 func (f *sharedFile) newReader() frameReader {
-	source, openErr := sound.Open(f, f.file.Size())
+	open := sync.OnceValues(func() (sound.Source, error) { return sound.Open(f, f.file.Size()) })
 	return func(start int64, dst []int16) (int, error) {
-		if openErr != nil {
-			return 0, openErr
+		source, err := open()
+		if err != nil {
+			return 0, err
 		}
 		if err := source.SeekFrame(start); err != nil {
 			return 0, err
