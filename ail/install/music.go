@@ -84,7 +84,8 @@ func openMusicFile(open func() (*File, error)) (*Music, error) {
 	}}, nil
 }
 
-// A headChecksum passes reads on to a file, and sums the file's first bytes when they are read. That saves a read.
+// A headChecksum passes reads on to a file, and keeps the checksum of its first 4 KiB. sound.Open reads those bytes
+// anyway, so the checksum needs no read of its own.
 type headChecksum struct {
 	file io.ReaderAt
 	sum  uint32

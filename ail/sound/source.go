@@ -76,7 +76,7 @@ func (s *source) SeekFrame(frame int64) error {
 	// No file is this long. The limit keeps the decoders' sums from overflowing.
 	frame = min(frame, 1<<60)
 	if errors.Is(s.err, io.EOF) && frame >= s.position {
-		return nil
+		return nil // The end has been reached, and frame is not before it.
 	}
 	if s.err != nil {
 		s.seekBefore(0) // The decoder cannot go on from an error.
@@ -97,6 +97,8 @@ func (s *source) SeekFrame(frame int64) error {
 	return s.err
 }
 
+// seekBefore makes the decoder seek. If that fails, the position is frame itself:
+// after io.EOF, that frame and all later ones are known to be past the end.
 func (s *source) seekBefore(frame int64) {
 	s.pending = nil
 	s.position, s.err = s.decoder.SeekBefore(frame)

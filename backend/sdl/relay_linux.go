@@ -49,14 +49,14 @@ import (
 	"unsafe"
 )
 
-// This file passes SDL's demands for sound to a goroutine, so that SDL's audio thread never enters Go.
+// This file passes SDL's requests for sound to a goroutine, so that SDL's audio thread never enters Go.
 //
 // A thread that returns from Go to C keeps its processor (the runtime's P) for 10 ms. During that time the runtime's
 // monitor thread polls about sixty times, which takes more CPU time than all of the sound does. A goroutine that waits
 // on a pipe, and makes only raw system calls, leaves the monitor asleep.
 
-// relay serves all streams. It is never stopped, because during the host's SDL_Quit there is no telling when SDL's
-// thread has made its last demand.
+// relay serves all streams. It is never stopped, because during the host's SDL_Quit the driver cannot tell when
+// SDL's thread has called relayDemand for the last time.
 var relay struct {
 	callback uintptr // This is 0 until the relay has started. The lock of shared guards it.
 	chunk    chunk   // The goroutine renders into this, and SDL's thread copies it out.

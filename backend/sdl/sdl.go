@@ -83,7 +83,8 @@ func openOnServer(sdl *library, latency time.Duration, pull func(stereo []float3
 			return pulse.Open(latency, pull)
 		}
 		if undo != nil {
-			releaseSink() // An earlier module went with a server that has restarted since.
+			// If the module was loaded before, the server has restarted since. This closes the old connection to it.
+			releaseSink()
 			shared.undoKeepSink = undo
 		}
 	}

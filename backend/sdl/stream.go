@@ -25,7 +25,7 @@ const (
 
 var errDisconnected = errors.New("it was disconnected")
 
-// stream is an SDL_AudioStream on the default device. It is a driver.Suspender.
+// stream is an SDL_AudioStream and its logical device. It is a driver.Suspender.
 type stream struct {
 	sdl    *library
 	id     uintptr   // SDL passes this number to the callbacks.
@@ -63,8 +63,8 @@ func startAudio(sdl *library) error {
 	// Audio also starts the event subsystem, which would turn Ctrl-C into an event that nobody reads.
 	defer sdl.setHintIfUnset(hintNoSignals, "1")()
 
-	// SDL now starts a thread that watches PulseAudio's devices. It takes the audio thread's lock for every block of
-	// sound, yet gives itself the lowest priority, which causes gaps when all cores are busy. Under this policy it
+	// Starting audio starts a thread that watches PulseAudio's devices. It takes the audio thread's lock for every block
+	// of sound, yet gives itself the lowest priority, which causes gaps when all cores are busy. With this hint it
 	// asks for the lowest real-time priority instead, and stays as it is if the system refuses.
 	if mayUse(sdl, "pulse") {
 		defer sdl.setHintIfUnset(hintThreadPolicy, "rr")()
@@ -146,7 +146,7 @@ func (s *stream) Err() error {
 	return err
 }
 
-// check runs with the lock of shared held.
+// check returns an error if the device has gone, or the host has shut SDL down. The caller holds the lock of shared.
 func (s *stream) check() error {
 	switch {
 	case s.handle == 0 && time.Since(s.quitAt) >= exitGrace:

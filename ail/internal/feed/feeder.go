@@ -93,7 +93,7 @@ func (fr *Feeder) work(f *Feed) {
 
 // giveWay ends a goroutine's turn at decoding. Goroutines that filled their buffers at full speed would keep the
 // audio thread, the game and the sound server from the processors. So each waits, for long enough that together
-// they take less than half of one processor. One whose buffer is low only yields.
+// they take less than half of one processor. A goroutine whose buffer is nearly empty lets others run, but does not wait.
 func (fr *Feeder) giveWay(f *Feed) {
 	runtime.Gosched()
 	nextTurn := time.After(2 * turnLength * time.Duration(fr.decoding.Load()))

@@ -8,7 +8,7 @@ import (
 	"github.com/goail/goail/ail/sound"
 )
 
-// A file is PlaySample's copy of a sound file, opened.
+// A file is PlaySample's copy of a sound file's bytes, with a Source that decodes them.
 type file struct {
 	data   []byte
 	source sound.Source
@@ -34,7 +34,7 @@ func (f *file) parse() (err error) {
 type fileCache struct {
 	core  *core.Core
 	files [16]atomic.Pointer[file]
-	next  atomic.Uint32 // It counts released files, to fill the places of files in turn.
+	next  atomic.Uint32 // The number of files stored so far. It picks the element of files that is replaced next.
 }
 
 // open returns a file that holds a copy of data, at its first frame. It belongs to the caller until release.

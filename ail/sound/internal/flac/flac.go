@@ -77,6 +77,7 @@ func (d *decoder) Length() (int64, error) {
 // starts again from the start of the file. If the target is far away, it skips
 // most blocks by bisection.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
+	// A seek to frame 0 always starts again, because that is how the caller recovers from an error.
 	if frame == 0 || frame < d.position {
 		d.blocks, d.position = d.start, 0
 	}

@@ -112,6 +112,7 @@ func (d *decoder) Length() (int64, error) {
 // starts again from the start of the file. If the target is far away, it skips
 // most packets by bisection.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
+	// A seek to frame 0 always starts again, because that is how the caller recovers from an error.
 	switch {
 	case frame == 0 || frame < d.frames:
 		d.cursor = d.start
