@@ -14,24 +14,13 @@ static int roundToNearest(void) {
 	if (mode != FE_TONEAREST) fesetround(FE_TONEAREST);
 	return mode;
 }
-
-extern int32_t Sample_Driver_Enabled;
 */
 import "C"
 
 import (
 	"fmt"
-	"sync"
-	"sync/atomic"
 
 	"github.com/goail/goail/ail"
-)
-
-var (
-	// current is the process's one System. It is nil at load and after AilClose, until a call needs it.
-	current atomic.Pointer[ail.System]
-	// lifecycle is held to replace current, to open its driver, and to change host.
-	lifecycle sync.Mutex
 )
 
 // Every exported function does its work inside query, command or lifecycleCall.
@@ -69,44 +58,6 @@ func finishCall() {
 func restoreRounding(mode C.int) {
 	if mode != C.FE_TONEAREST {
 		C.fesetround(mode)
-	}
-}
-
-// ensureSystem is currentOrNew for a caller that does not hold lifecycle.
-func ensureSystem() *ail.System {
-	if s := current.Load(); s != nil {
-		return s
-	}
-	lifecycle.Lock()
-	defer lifecycle.Unlock()
-	return currentOrNew()
-}
-
-// currentOrNew returns the current System, and creates it if there is none. The caller holds lifecycle.
-func currentOrNew() *ail.System {
-	if current.Load() == nil {
-		replaceSystem(ail.New)
-	}
-	return current.Load()
-}
-
-// replaceSystem creates a System with the environment's settings, and closes the previous one. The caller holds lifecycle.
-func replaceSystem(newSystem func(ail.Config) *ail.System) {
-	config, logAll := readSettings(getenv, logger, logLines.configure)
-	s := newSystem(config)
-	host.connect(s)
-	s.SfxLogEnable(logAll)
-	closeSystem(current.Swap(s))
-}
-
-// closeSystem closes a System that is no longer the current one. It may be nil. The caller holds lifecycle.
-func closeSystem(s *ail.System) {
-	C.Sample_Driver_Enabled = 0
-	if s == nil {
-		return
-	}
-	if err := s.Close(); err != nil {
-		logger.Warn("[SFX] AilClose", "error", err)
 	}
 }
 
