@@ -1,10 +1,12 @@
 package hqr
 
 import (
+	"bufio"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 )
 
 // A Reader reads the entries of an archive on demand, and keeps none of them in memory.
@@ -14,6 +16,9 @@ type Reader struct {
 	file    *io.SectionReader
 	offsets []int64 // where each entry starts, or 0 if it is absent
 	bounds  []int64 // the offsets and the end of the file, sorted
+
+	indexOnce sync.Once
+	byOffset  map[int64][]int // the entries at each offset, once Sharing has been called
 }
 
 // NewReader reads the table of an archive of size bytes. The Reader uses r for as long as it is
@@ -35,35 +40,30 @@ func NewReader(r io.ReaderAt, size int64, kind Kind) (*Reader, error) {
 // entry starts, so that entry's offset is also the table's size.
 func (r *Reader) readTable() ([]int64, error) {
 	errNoTable := fmt.Errorf("%w: it does not start with a table of offsets", ErrFormat)
-	const chunkSize = 4096 // Most tables fit in one read of this size.
+	in := bufio.NewReader(io.NewSectionReader(r.file, 0, r.file.Size()))
 	var table []int64
 	var tableSize int64 // This stays 0 while only absent entries have been read.
-	for position := int64(0); tableSize == 0 || position+offsetSize <= tableSize; {
-		chunk, err := r.read(position, min(chunkSize, r.file.Size()-position))
-		if err != nil {
+	for position := int64(offsetSize); tableSize == 0 || position <= tableSize; position += offsetSize {
+		word, err := in.Peek(offsetSize)
+		if err == io.EOF || len(table) > MaxEntries {
+			return nil, errNoTable
+		} else if err != nil {
 			return nil, err
 		}
-		if len(chunk) < offsetSize || tableSize == 0 && len(table) > MaxEntries {
+		offset := int64(binary.LittleEndian.Uint32(word))
+		_, _ = in.Discard(offsetSize)
+		table = append(table, offset)
+		switch {
+		case tableSize != 0 || offset == 0 && r.kind == VOX: // Only a VOX archive may start with absent entries.
+		case offset < position || offset > r.file.Size():
 			return nil, errNoTable
-		}
-		for ; len(chunk) >= offsetSize; chunk = chunk[offsetSize:] {
-			offset := int64(binary.LittleEndian.Uint32(chunk))
-			table = append(table, offset)
-			position += offsetSize
-			// Only a VOX archive may start with absent entries.
-			if tableSize != 0 || offset == 0 && r.kind == VOX {
-				continue
-			}
-			if offset < position || offset > r.file.Size() {
-				return nil, errNoTable
-			}
-			if offset/offsetSize > MaxEntries+1 {
-				return nil, errTooManySlots
-			}
+		case offset/offsetSize > MaxEntries+1:
+			return nil, errTooManySlots
+		default:
 			tableSize = offset
 		}
 	}
-	return table[:tableSize/offsetSize], nil
+	return table, nil
 }
 
 // Kind returns the kind that was given to [NewReader].
@@ -72,47 +72,90 @@ func (r *Reader) Kind() Kind { return r.kind }
 // Len returns the number of entries, including absent ones. Entries are numbered from 0.
 func (r *Reader) Len() int { return len(r.offsets) }
 
+// Sharing returns, in order, the numbers of all the entries that have the same offset as this one, and so are the same sound.
+// They include index itself, unless that entry is absent. The caller must not change the result.
+func (r *Reader) Sharing(index int) []int {
+	if index < 0 || index >= r.Len() || r.offsets[index] == 0 {
+		return nil
+	}
+	r.indexOnce.Do(func() {
+		r.byOffset = map[int64][]int{}
+		for i, offset := range r.offsets {
+			r.byOffset[offset] = append(r.byOffset[offset], i)
+		}
+	})
+	return r.byOffset[r.offsets[index]]
+}
+
 // Entry reads and decompresses an entry. It returns at least one part, and exactly one for an
 // archive of the kind [HQR]. Each part is a whole sound file, which the caller may keep.
 //
 // The error is an [*EntryError] that wraps [ErrAbsent], [ErrFormat], [ErrTooLarge] or an error
 // from the underlying reader. An index outside the table counts as absent.
 func (r *Reader) Entry(index int) (parts [][]byte, err error) {
-	parts, err = r.readEntry(index)
+	err = r.eachPart(index, func(h header) error {
+		part, err := r.read(h.start, h.storedSize)
+		if err == nil && h.method != 0 {
+			minCopy := h.method + 1
+			if r.kind == VOX {
+				minCopy = 2 // The engine treats both methods alike in dialogue.
+			}
+			part, err = decompress(part, int(h.size), minCopy)
+		}
+		parts = append(parts, part)
+		return err
+	})
 	if err != nil {
 		return nil, &EntryError{index, err}
 	}
 	return parts, nil
 }
 
-func (r *Reader) readEntry(index int) (parts [][]byte, err error) {
+// Sizes returns the length of each part that [Reader.Entry] would return, and has the same errors, but for damage inside
+// compressed data. It reads only 12 bytes for each part.
+func (r *Reader) Sizes(index int) (sizes []int, err error) {
+	err = r.eachPart(index, func(h header) error {
+		sizes = append(sizes, int(h.size))
+		return nil
+	})
+	if err != nil {
+		return nil, &EntryError{index, err}
+	}
+	return sizes, nil
+}
+
+// eachPart calls use with the header of each part of an entry, until there is an error.
+func (r *Reader) eachPart(index int, use func(header) error) error {
 	if index < 0 || index >= r.Len() {
-		return nil, fmt.Errorf("%w, which has %d entries, counted from 0", ErrAbsent, r.Len())
+		return fmt.Errorf("%w, which has %d entries, counted from 0", ErrAbsent, r.Len())
 	}
-	offset := r.offsets[index]
+	offset, remaining := r.offsets[index], int64(MaxEntrySize)
 	if offset == 0 {
-		return nil, ErrAbsent
+		return ErrAbsent
 	}
-	remaining := int64(MaxEntrySize)
-	for len(parts) < MaxParts {
-		part, end, err := r.readPart(offset, remaining)
-		if err != nil {
-			return nil, err
+	for part := 1; part <= MaxParts; part++ {
+		h, err := r.readHeader(offset)
+		offset, remaining = h.start+h.storedSize, remaining-h.size
+		switch {
+		case err != nil:
+			return err
+		case h.method > 2:
+			return fmt.Errorf("%w: unknown compression method %d", ErrFormat, h.method)
+		case remaining < 0 || h.storedSize > 2*MaxEntrySize:
+			return errEntryTooLarge
+		case offset > r.file.Size():
+			return errCutShort
+		case part > 1 && offset > r.nextBound(r.offsets[index]):
+			return fmt.Errorf("%w: part %d runs into the next entry", ErrFormat, part)
 		}
-		if len(parts) > 0 && end > r.nextBound(r.offsets[index]) {
-			return nil, fmt.Errorf("%w: part %d runs into the next entry", ErrFormat, len(parts)+1)
-		}
-		parts = append(parts, part)
 		// A following part is never listed in the table. Without that test, an archive built from
 		// ordinary files, whose first byte is the R of "RIFF", would read as one long line.
-		_, listed := slices.BinarySearch(r.bounds, end)
-		if r.kind != VOX || len(part) == 0 || part[0] == 0 || listed {
-			return parts, nil
+		_, listed := slices.BinarySearch(r.bounds, offset)
+		if err := use(h); err != nil || r.kind != VOX || !h.flagged || listed {
+			return err
 		}
-		offset = end
-		remaining -= int64(len(part))
 	}
-	return nil, errTooManyParts
+	return errTooManyParts
 }
 
 // nextBound returns the start of the first entry after offset, or else the end of the file.
@@ -124,47 +167,27 @@ func (r *Reader) nextBound(offset int64) int64 {
 
 // A header stands in front of each part.
 type header struct {
+	start      int64 // where the part's bytes are in the file
 	size       int64 // after decompression
 	storedSize int64 // in the file
 	method     int   // 0 for no compression, or 1 or 2 for LZ
+	flagged    bool  // whether the part's first byte is not 0
 }
 
 func (r *Reader) readHeader(offset int64) (header, error) {
-	data, err := r.read(offset, headerSize)
+	// The part's first byte follows the header. In compressed data it is a literal, after one byte of flags.
+	data, err := r.read(offset, min(max(r.file.Size()-offset, headerSize), headerSize+2))
 	if err != nil {
 		return header{}, err
 	}
-	h := header{
-		size:       int64(binary.LittleEndian.Uint32(data)),
-		storedSize: int64(binary.LittleEndian.Uint32(data[4:])),
-		method:     int(binary.LittleEndian.Uint16(data[8:])),
-	}
+	le := binary.LittleEndian
+	h := header{start: offset + headerSize, size: int64(le.Uint32(data)), storedSize: int64(le.Uint32(data[4:])), method: int(le.Uint16(data[8:]))}
+	first := headerSize + 1
 	if h.method == 0 {
-		h.storedSize = h.size
+		h.storedSize, first = h.size, headerSize
 	}
+	h.flagged = h.size > 0 && first < len(data) && data[first] != 0
 	return h, nil
-}
-
-// readPart returns the part at offset, if it is at most limit bytes, and the offset of its end.
-func (r *Reader) readPart(offset, limit int64) (part []byte, end int64, err error) {
-	h, err := r.readHeader(offset)
-	switch {
-	case err != nil:
-		return nil, 0, err
-	case h.method > 2:
-		return nil, 0, fmt.Errorf("%w: unknown compression method %d", ErrFormat, h.method)
-	case h.size > limit || h.storedSize > 2*MaxEntrySize:
-		return nil, 0, errEntryTooLarge
-	}
-	part, err = r.read(offset+headerSize, h.storedSize)
-	if err == nil && h.method != 0 {
-		minCopy := h.method + 1
-		if r.kind == VOX {
-			minCopy = 2 // The engine treats both methods alike in dialogue.
-		}
-		part, err = decompress(part, int(h.size), minCopy)
-	}
-	return part, offset + headerSize + h.storedSize, err
 }
 
 // read checks the range first, so that a false size in a header allocates nothing.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -74,6 +75,20 @@ func TestEntry(t *testing.T) {
 	}
 }
 
+func TestSharing(t *testing.T) {
+	file := build(stored("a"), "", stored("b"), "", "")
+	copy(file[3*offsetSize:], file[:offsetSize])
+	archive, err := open(file, HQR)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for index, want := range map[int][]int{-1: nil, 0: {0, 3}, 1: nil, 2: {2}, 3: {0, 3}, 5: nil} {
+		if got := archive.Sharing(index); !slices.Equal(got, want) {
+			t.Errorf("entry %d is shared by %v, want %v", index, got, want)
+		}
+	}
+}
+
 func TestBadArchives(t *testing.T) {
 	tooMany := make([]string, MaxEntries+1)
 	tooMany[0] = stored("a")
@@ -133,6 +148,11 @@ func FuzzArchive(f *testing.F) {
 		for i := range min(archive.Len(), 64) {
 			parts, err := archive.Entry(i)
 			checkError(err)
+			sizes, sizesErr := archive.Sizes(i)
+			checkError(sizesErr)
+			if err == nil && !slices.EqualFunc(sizes, parts, func(size int, part []byte) bool { return size == len(part) }) {
+				t.Fatalf("entry %d is %q, but its sizes are %v, %v", i, parts, sizes, sizesErr)
+			}
 			size := 0
 			for _, part := range parts {
 				size += cap(part)
