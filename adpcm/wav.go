@@ -1,10 +1,11 @@
 package adpcm
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
+
+	"github.com/goail/goail/internal/wavfile"
 )
 
 var wavTags = [...]uint16{IMA: 17, MS: 2}
@@ -32,64 +33,33 @@ func (f Format) WriteWAV(w io.Writer, rate, frames int, data []byte) error {
 // does not hold it all. The blocks that [Format.Encode] makes of that many frames must follow,
 // and then one zero byte if their total size is odd.
 func (f Format) WAVHeader(rate int, frames int64) ([]byte, error) {
-	if err := f.Validate(); err != nil {
-		return nil, err
-	}
-	if frames > math.MaxUint32 {
-		return nil, fmt.Errorf("%d frames are too many for a WAV file", frames)
-	}
-	blocks := (frames + int64(f.BlockFrames()) - 1) / int64(f.BlockFrames())
+	blockFrames := int64(max(f.BlockFrames(), 1)) // It is 0 for a format that wavHeader refuses.
+	blocks := (frames + blockFrames - 1) / blockFrames
 	return f.wavHeader(rate, frames, blocks*int64(f.BlockSize))
 }
 
 // wavHeader returns everything that comes before dataSize bytes of blocks.
 func (f Format) wavHeader(rate int, frames, dataSize int64) ([]byte, error) {
-	format, err := f.wavFormat(rate)
-	if err != nil {
-		return nil, err
-	}
-	if held := f.Frames(dataSize); frames < 0 || frames > held {
-		return nil, fmt.Errorf("a length of %d frames does not fit ADPCM data that holds %d", frames, held)
-	}
-	chunks := append(appendChunkHeader(nil, "fmt ", int64(len(format))), format...)
-	chunks = binary.LittleEndian.AppendUint32(appendChunkHeader(chunks, "fact", 4), uint32(frames))
-	chunks = appendChunkHeader(chunks, "data", dataSize)
-	size := int64(len("WAVE")+len(chunks)) + dataSize + dataSize%2
-	if max(size, frames) > math.MaxUint32 {
-		return nil, fmt.Errorf("%d frames in %d bytes are too many for a WAV file", frames, dataSize)
-	}
-	return append(append(appendChunkHeader(nil, "RIFF", size), "WAVE"...), chunks...), nil
-}
-
-func appendChunkHeader(b []byte, id string, size int64) []byte {
-	return binary.LittleEndian.AppendUint32(append(b, id...), uint32(size))
-}
-
-// wavFormat returns the body of the fmt chunk.
-func (f Format) wavFormat(rate int) ([]byte, error) {
-	if err := f.Validate(); err != nil {
-		return nil, err
-	}
-	if f.BlockFrames() > math.MaxUint16 {
-		return nil, fmt.Errorf("%w: a block of %d frames is over a WAV file's limit of %d", ErrFormat, f.BlockFrames(), math.MaxUint16)
-	}
 	byteRate := math.Ceil(float64(rate) * float64(f.BlockSize) / float64(f.BlockFrames()))
-	if rate < 1 || max(float64(rate), byteRate) > math.MaxUint32 {
+	switch err := f.Validate(); {
+	case err != nil:
+		return nil, err
+	case f.BlockFrames() > math.MaxUint16:
+		return nil, fmt.Errorf("%w: a block of %d frames is over a WAV file's limit of %d", ErrFormat, f.BlockFrames(), math.MaxUint16)
+	case rate < 1 || max(float64(rate), byteRate) > math.MaxUint32:
 		return nil, fmt.Errorf("a WAV file cannot have a rate of %d Hz", rate)
+	case frames > math.MaxUint32:
+		return nil, wavfile.ErrTooLong
+	case frames < 0 || frames > f.Frames(dataSize):
+		return nil, fmt.Errorf("a length of %d frames does not fit ADPCM data that holds %d", frames, f.Frames(dataSize))
 	}
-
-	le := binary.LittleEndian
-	extra := le.AppendUint16(nil, uint16(f.BlockFrames()))
-	if f.Codec == MS {
-		extra = le.AppendUint16(extra, uint16(len(f.coefficients())))
-		for _, pair := range f.coefficients() {
-			extra = le.AppendUint16(le.AppendUint16(extra, uint16(pair[0])), uint16(pair[1]))
-		}
+	format := wavfile.Format{
+		Tag: wavTags[f.Codec], Channels: uint16(f.Channels), Rate: uint32(rate), ByteRate: uint32(byteRate), BlockSize: uint16(f.BlockSize), Bits: 4,
 	}
-	fields, err := binary.Append(nil, le, struct {
-		tag, channels              uint16
-		rate, byteRate             uint32
-		blockSize, bits, extraSize uint16
-	}{wavTags[f.Codec], uint16(f.Channels), uint32(rate), uint32(byteRate), uint16(f.BlockSize), 4, uint16(len(extra))})
-	return append(fields, extra...), err
+	// The first of the codec's own fields is the size of the others.
+	chunk := wavfile.Chunk("fmt ", format, uint16(2), uint16(f.BlockFrames()))
+	if pairs := f.coefficients(); f.Codec == MS {
+		chunk = wavfile.Chunk("fmt ", format, uint16(4+4*len(pairs)), uint16(f.BlockFrames()), uint16(len(pairs)), pairs)
+	}
+	return wavfile.Header(dataSize, chunk, wavfile.Chunk("fact", uint32(frames)))
 }

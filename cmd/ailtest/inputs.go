@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goail/goail/cmd/ailtest/internal/output"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
+	"github.com/goail/goail/internal/wavfile"
 )
 
 type discFlag struct {
@@ -56,8 +56,8 @@ func (g gameFlags) openLibrary(a *app, names []string) (library *source.Library,
 		file.Close()
 		os.Remove(file.Name())
 	}
-	size, err := interruptible(a.ctx, func() (int64, error) { return io.Copy(file, io.LimitReader(a.in, output.MaxWAVData+1)) })
-	if size > output.MaxWAVData {
+	size, err := interruptible(a.ctx, func() (int64, error) { return io.Copy(file, io.LimitReader(a.in, wavfile.MaxData+1)) })
+	if size > wavfile.MaxData {
 		err = errors.New("it is over the limit of 4 GiB")
 	}
 	if err != nil {

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goail/goail/ail"
 	"github.com/goail/goail/cmd/ailtest/internal/chart"
 	"github.com/goail/goail/cmd/ailtest/internal/output"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
+	"github.com/goail/goail/internal/mixwav"
 )
 
 type renderCmd struct {
@@ -83,14 +83,14 @@ func (r rendering) write(a *app, session *script.Session, inputs *source.Library
 		return fmt.Errorf("the mix is a WAV file: for a picture, give %s to render's --plot", r.out)
 	}
 	var wavFile, plotFile *output.File
-	var wav *output.WAV
+	var wav *mixwav.Writer
 	if r.out != "" {
 		wavFile, err = r.createWAV(r.out, inputs)
 		if err != nil {
 			return err
 		}
 		defer wavFile.Discard()
-		wav = output.NewWAV(wavFile, ail.SampleRate, 2)
+		wav = mixwav.NewWriter(wavFile)
 	}
 	if r.plot != "" {
 		plotFile, err = r.create(r.plot, inputs)
@@ -104,7 +104,7 @@ func (r rendering) write(a *app, session *script.Session, inputs *source.Library
 			r.chart.Record(stereo)
 		}
 		if wav != nil {
-			return wav.WriteFloat(stereo)
+			return wav.Write(stereo)
 		}
 		return nil
 	})

@@ -1,4 +1,4 @@
-package output
+package mixwav
 
 import (
 	"errors"
@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/go-audio/wav"
+
+	"github.com/goail/goail/internal/wavfile"
 )
 
 func TestWAVOfUnknownLength(t *testing.T) {
@@ -17,9 +19,9 @@ func TestWAVOfUnknownLength(t *testing.T) {
 	}
 	defer file.Close()
 	const writes = 20_000 // enough to fill the buffer more than once
-	w := NewWAV(file, 8000, 2)
+	w := NewWriter(file)
 	for range writes {
-		if err := w.WriteFloat([]float32{0.5, -1, 1, -2}); err != nil {
+		if err := w.Write([]float32{0.5, -1, 1, -2}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -34,18 +36,16 @@ func TestWAVOfUnknownLength(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := slices.Repeat([]int{16384, -32768, 32767, -32768}, writes)
-	if got.Format.SampleRate != 8000 || got.Format.NumChannels != 2 || !slices.Equal(got.Data, want) {
+	if got.Format.SampleRate != 44100 || got.Format.NumChannels != 2 || !slices.Equal(got.Data, want) {
 		t.Errorf("got %d samples in the format %+v, starting with %v", len(got.Data), got.Format, got.Data[:4])
 	}
 }
 
 func TestWAVRefusesToOutgrowItsHeader(t *testing.T) {
-	if _, err := PCMHeader(8000, 2, MaxWAVData/4+1); !errors.Is(err, ErrTooLong) {
-		t.Errorf("PCMHeader: %v", err)
-	}
-	w := NewWAV(nil, 8000, 1)
-	w.frames = MaxWAVData / 2
-	if err := errors.Join(w.WriteFloat([]float32{0}), w.Close()); !errors.Is(err, ErrTooLong) {
-		t.Errorf("Close: %v", err)
+	w := NewWriter(nil)
+	nearlyFull := int64(wavfile.MaxData - 3)
+	w.encoder.WrittenBytes = int(nearlyFull)
+	if err := w.Write(make([]float32, 1<<15)); !errors.Is(err, wavfile.ErrTooLong) {
+		t.Errorf("Write: %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/goail/goail/adpcm"
+	"github.com/goail/goail/internal/wavfile"
 )
 
 // Sine returns a tone. Its frequency is in cycles a frame, and an amplitude of 1 is full scale.
@@ -63,11 +64,8 @@ func Bytes(values ...any) (data []byte) {
 
 // WAV returns a PCM file of interleaved signed 16-bit or unsigned 8-bit samples.
 func WAV[T int16 | uint8](rate, channels int, samples []T) []byte {
-	width := binary.Size(T(0))
-	size := width * len(samples)
-	return Bytes([]byte("RIFF"), uint32(36+size), []byte("WAVEfmt "), uint32(16), uint16(1), uint16(channels),
-		uint32(rate), uint32(rate*channels*width), uint16(channels*width), uint16(8*width),
-		[]byte("data"), uint32(size), samples)
+	header := must(wavfile.PCMHeader(rate, channels, 8*binary.Size(T(0)), int64(len(samples)/channels)))
+	return Bytes(header, samples)
 }
 
 // ADPCM returns a WAV file of a tone that lasts at least this many frames. It repeats one encoded

@@ -8,19 +8,19 @@ import (
 	"time"
 
 	"github.com/goail/goail/adpcm"
-	"github.com/goail/goail/cmd/ailtest/internal/output"
+	"github.com/goail/goail/internal/wavfile"
 )
 
 var errNoFrames = errors.New("the sound is too short to give even one frame at that rate")
 
 // WritePCM writes the sound as a WAV file of 16-bit PCM.
 func (a Audio) WritePCM(w io.Writer) error {
-	header, err := output.PCMHeader(a.Rate, a.Channels, a.Frames)
+	header, err := wavfile.PCMHeader(a.Rate, a.Channels, 16, a.Frames)
 	if err != nil {
 		return err
 	}
 	return a.writeWAV(w, header, func() error {
-		return a.Each(func(pcm []int16) error { return output.WriteSamples(w, pcm) })
+		return a.Each(func(pcm []int16) error { return wavfile.WriteSamples(w, pcm) })
 	})
 }
 
