@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -98,23 +99,27 @@ func inspect(tree *files.Tree, d *disc.Disc) *gameDisc {
 	return g
 }
 
-// holdsThemes reports whether the image has, as a file, one of the themes that
-// the US and Brazilian discs have as audio tracks.
-func (d *gameDisc) holdsThemes() bool {
+// list returns what can be read of a directory of the image, by its slash path below the game's folder.
+func (d *gameDisc) list(dir string) (listing []fs.DirEntry) {
 	volume, err := d.image.Mount()
 	if err != nil {
-		return false
+		return nil
 	}
 	defer volume.Close()
 	for _, folder := range d.folders {
-		for n := 1; n <= 5; n++ {
-			if _, err := volume.Stat(path.Join(folder, fmt.Sprintf("MUSIC/TADPCM%d.WAV", n))); err == nil {
-				return true
-			}
-		}
+		entries, _ := fs.ReadDir(volume, path.Join(folder, dir))
+		listing = append(listing, entries...)
 	}
-	return false
+	return listing
 }
+
+// holdsThemes reports whether the image has, as a file, one of the themes that
+// the US and Brazilian discs have as audio tracks.
+func (d *gameDisc) holdsThemes() bool {
+	return slices.ContainsFunc(d.list("MUSIC"), func(e fs.DirEntry) bool { return earlyTheme.MatchString(e.Name()) })
+}
+
+var earlyTheme = regexp.MustCompile(`(?i)^TADPCM[1-5]\.WAV$`)
 
 // openFile opens a file of the image by its slash path below the game's folder.
 // If there is no such file, the error is a notExistError.

@@ -105,6 +105,25 @@ func (f *Finder) Open(name string) (*Music, error) {
 	})
 }
 
+// OpenFile opens the sound file at exactly that path, and tries no other source.
+func (f *Finder) OpenFile(path string) (*Music, error) {
+	tree, path := f.tree, f.tree.Abs(path)
+	return openMusicFile(func() (*File, error) { return openLooseFile(tree, path) })
+}
+
+// MusicFiles returns those of the names in a music folder that hold a piece, such as
+// "TADPCM1", in the order in which [Finder.Open] tries them.
+func MusicFiles(piece string, names []string) (found []string) {
+	for _, wanted := range looseNames(piece + ".WAV") {
+		for _, name := range names {
+			if strings.EqualFold(name, wanted) {
+				found = append(found, name)
+			}
+		}
+	}
+	return found
+}
+
 // looseNames returns the names that a file of music may have, the best first.
 func looseNames(base string) []string {
 	names, stems := []string{base}, []string{files.Stem(base)}

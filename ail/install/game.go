@@ -142,6 +142,24 @@ func (g *Game) OpenFile(name string) (*File, error) {
 	})
 }
 
+// List returns the sorted names in a folder such as "VOX", from all the places where
+// [Game.OpenFile] looks. Names that differ only in letter case are given once.
+func (g *Game) List(dir string) []string {
+	var listing []fs.DirEntry
+	for _, top := range append([]string{g.Dir}, g.otherDirs...) {
+		for _, path := range g.finder.tree.Folder(top).Paths(dir) {
+			for _, entry := range g.finder.tree.Folder(path).Entries {
+				listing = append(listing, entry)
+			}
+		}
+	}
+	if d, err := g.finder.disc(g.finder.discFor(g.Dir)); err == nil {
+		listing = append(listing, d.list(dir)...)
+	}
+	sameName := func(a, b files.Entry) bool { return a.Folded == b.Folded }
+	return slices.CompactFunc(files.NewEntries(listing), sameName).Names()
+}
+
 // tryFileIn tries a loose file below dir, in every letter case.
 func (l *lookup) tryFileIn(dir, name string) *File {
 	paths := l.finder.tree.Folder(dir).Paths(name)

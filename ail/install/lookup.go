@@ -36,16 +36,11 @@ func (l *lookup) result(name string, music *Music) (*Music, error) {
 	return music, nil
 }
 
-func (l *lookup) openLoose(path string) (*Music, error) {
-	tree := l.finder.tree // The Music keeps the function below. Using l there would keep its listings in memory.
-	return openMusicFile(func() (*File, error) { return openLooseFile(tree, path) })
-}
-
 // tryLoose tries each name in dir, in every letter case.
 func (l *lookup) tryLoose(dir string, names []string) *Music {
 	// The first name is tried as it is written, which needs no listing.
 	exact := l.finder.tree.Join(dir, names[0])
-	music, exactErr := l.openLoose(exact)
+	music, exactErr := l.finder.OpenFile(exact)
 	if exactErr == nil {
 		return music
 	}
@@ -62,7 +57,7 @@ func (l *lookup) tryLoose(dir string, names []string) *Music {
 			// already. The two are not compared, because on Windows their case may differ.
 			err := exactErr
 			if triedAlready := i == 0 && j == 0 && !errors.Is(err, fs.ErrNotExist); !triedAlready {
-				music, err = l.openLoose(path)
+				music, err = l.finder.OpenFile(path)
 			}
 			if err == nil {
 				return music
@@ -166,7 +161,7 @@ func (l *lookup) noteMisnamed(names []string) {
 					continue
 				}
 				path := folder.Join(entry.Name())
-				music, err := l.openLoose(path)
+				music, err := l.finder.OpenFile(path)
 				if err == nil {
 					music.Close()
 					err = fmt.Errorf("%s is not used because of its name: if it is this music, rename it to %s", path, names[0])

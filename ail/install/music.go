@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/goail/goail/ail/sound"
@@ -79,7 +78,7 @@ func openMusicFile(open func() (*File, error)) (*Music, error) {
 	}
 	return &Music{Source: source, Origin: file.Origin, Path: file.Path, closer: file, file: file.SectionReader, Content: Content{
 		Key:  contentKey(file.Origin, file.modified, file.Size(), int64(head.sum)),
-		Ext:  extension(source.Info()),
+		Ext:  source.Info().Extension(),
 		open: func() (*Music, error) { return openMusicFile(open) },
 	}}, nil
 }
@@ -116,20 +115,9 @@ func (d *gameDisc) openTrack(number int) (*Music, error) {
 		m.Origin += " (big-endian)"
 	}
 	if audio.WholeFile != nil {
-		m.file, m.Content.Ext = audio.WholeFile, extension(audio.Info())
+		m.file, m.Content.Ext = audio.WholeFile, audio.Info().Extension()
 	}
 	return m, nil
-}
-
-// extension returns the usual extension of a file in that format.
-func extension(info sound.Info) string {
-	switch {
-	case info.Codec == "Opus":
-		return ".opus"
-	case info.Container == "RF64":
-		return ".wav"
-	}
-	return "." + strings.ToLower(info.Container)
 }
 
 func contentKey(path string, modified time.Time, numbers ...int64) string {

@@ -9,6 +9,7 @@ package sound
 
 import (
 	"io"
+	"strings"
 
 	"github.com/goail/goail/ail/sound/internal/format"
 	"github.com/goail/goail/ail/sound/internal/ogg"
@@ -84,6 +85,21 @@ type Info struct {
 	// both 0. LoopEnd is the frame after the loop. Read ignores them, and they are
 	// not checked against the length.
 	LoopStart, LoopEnd int64
+	// QuietCause says, for people, why the whole sound is under −48 dB, if that may
+	// come from the way in which the file was read. It is nearly always "".
+	QuietCause string
+}
+
+// Extension returns the usual extension of a file in this format, such as ".ogg".
+// For raw sound it is that of the WAV file that would hold it.
+func (i Info) Extension() string {
+	switch {
+	case i.Codec == "Opus":
+		return ".opus"
+	case i.Container == "RF64" || i.Container == "raw":
+		return ".wav"
+	}
+	return "." + strings.ToLower(i.Container)
 }
 
 // A Source gives the frames of a sound in order, from any position. It is not

@@ -39,6 +39,15 @@ func (entries Entries) Find(name string) (found []Entry) {
 	return found
 }
 
+// Names returns the name of each entry.
+func (entries Entries) Names() []string {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
 // Entry is a name in a folder.
 type Entry struct {
 	fs.DirEntry

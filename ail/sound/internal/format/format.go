@@ -68,6 +68,7 @@ type Info struct {
 	Bits, BlockSize, BlockFrames int
 	Frames, StoredFrames         int64
 	LoopStart, LoopEnd           int64
+	QuietCause                   string
 }
 
 // NewInfo checks the rate and channel count that a header states. It returns
