@@ -10,92 +10,98 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/goail/goail/ail/internal/recorder"
 	"github.com/goail/goail/backend"
 )
 
-// SfxLogEnable switches the logging of commands on or off in all three logs: [SFX], [MUSIC] and [CD].
-// Faults are logged either way.
+// SfxLogEnable implements [sample.Interface]. It switches all three logs: [SFX], [MUSIC] and [CD].
 func (s *System) SfxLogEnable(enable bool) {
-	s.sfxLog.enabled.Store(enable)
-	s.musicLog.enabled.Store(enable)
+	s.samples.SfxLogEnable(enable)
+	s.music.MusicLogEnable(enable)
 	s.sfxLog.command("SfxLogEnable", slog.Bool("enable", enable))
 }
 
-// SfxLogIsEnabled reports whether the [SFX] log is on.
-func (s *System) SfxLogIsEnabled() bool { return s.sfxLog.enabled.Load() }
+// SfxLogIsEnabled implements [sample.Interface].
+func (s *System) SfxLogIsEnabled() bool { return s.samples.SfxLogIsEnabled() }
 
-// MusicLogEnable switches only the [MUSIC] and [CD] logs.
+// MusicLogEnable implements [stream.Interface].
 func (s *System) MusicLogEnable(enable bool) {
-	s.musicLog.enabled.Store(enable)
+	s.music.MusicLogEnable(enable)
 	s.musicLog.command("MusicLogEnable", slog.Bool("enable", enable))
 }
 
-// MusicLogIsEnabled reports whether the [MUSIC] and [CD] logs are on.
-func (s *System) MusicLogIsEnabled() bool { return s.musicLog.enabled.Load() }
+// MusicLogIsEnabled implements [stream.Interface].
+func (s *System) MusicLogIsEnabled() bool { return s.music.MusicLogIsEnabled() }
 
 // A logChannel is one of the three logs. Nothing may log while it holds a player's lock,
 // because the logger may be slow.
 type logChannel struct {
 	*logOutput
 	prefix  string
-	enabled *atomic.Bool
+	enabled func() bool
 }
 
 // A logOutput is where the lines of all three logs go.
 type logOutput struct {
-	logger   *slog.Logger
-	recorder *recorder.Recorder // It keeps faults and notices as comments. It may be nil.
-	backend  string
-	begun    atomic.Bool // A line has been written.
+	logger *slog.Logger
+	system *System     // Its recorder keeps faults and notices as comments.
+	begun  atomic.Bool // A line has been written.
 }
 
-// openLogs makes the three logs, switched off. The music and CD logs share one switch.
-func (s *System) openLogs() {
-	output := &logOutput{logger: s.config.Logger, recorder: s.recorder, backend: s.backendName()}
-	if output.logger == nil {
-		output.logger = NewLineLogger(func(line string) { fmt.Fprintln(os.Stderr, line) })
+// openLogs makes the three logs. The music and CD logs share one switch.
+func (s *System) openLogs(logger *slog.Logger) {
+	if logger == nil {
+		logger = NewLineLogger(func(line string) { fmt.Fprintln(os.Stderr, line) })
 	}
-	s.sfxLog = logChannel{output, "[SFX] ", new(atomic.Bool)}
-	s.musicLog = logChannel{output, "[MUSIC] ", new(atomic.Bool)}
-	s.cdLog = logChannel{output, "[CD] ", s.musicLog.enabled}
+	output := &logOutput{logger: logger, system: s}
+	s.sfxLog = logChannel{output, "[SFX] ", s.SfxLogIsEnabled}
+	s.musicLog = logChannel{output, "[MUSIC] ", s.MusicLogIsEnabled}
+	s.cdLog = logChannel{output, "[CD] ", s.MusicLogIsEnabled}
 }
 
 func (s *System) backendName() string {
-	switch {
-	case s.core.Offline:
+	if s.feeder.Offline() {
 		return "offline"
-	case s.config.Backend != nil:
-		return s.config.Backend.Name()
+	}
+	if driver := s.config.Load().Backend; driver != nil {
+		return driver.Name()
 	}
 	return backend.Default().Name()
 }
 
 // command logs a call, if the log is on.
 func (c *logChannel) command(name string, args ...slog.Attr) {
-	if c.enabled.Load() {
+	if c.enabled() {
 		c.write(slog.LevelInfo, name, args)
 	}
 }
 
 // notice logs an event, even if the log is off.
 func (c *logChannel) notice(event string) {
-	c.recorder.Note(event)
+	c.system.recorder.Load().Note(event)
 	c.write(slog.LevelInfo, event, nil)
 }
 
 // fault logs an error, even if the log is off.
 func (c *logChannel) fault(name string, err error, args ...slog.Attr) {
 	args = append(args, slog.Any("error", err))
-	c.recorder.Note(name, args...)
+	c.system.recorder.Load().Note(name, args...)
 	c.write(slog.LevelWarn, name, args)
+}
+
+// outcome logs a call as a fault if it failed, and otherwise as a command.
+func (c *logChannel) outcome(name string, err error, args ...slog.Attr) {
+	if err != nil {
+		c.fault(name, err, args...)
+	} else {
+		c.command(name, args...)
+	}
 }
 
 // write logs one line. To the first line it adds the version and the backend, which every bug report needs.
 func (c *logChannel) write(level slog.Level, message string, args []slog.Attr) {
 	isFirst := c.begun.CompareAndSwap(false, true)
 	if isFirst {
-		args = append(slices.Clip(args), slog.String("version", Version()), slog.String("backend", c.backend))
+		args = append(slices.Clip(args), slog.String("version", Version()), slog.String("backend", c.system.backendName()))
 	}
 	c.logger.LogAttrs(context.Background(), level, c.prefix+message, args...)
 }

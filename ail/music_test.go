@@ -82,9 +82,7 @@ func (m *musicModel) actions() map[string]func(*rapid.T) {
 		},
 		"pause": func(t *rapid.T) {
 			either(t, m.PauseStream, m.PauseCD)
-			if m.current != nil {
-				m.parked, m.paused = m.current, true
-			}
+			m.parked, m.paused = m.current, m.current != nil
 		},
 		"resume": func(t *rapid.T) {
 			either(t, m.ResumeStream, m.ResumeCD)

@@ -1,192 +1,183 @@
 package ail
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"log/slog"
 	"slices"
+	"time"
 
-	"github.com/goail/goail/ail/internal/sampleplayer"
 	"github.com/goail/goail/ail/sample"
 )
 
-// PlaySample plays a whole sound file that is held in memory, and keeps no reference to data.
-//
-// The user number is the game's own name for the sound; it chooses the sample's priority, and later calls take it
-// in place of a handle. The pitchbend is the speed times 4096, and 0 or less means [sample.PitchbendNormal].
-// The sample plays repeat times: [sample.Forever] makes an endless loop, and a negative count plays it once.
-//
-// It fails, and disturbs no voice, with [sample.ErrNoVoice], [ErrNoDriver] or an error of package sound.
-// An endless loop that gets no voice does not fail: it waits for one, and counts as playing.
+// PlaySample implements [sample.Interface].
 func (s *System) PlaySample(data []byte, user uint32, pitchbend, repeat, volume, pan int) (sample.Handle, error) {
 	return s.PlaySampleParts([][]byte{data}, user, pitchbend, repeat, volume, pan)
 }
 
-// PlaySampleParts is [System.PlaySample] for several sound files, which play in turn as one sample with no
+// PlaySampleParts is PlaySample for several sound files, which play in turn as one sample with no
 // hole between them. The game stores long lines of dialogue in such parts. All the parts must have the same
 // rate and number of channels. The engine has no such call.
 func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat, volume, pan int) (sample.Handle, error) {
+	return s.Play(sample.Request{Parts: parts, User: user, Pitchbend: pitchbend, Repeat: repeat, Volume: volume, Pan: pan})
+}
+
+// Play is [System.PlaySampleParts] with its arguments in a struct, which can also name a replacement for the sound.
+func (s *System) Play(request sample.Request) (sample.Handle, error) {
 	size := 0
-	for _, part := range parts {
+	for _, part := range request.Parts {
 		size += len(part)
 	}
 	// The spare capacity is for the results that the log line gets below.
-	args := append(make([]slog.Attr, 0, 9), slog.Int("size", size), slog.Uint64("user", uint64(user)),
-		slog.Int("pitchbend", pitchbend), slog.Int("repeat", repeat), slog.Int("volume", volume), slog.Int("pan", pan))
+	args := append(make([]slog.Attr, 0, 9), slog.Int("size", size), slog.Uint64("user", uint64(request.User)),
+		slog.Int("pitchbend", request.Pitchbend), slog.Int("repeat", request.Repeat), slog.Int("volume", request.Volume), slog.Int("pan", request.Pan))
 
-	started := sampleplayer.Started{Handle: sample.NoHandle}
-	playback, err := s.samples.Load(sampleplayer.Request{
-		Files: parts, User: user, Pitchbend: pitchbend, Repeat: repeat, Volume: volume, Pan: pan,
-		Report: func(err error) { s.sfxLog.fault("PlaySample", err, slog.Uint64("user", uint64(user))) },
-	})
-	if err == nil {
-		now, stored := s.samples.Clock.Now(), s.recorder.StoreSample(parts)
-		s.betweenChunks(func() {
-			started, err = s.samples.Start(now, playback)
-			if s.recorder != nil {
-				results := []slog.Attr{slog.Uint64("clock", uint64(now.Millis)), slog.Any("handle", started.Handle)}
-				// In a recording the stored sound takes the place of the size.
-				s.recorder.Call("PlaySample", slices.Concat([]slog.Attr{stored}, args[1:], results)...)
-			}
-		})
-	}
-
+	playing, err := s.playSample(request, args[1:])
 	switch {
 	case errors.Is(err, sample.ErrNoVoice) || errors.Is(err, ErrNoDriver):
 		// These are ordinary in a busy scene and in a headless run, so they are not faults.
 		s.sfxLog.command("PlaySample REJECTED", append(args, slog.Any("error", err))...)
+		return sample.NoHandle, err
 	case err != nil:
 		s.sfxLog.fault("PlaySample REJECTED", err, args...)
-	case started.Victim != 0:
-		s.sfxLog.command("PlaySample STEAL", append(args, slog.Any("handle", started.Handle), slog.Any("from", started.Victim))...)
+		return sample.NoHandle, err
+	case playing.Stole != 0:
+		s.sfxLog.command("PlaySample STEAL", append(args, slog.Any("handle", playing.Handle), slog.Any("from", playing.Stole))...)
 	default:
-		waiting := started.Handle.Slot() == sample.WaitingSlot
-		s.sfxLog.command("PlaySample ALLOC", append(args, slog.Any("handle", started.Handle), slog.Bool("waiting", waiting))...)
+		waiting := playing.Handle.Slot() == sample.WaitingSlot
+		s.sfxLog.command("PlaySample ALLOC", append(args, slog.Any("handle", playing.Handle), slog.Bool("waiting", waiting))...)
 	}
-	return started.Handle, err
+	return playing.Handle, nil
 }
 
-// ChangePitchbendSample changes a sample's speed. A pitchbend of 0 or less is ignored.
+// playSample starts a sample, and records that with the arguments args.
+func (s *System) playSample(request sample.Request, args []slog.Attr) (playing sample.Playing, err error) {
+	if !s.driverOpen.Load() {
+		if closer, ok := request.Replacement.(io.Closer); ok {
+			_ = closer.Close()
+		}
+		return playing, ErrNoDriver
+	}
+	if user := request.User; request.Report == nil {
+		request.Report = func(err error) { s.sfxLog.fault("PlaySample", err, slog.Uint64("user", uint64(user))) }
+	}
+	start, err := s.samples.Load(request)
+	if err != nil {
+		return playing, err
+	}
+	recording := s.recorder.Load()
+	stored := []slog.Attr{recording.StoreSample(request.Parts)}
+	closed := s.startSound(func() {
+		playing, err = start()
+		if recording != nil {
+			results := []slog.Attr{slog.Uint64("clock", uint64(playing.Started)), slog.Any("handle", playing.Handle)}
+			recording.Call("PlaySample", slices.Concat(stored, args, results)...)
+		}
+	})
+	return playing, cmp.Or(closed, err)
+}
+
+// ChangePitchbendSample implements [sample.Interface].
 func (s *System) ChangePitchbendSample(handle sample.Handle, pitchbend int) {
-	now := s.samples.Clock.NowIfReplaying()
-	s.command(&s.sfxLog, "ChangePitchbendSample", func() { s.samples.SetPitchbend(now, handle, pitchbend) },
+	s.command(&s.sfxLog, "ChangePitchbendSample", func() { s.samples.ChangePitchbendSample(handle, pitchbend) },
 		slog.Any("sample", handle), slog.Int("pitchbend", pitchbend))
 }
 
-// ChangeVolumePanSample changes a sample's volume and pan.
+// ChangeVolumePanSample implements [sample.Interface].
 func (s *System) ChangeVolumePanSample(handle sample.Handle, volume, pan int) {
-	now := s.samples.Clock.NowIfReplaying()
-	s.command(&s.sfxLog, "ChangeVolumePanSample", func() { s.samples.SetVolumePan(now, handle, volume, pan) },
+	s.command(&s.sfxLog, "ChangeVolumePanSample", func() { s.samples.ChangeVolumePanSample(handle, volume, pan) },
 		slog.Any("sample", handle), slog.Int("volume", volume), slog.Int("pan", pan))
 }
 
-// StopOneSample stops a sample.
+// StopOneSample implements [sample.Interface].
 func (s *System) StopOneSample(handle sample.Handle) {
-	now := s.samples.Clock.NowIfReplaying()
-	s.command(&s.sfxLog, "StopOneSample", func() { s.samples.Stop(now, handle) }, slog.Any("sample", handle))
+	s.command(&s.sfxLog, "StopOneSample", func() { s.samples.StopOneSample(handle) }, slog.Any("sample", handle))
 }
 
-// StopSamples stops every sample, sets the pause count to 0, and starts the sequence of handles
-// from 1 again. It leaves a fade as it is.
-func (s *System) StopSamples() {
-	s.command(&s.sfxLog, "StopSamples", s.samples.StopAll)
+// StopSamples implements [sample.Interface].
+func (s *System) StopSamples() { s.command(&s.sfxLog, "StopSamples", s.samples.StopSamples) }
+
+// PauseSamples implements [sample.Interface].
+func (s *System) PauseSamples() { s.command(&s.sfxLog, "PauseSamples", s.samples.PauseSamples) }
+
+// PauseSamplesAfter is [sample.Player.PauseSamplesAfter]. The engine has no such call.
+func (s *System) PauseSamplesAfter(delay int) {
+	s.command(&s.sfxLog, "PauseSamplesAfter", func() { s.samples.PauseSamplesAfter(delay) }, slog.Int("delay", delay))
 }
 
-// PauseSamples holds all samples still, including those that start meanwhile. Pauses are counted:
-// the samples go on when each has been undone by [System.ResumeSamples].
-func (s *System) PauseSamples() {
-	now := s.samples.Clock.NowIfReplaying()
-	s.command(&s.sfxLog, "PauseSamples", func() { s.samples.Pause(now) })
-}
+// ResumeSamples implements [sample.Interface].
+func (s *System) ResumeSamples() { s.command(&s.sfxLog, "ResumeSamples", s.samples.ResumeSamples) }
 
-// ResumeSamples undoes one PauseSamples, if there is one.
-func (s *System) ResumeSamples() {
-	now := s.samples.Clock.NowIfReplaying()
-	s.command(&s.sfxLog, "ResumeSamples", func() { s.samples.Resume(now) })
-}
+// GetSamplesPausedCount implements [sample.Interface].
+func (s *System) GetSamplesPausedCount() int { return s.samples.GetSamplesPausedCount() }
 
-// GetSamplesPausedCount returns how many pauses have not been undone.
-func (s *System) GetSamplesPausedCount() int { return s.samples.PausedCount() }
-
-// IsSamplePlaying reports whether a sample sounds, is paused, or waits for a voice.
+// IsSamplePlaying implements [sample.Interface].
 func (s *System) IsSamplePlaying(handle sample.Handle) bool { return s.SampleStartTime(handle) != 0 }
 
-// SampleStartTime returns the game clock at a sample's start, 1 if that was 0, or 0 if
-// the sample is not playing. It is what IsSamplePlaying returns in C.
-func (s *System) SampleStartTime(handle sample.Handle) uint32 {
-	return s.samples.StartTime(s.samples.Clock.NowIfReplaying(), handle)
+// SampleStartTime implements [sample.Interface].
+func (s *System) SampleStartTime(handle sample.Handle) (started uint32) {
+	if !s.feeder.Offline() {
+		return s.samples.SampleStartTime(handle) // A game may spin on this, so on a device it never takes the rendering lock.
+	}
+	// In a replay the question can end a sample, and an offline recording must have that at the exact frame.
+	s.betweenChunks(func() { started = s.samples.SampleStartTime(handle) })
+	return started
 }
 
-// SetMasterVolumeSample scales all samples. It does not affect music or cutscenes.
+// SetMasterVolumeSample implements [sample.Interface].
 func (s *System) SetMasterVolumeSample(volume int) {
-	s.command(&s.sfxLog, "SetMasterVolumeSample", func() { s.samples.SetMasterVolume(volume) }, slog.Int("volume", volume))
+	s.command(&s.sfxLog, "SetMasterVolumeSample", func() { s.samples.SetMasterVolumeSample(volume) }, slog.Int("volume", volume))
 }
 
-// InverseStereoSample swaps the samples' left and right, or stops doing so.
+// InverseStereoSample implements [sample.Interface].
 func (s *System) InverseStereoSample(inverse bool) {
-	s.command(&s.sfxLog, "InverseStereoSample", func() { s.samples.SetInverseStereo(inverse) }, slog.Bool("inverse", inverse))
+	s.command(&s.sfxLog, "InverseStereoSample", func() { s.samples.InverseStereoSample(inverse) }, slog.Bool("inverse", inverse))
 }
 
-// FadeOutSamples starts to fade all samples out over delay milliseconds, unless that fade has been
-// started already, and returns the milliseconds left. A delay of 0 or less starts nothing and returns 0.
-// After the fade the samples stay silent, new ones too, until [System.FadeInSamples].
-//
-// A fade runs on the wall clock, and reaches its end whether it is polled or not. Offline its clock
-// is the sound rendered, and a poll with nothing rendered since the last one counts as 1 ms.
+// FadeOutSamples implements [sample.Interface].
 func (s *System) FadeOutSamples(delay int) (left int) {
-	if delay <= 0 {
-		return 0
-	}
-	fade := s.pollFade("FadeOutSamples", true, delay)
-	return fade.Length - fade.Elapsed
+	return s.pollFade("FadeOutSamples", true, delay)
 }
 
-// FadeInSamples starts to fade the samples back in over delay milliseconds, unless that fade has been
-// started already, and returns the milliseconds gone, up to delay. If the samples were not faded out, it
-// returns delay at once. A delay of 0 or less restores the samples at once and returns 0.
+// FadeInSamples implements [sample.Interface].
 func (s *System) FadeInSamples(delay int) (gone int) {
-	delay = max(delay, 0)
-	fade := s.pollFade("FadeInSamples", false, delay)
-	if fade.Elapsed == fade.Length {
-		return delay
-	}
-	return min(fade.Elapsed, delay)
+	return s.pollFade("FadeInSamples", false, max(delay, 0))
 }
 
 // pollFade does the work of FadeOutSamples and FadeInSamples.
-func (s *System) pollFade(name string, out bool, delay int) sampleplayer.Progress {
-	fade := s.samples.Fader.Poll(out, delay)
-	if fade.HasEffect {
-		s.betweenChunks(func() {
-			s.samples.Fader.Apply()
-			s.recordPoll(name, delay, fade)
-		})
-	}
-	if fade.Started {
+func (s *System) pollFade(name string, out bool, delay int) int {
+	var poll sample.FadePoll
+	s.betweenChunks(func() {
+		poll = s.samples.PollFade(out, delay)
+		s.recordPoll(name, delay, poll)
+	})
+	if poll.Started {
 		s.sfxLog.command(name, slog.Int("delay", delay))
 	}
-	return fade
+	// The engine polls in a tight loop. Sleeping until the answer can have changed leaves the processor to the
+	// audio thread, and lets the loop end under testing/synctest, whose clock moves only while all goroutines wait.
+	isRepeat := s.fadeAnswer.Swap(int64(poll.Answer)) == int64(poll.Answer)
+	if isRepeat && poll.Running && !poll.Started && !s.feeder.Offline() {
+		time.Sleep(time.Millisecond)
+	}
+	return poll.Answer
 }
 
-// SetSamplePriority sets the priority, clamped, of later plays of a user number. In C it is AilSetSamplePriority.
+// SetSamplePriority is [sample.Player.SetPriority]. In C it is AilSetSamplePriority.
 func (s *System) SetSamplePriority(user uint32, priority sample.Priority) {
 	s.command(&s.sfxLog, "SetSamplePriority", func() { s.samples.SetPriority(user, priority) },
 		slog.Uint64("user", uint64(user)), slog.Int("priority", int(priority)))
 }
 
-// SetGameClock gives the System the game's clock, in milliseconds, and a function that says whether that
-// clock is simulated, as it is in a replay. While it is, handles and the ends of samples depend only on
-// the calls and on that clock, never on the device. In C it is AilSetGameClock.
-//
-// A nil millis means the time since the System was made, and a nil simulated means that it never is.
-// Both are called only from inside a call of the System, with no lock held.
+// SetGameClock is [sample.Player.SetGameClock]. In C it is AilSetGameClock.
+// The two functions must be quick, and must not give the System a command.
 func (s *System) SetGameClock(millis func() uint32, simulated func() bool) {
-	s.samples.Clock.Set(millis, simulated)
+	s.samples.SetGameClock(millis, simulated)
 }
 
-// GameClock returns the time on the clock that [System.SetGameClock] describes.
-func (s *System) GameClock() uint32 { return s.samples.Clock.Now().Millis }
+// GameClock returns the time on that clock.
+func (s *System) GameClock() uint32 { return s.samples.GameClock() }
 
-// SampleStatus returns a snapshot of the samples. Taking one changes nothing that is heard.
-func (s *System) SampleStatus() sample.Status {
-	return s.samples.Status(s.samples.Clock.NowIfReplaying())
-}
+// SampleStatus is [sample.Player.Status].
+func (s *System) SampleStatus() sample.Status { return s.samples.Status() }

@@ -21,20 +21,22 @@ type Status struct {
 	Samples  sample.Status
 	Music    stream.Status
 	Video    videoaudio.Status
+	// SoundPacks names the packs that are in use. Where two have the same sound, the later one wins.
+	SoundPacks []string
 }
 
 // Status returns a snapshot. Taking one changes nothing that is heard.
 func (s *System) Status() Status {
 	status := Status{
-		Rendered: mixer.Duration(s.core.Mixer.Rendered(), SampleRate),
-		Levels:   s.core.Mixer.Levels(),
+		Rendered: mixer.Duration(s.mixer.Rendered(), SampleRate),
+		Levels:   s.mixer.Levels(),
 		Samples:  s.SampleStatus(),
 		Music:    s.StreamStatus(),
 		Video:    s.VideoStatus(),
 	}
 	if output := s.output.Load(); output != nil {
 		status.Output = output.Status()
-	} else if s.core.Offline && s.core.DriverOpen.Load() {
+	} else if s.feeder.Offline() && s.driverOpen.Load() {
 		status.Output.Driver = s.backendName()
 	}
 	return status

@@ -1,78 +1,69 @@
 package ail
 
 import (
-	"errors"
+	"cmp"
 	"log/slog"
+	"sync"
 	"time"
 
-	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/ail/videoaudio"
 )
 
-// StartVideoAudio drops the previous soundtrack and starts a paused, empty one. Its samples are signed 16-bit
-// little-endian or unsigned 8-bit, and it is stereo if channels is 2 or more. It fails with [ErrNoDriver], or with
-// [sound.ErrUnsupported] for a rate outside [sound.MinRate] to [sound.MaxRate].
+// StartVideoAudio implements [videoaudio.Interface].
 func (s *System) StartVideoAudio(rate, channels int, is16Bit bool) error {
-	format := sound.PCM{Rate: rate, Channels: min(max(channels, 1), 2), Bits: 8}
-	if is16Bit {
-		format.Bits = 16
+	args := []slog.Attr{slog.Int("rate", rate), slog.Int("channels", channels), slog.Bool("is16bit", is16Bit)}
+	isSilent := !s.driverOpen.Load()
+	s.silentVideo.set(func(v *silentVideo) { v.started, v.playing, v.position = isSilent, false, 0 })
+	if isSilent {
+		s.sfxLog.command("StartVideoAudio", args...)
+		return ErrNoDriver
 	}
 	var err error
-	args := []slog.Attr{slog.Int("rate", rate), slog.Int("channels", channels), slog.Bool("is16bit", is16Bit)}
-	s.betweenChunks(func() {
-		err = s.video.Start(format)
-		if !errors.Is(err, ErrNoDriver) {
-			s.recorder.Call("StartVideoAudio", args...)
-		}
+	closed := s.startSound(func() {
+		err = s.video.StartVideoAudio(rate, channels, is16Bit)
+		s.recorder.Load().Call("StartVideoAudio", args...)
 	})
-	if err != nil && !errors.Is(err, ErrNoDriver) {
-		s.sfxLog.fault("StartVideoAudio", err, args...)
-	} else {
-		s.sfxLog.command("StartVideoAudio", args...)
-	}
-	return err
+	s.sfxLog.outcome("StartVideoAudio", err, args...)
+	return cmp.Or(err, closed)
 }
 
-// PushVideoAudio copies data to the end of the soundtrack, and never waits for it to play. The data may end in
-// the middle of a frame. With no soundtrack it is ignored. It fails only with [videoaudio.ErrQueueFull].
+// PushVideoAudio implements [videoaudio.Interface].
 func (s *System) PushVideoAudio(data []byte) error {
 	// A copy of this many bytes, six seconds of CD sound, is too short to hold up the audio thread.
 	const quickSize = 1 << 20
 	var err error
-	size := slog.Int("size", len(data))
-	recorded := append([]slog.Attr{size}, s.recorder.StorePush(data)...)
+	recording, size := s.recorder.Load(), slog.Int("size", len(data))
+	recorded := append([]slog.Attr{size}, recording.StorePush(data)...)
 	push := func() {
-		err = s.video.Push(data)
-		s.recorder.Call("PushVideoAudio", recorded...)
+		err = s.video.PushVideoAudio(data)
+		recording.Call("PushVideoAudio", recorded...)
 	}
-	if len(data) <= quickSize {
+	if len(data) <= quickSize || s.feeder.Offline() {
 		s.betweenChunks(push)
 	} else {
 		push()
-		s.recorder.Flush()
+		recording.Flush()
 	}
-
-	if err != nil {
-		s.sfxLog.fault("PushVideoAudio", err, size)
-	} else {
-		s.sfxLog.command("PushVideoAudio", size)
-	}
+	s.sfxLog.outcome("PushVideoAudio", err, size)
 	return err
 }
 
-// ResumeVideoAudio lets the soundtrack play. If it runs dry there is silence until the next push, and nothing is lost.
+// ResumeVideoAudio implements [videoaudio.Interface].
 func (s *System) ResumeVideoAudio() {
-	s.command(&s.sfxLog, "ResumeVideoAudio", func() { s.video.SetPlaying(true) })
+	s.silentVideo.set(func(v *silentVideo) { v.playing = true })
+	s.command(&s.sfxLog, "ResumeVideoAudio", s.video.ResumeVideoAudio)
 }
 
-// PauseVideoAudio holds the soundtrack where it is.
+// PauseVideoAudio implements [videoaudio.Interface].
 func (s *System) PauseVideoAudio() {
-	s.command(&s.sfxLog, "PauseVideoAudio", func() { s.video.SetPlaying(false) })
+	s.silentVideo.set(func(v *silentVideo) { v.playing = false })
+	s.command(&s.sfxLog, "PauseVideoAudio", s.video.PauseVideoAudio)
 }
 
-// StopVideoAudio drops the soundtrack.
+// StopVideoAudio implements [videoaudio.Interface].
 func (s *System) StopVideoAudio() {
-	s.command(&s.sfxLog, "StopVideoAudio", s.video.Stop)
+	s.silentVideo.set(func(v *silentVideo) { v.started, v.position = false, 0 })
+	s.command(&s.sfxLog, "StopVideoAudio", s.video.StopVideoAudio)
 }
 
 // ChangeVolumeVideoAudio sets the volume of this soundtrack and of later ones. The engine has no such call.
@@ -81,13 +72,15 @@ func (s *System) ChangeVolumeVideoAudio(volume int) {
 }
 
 // GetVolumeVideoAudio returns the volume of soundtracks.
-func (s *System) GetVolumeVideoAudio() int { return s.video.Volume() }
+func (s *System) GetVolumeVideoAudio() int { return s.VideoStatus().Volume }
 
 // VideoAudioPosition returns how much of the soundtrack has been heard, for a video player to time its
 // pictures by. It allows for the device's latency, stands still while the soundtrack is paused or has run dry,
 // and never goes back. With backend/pull it cannot allow for the reader's buffer.
-// It is 0 with no soundtrack. The engine has no such call.
-func (s *System) VideoAudioPosition() time.Duration { return s.VideoStatus().Position }
+// It is 0 with no soundtrack. If StartVideoAudio found no driver, it runs on the wall clock. The engine has no such call.
+func (s *System) VideoAudioPosition() time.Duration {
+	return s.VideoStatus().Position + s.silentVideo.set(func(*silentVideo) {})
+}
 
 // VideoStatus returns a snapshot of the soundtrack.
 func (s *System) VideoStatus() videoaudio.Status {
@@ -96,4 +89,25 @@ func (s *System) VideoStatus() videoaudio.Status {
 		latency = output.Status().Latency
 	}
 	return s.video.Status(latency)
+}
+
+// A silentVideo times a cutscene that started with no driver, and so has no sound to follow.
+type silentVideo struct {
+	mu                     sync.Mutex
+	started, playing, held bool
+	position               time.Duration
+	updated                time.Time
+}
+
+// set brings the position up to date, then calls change, and returns the position.
+func (v *silentVideo) set(change func(*silentVideo)) time.Duration {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	now := time.Now()
+	if v.started && v.playing && !v.held {
+		v.position += now.Sub(v.updated)
+	}
+	v.updated = now
+	change(v)
+	return v.position
 }

@@ -18,25 +18,22 @@ const (
 	minKeptFrames = 2048
 )
 
-// A Buffer is a source of fixed size that a decoder fills while it plays: the decoder writes
+// A Buffer is a source of bounded size that a decoder fills while it plays: the decoder writes
 // into [Buffer.Space] and then calls [Buffer.Commit], until the Buffer is [Buffer.Complete].
 // If it runs dry the voice waits in silence, and no frame is lost.
 //
-// One goroutine at a time may write. Writing takes no lock and does not allocate.
+// One goroutine at a time may write. Writing takes no lock, and only [Buffer.Grow] allocates.
 type Buffer struct {
 	rate, channels int
-	ring           []int16 // Frame n is at n % size.
-	size           int64   // The length of ring, in frames.
-	period         int64   // The length of a repeating sample that stays whole in ring, or else 0.
+	ring           atomic.Pointer[[]int16] // Frame n is at n modulo the ring's length in frames. Grow replaces it.
+	period         int64                   // The length of a repeating sample that stays whole in ring, or else 0.
 	fadesOut       bool
 
 	total   atomic.Int64 // The number of frames that will be played. It is math.MaxInt64 while that is unknown.
 	written atomic.Int64 // The number of frames committed. It is stored after their samples, so the voice may read that far.
 	played  atomic.Int64 // The frame that the voice has reached. The writer may overwrite those more than FilterReach before it.
 
-	// Only the voice uses these fields.
-	faded    [2 * endFade]int16 // Scratch space for the last frames.
-	finished bool
+	faded [2 * endFade]int16 // Scratch space for the last frames. Only the voice uses it.
 }
 
 // NewStreamBuffer returns a Buffer for a sound of 1 or 2 channels that is played once, as it
@@ -75,25 +72,50 @@ func newBuffer(rate, channels int, size, total int64) (*Buffer, error) {
 	if err := checkFormat(rate, channels); err != nil {
 		return nil, err
 	}
-	b := &Buffer{rate: rate, channels: channels, ring: newRing(int(size) * channels), size: size}
+	b := &Buffer{rate: rate, channels: channels}
+	b.ring.Store(new(make([]int16, int(size)*channels)))
 	b.total.Store(total)
 	return b, nil
+}
+
+// loadRing returns the ring, and its length in frames.
+func (b *Buffer) loadRing() (ring []int16, size int64) {
+	ring = *b.ring.Load()
+	return ring, int64(len(ring) / b.channels)
+}
+
+// Grow makes room for ahead frames that have not been played yet, unless there is room already.
+// Only the writer may call it.
+func (b *Buffer) Grow(ahead int) {
+	ring, size := b.loadRing()
+	wanted := min(int64(ahead)+FilterReach, b.total.Load())
+	if wanted <= size || b.period > 0 {
+		return
+	}
+	larger, channels := make([]int16, int(wanted)*b.channels), int64(b.channels)
+	end := b.written.Load() * channels
+	for at := max(end-size*channels, 0); at < end; {
+		run := ring[at%int64(len(ring)):]
+		at += int64(copy(larger[at%int64(len(larger)):], run[:min(int64(len(run)), end-at)]))
+	}
+	b.ring.Store(&larger)
 }
 
 // Space returns the memory for the next interleaved frames. It is empty while the Buffer is full,
 // and when it is complete. There may be more space after the next Commit.
 func (b *Buffer) Space() []int16 {
+	ring, size := b.loadRing()
 	written := b.written.Load()
-	end := min(b.total.Load(), max(b.played.Load()-FilterReach, 0)+b.size)
+	end := min(b.total.Load(), max(b.played.Load()-FilterReach, 0)+size)
 	if b.period > 0 {
 		end = min(b.total.Load(), b.period)
 	}
 	if written >= end {
 		return nil
 	}
-	start := written % b.size
-	frames := min(end-written, b.size-start)
-	return b.ring[int(start)*b.channels:][:int(frames)*b.channels]
+	start := written % size
+	frames := min(end-written, size-start)
+	return ring[int(start)*b.channels:][:int(frames)*b.channels]
 }
 
 // Commit hands the voice this many frames, which have been written to the start of [Buffer.Space].
@@ -101,8 +123,9 @@ func (b *Buffer) Commit(frames int) {
 	written := b.written.Load() + int64(min(max(frames, 0), len(b.Space())/b.channels))
 	if b.period > 0 && written == b.period && !b.Complete() {
 		// The whole loop is here. Once it fills the ring, every later frame is in place too.
-		for filled := int(b.period) * b.channels; filled < len(b.ring); filled *= 2 {
-			copy(b.ring[filled:], b.ring[:filled])
+		ring, _ := b.loadRing()
+		for filled := int(b.period) * b.channels; filled < len(ring); filled *= 2 {
+			copy(ring[filled:], ring[:filled])
 		}
 		written = b.total.Load()
 	}
@@ -126,27 +149,23 @@ func (b *Buffer) extent() (frames int64, final bool) {
 }
 
 func (b *Buffer) loopPeriod() int {
+	_, size := b.loadRing()
 	// Caching the filtered frames does not pay unless the ring is played at least three times.
-	if b.period == 0 || b.total.Load() < 3*b.size {
+	if b.period == 0 || b.total.Load() < 3*size {
 		return 0
 	}
-	return int(b.size)
+	return int(size)
 }
 
 func (b *Buffer) release(frame int64) { b.played.Store(frame) }
 
-func (b *Buffer) finish() {
-	// If a second voice were to recycle the ring again, two later sounds would share it.
-	if !b.finished {
-		b.finished = true
-		recycleRing(b.ring)
-	}
-}
-
 func (b *Buffer) framesAt(frame int64) []int16 {
-	start := frame % b.size
-	run := b.ring[int(start)*b.channels:]
-	frames := min(b.written.Load()-frame, b.size-start)
+	// The count is read first, because a ring that Grow has replaced lacks the frames written since.
+	written := b.written.Load()
+	ring, size := b.loadRing()
+	start := frame % size
+	run := ring[int(start)*b.channels:]
+	frames := min(written-frame, size-start)
 	if !b.fadesOut {
 		return run[:int(frames)*b.channels]
 	}

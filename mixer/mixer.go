@@ -48,17 +48,18 @@ type Mixer struct {
 	// The three buses work alike, and are independent of each other.
 	Samples, Music, Video *Bus
 
-	resampler Resampler
-	rendered  atomic.Int64
-	wake      atomic.Pointer[func()]
-	prepare   atomic.Pointer[func(frames int) int]
+	rendered atomic.Int64
+	wake     atomic.Pointer[func()]
+	prepare  atomic.Pointer[[]func(frames int) int] // OnChunk replaces it whole, so that Render reads it without a lock.
 
 	// mu guards the rest, and all buses and voices. Render holds it for one chunk at a time.
-	mu       sync.Mutex
-	fadeOuts fadeOuts
-	limiter  limiter
-	meter    meter
-	reader   *resample.Reader
+	mu        sync.Mutex
+	resampler Resampler
+	mono      bool
+	fadeOuts  fadeOuts
+	limiter   limiter
+	meter     meter
+	reader    *resample.Reader
 	*workspace
 }
 
@@ -75,6 +76,7 @@ type workspace struct {
 // New returns a silent mixer.
 func New(resampler Resampler) *Mixer {
 	m := &Mixer{resampler: resampler, limiter: newLimiter(), reader: new(resample.Reader), workspace: new(workspace)}
+	m.prepare.Store(new([]func(int) int))
 	m.Samples, m.Music, m.Video = newBus(m), newBus(m), newBus(m)
 	return m
 }
@@ -83,18 +85,45 @@ func New(resampler Resampler) *Mixer {
 func (m *Mixer) Render(out []float32) {
 	for len(out) >= 2 {
 		n := min(len(out)/2, ChunkFrames)
-		if prepare := m.prepare.Load(); prepare != nil && *prepare != nil {
-			n = min(max((*prepare)(n), 1), n)
+		for _, prepare := range *m.prepare.Load() {
+			n = min(max(prepare(n), 1), n)
 		}
 		m.renderChunk(out[:2*n], n == len(out)/2)
 		out = out[2*n:]
 	}
 }
 
-// OnChunk sets a function that Render calls, with no lock held, before it mixes each chunk. That is
+// OnChunk adds a function that Render calls, with no lock held, before it mixes each chunk. That is
 // the moment to fill a [Buffer] or to start a voice. The function is given the number of frames in the
 // chunk, and returns that number, or a smaller one if it wants to be called again sooner.
-func (m *Mixer) OnChunk(prepare func(frames int) int) { m.prepare.Store(&prepare) }
+func (m *Mixer) OnChunk(prepare func(frames int) int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.prepare.Store(new(append(*m.prepare.Load(), prepare)))
+}
+
+// SetResampler chooses the resampler for the voices that start, or change their speed, from now on.
+func (m *Mixer) SetResampler(resampler Resampler) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.resampler = resampler
+}
+
+// SetMono sets whether both sides of the output get the mean of left and right.
+func (m *Mixer) SetMono(mono bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.mono = mono
+}
+
+// DropPending discards what has been mixed but not yet rendered: the last [Delay] frames, and the
+// fade-outs of stopped voices. After a break in the rendering they would be heard as a click.
+func (m *Mixer) DropPending() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.sum.first(Delay).clear()
+	m.fadeOuts.frames.first(RampFrames).clear()
+}
 
 func (m *Mixer) renderChunk(out []float32, last bool) {
 	m.mu.Lock()
@@ -107,6 +136,9 @@ func (m *Mixer) renderChunk(out []float32, last bool) {
 	m.Music.addTo(chunk)
 	m.Video.addTo(chunk)
 	m.fadeOuts.addTo(chunk)
+	if m.mono {
+		chunk.mixToMono()
+	}
 	m.limiter.process(out, sum, m.meter.measure(chunk, last))
 	sum.copy(sum.from(n))
 	m.rendered.Add(int64(n))

@@ -80,8 +80,6 @@ func (q *Queue) format() (rate, channels int) { return q.rate, q.channels }
 
 func (q *Queue) loopPeriod() int { return 0 }
 
-func (q *Queue) finish() {}
-
 func (q *Queue) extent() (frames int64, final bool) {
 	// The flag is read before the count. In the other order, a last write could come between the two.
 	final = q.closed.Load()

@@ -25,8 +25,6 @@ type Source interface {
 	framesAt(frame int64) []int16
 	// release tells the source that the voice has reached this frame, so that older frames can be overwritten.
 	release(frame int64)
-	// finish tells the source that the voice has played its last frame, and will read no more.
-	finish()
 	// loopPeriod returns the number of frames after which the source repeats, or 0 if it is not known to.
 	loopPeriod() int
 }

@@ -27,3 +27,12 @@ func (s stereo) copy(src stereo) {
 	copy(s.left(), src.left())
 	copy(s.right(), src.right())
 }
+
+// mixToMono gives both sides the mean of the two.
+func (s stereo) mixToMono() {
+	left, right := s.left(), s.right()
+	for i := range left {
+		left[i] = (left[i] + right[i]) / 2
+	}
+	copy(right, left)
+}

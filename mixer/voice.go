@@ -17,6 +17,7 @@ type Voice struct {
 	source         Source
 	rate, channels int
 	ended          atomic.Bool
+	played         atomic.Int64 // See Position.
 
 	// The mixer's lock guards the rest.
 	gain       sideGains
@@ -29,17 +30,21 @@ type Voice struct {
 	loopCaches []resample.LoopCache // One for each channel if the source is a short loop, and otherwise none.
 }
 
-// NewVoice returns a paused voice at full gain and normal speed. A source can serve only one voice,
-// even after that voice has ended, because a Buffer's memory is then reused.
+// NewVoice returns a paused voice at full gain and normal speed. A source can serve only one voice.
 func (b *Bus) NewVoice(source Source) *Voice {
 	v := &Voice{bus: b, source: source, gain: sideGains{1, 1}}
 	v.rate, v.channels = source.format()
+	b.mixer.mu.Lock()
 	v.setSpeed(1)
+	resampler := b.mixer.resampler
+	b.mixer.mu.Unlock()
 	// An empty Buffer may yet be filled before its first chunk, but a Queue's frames come just in time.
 	if queue, ok := source.(*Queue); ok && queue.Len() == 0 {
 		v.markStarved()
 	}
-	v.loopCaches = v.newLoopCaches()
+	if resampler != Linear {
+		v.loopCaches = v.newLoopCaches()
+	}
 	return v
 }
 
@@ -90,13 +95,8 @@ func (v *Voice) setSpeed(speed float64) {
 // Ended reports whether the source's last frame has been mixed. It takes no lock.
 func (v *Voice) Ended() bool { return v.ended.Load() }
 
-// Position returns how many source frames have been played, counting every repeat.
-func (v *Voice) Position() int64 {
-	v.bus.mixer.mu.Lock()
-	defer v.bus.mixer.mu.Unlock()
-	frames, _ := v.source.extent()
-	return min(v.pos.Frame, frames)
-}
+// Position returns how many source frames have been played, counting every repeat. It takes no lock.
+func (v *Voice) Position() int64 { return v.played.Load() }
 
 // addTo mixes the voice's next frames into out, and advances it.
 func (v *Voice) addTo(out stereo) {
@@ -110,9 +110,9 @@ func (v *Voice) addTo(out stereo) {
 		v.updateRamp()
 		v.pos = v.mix(out.slice(0, n), end, &v.ramp)
 		v.source.release(v.pos.Frame)
+		v.played.Store(min(v.pos.Frame, end))
 	}
 	if final && v.pos.Frame >= end {
-		v.source.finish()
 		v.ended.Store(true)
 	} else if n < out.len() {
 		v.markStarved()

@@ -11,7 +11,7 @@ const maxCachedSamples = 1 << 18
 
 func (v *Voice) newLoopCaches() (caches []resample.LoopCache) {
 	period := v.source.loopPeriod()
-	if period == 0 || period*v.channels > maxCachedSamples || v.bus.mixer.resampler == Linear {
+	if period == 0 || period*v.channels > maxCachedSamples {
 		return nil
 	}
 	for range v.channels {

@@ -3,7 +3,8 @@ package sample
 import "fmt"
 
 // A Handle names one play of a sample. Its bits are sequence<<24 | user<<8 | slot.
-// A handle of a sample that has ended, or a made-up one, reaches nothing.
+// A made-up handle reaches nothing. Nor does that of a sample that has ended, until the sequence comes
+// round or StopSamples starts it again.
 //
 // Wherever a call takes a Handle it also takes a user number, which is the number that the game
 // gave PlaySample: any value below 0x1000000 means the sample with that number in the lowest slot.

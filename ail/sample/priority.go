@@ -21,3 +21,21 @@ func (p Priority) String() string {
 	}
 	return [...]string{"flavour", "ambience", "effect", "critical"}[p]
 }
+
+// defaultPriority returns the priority of a user number for which the game has set none.
+func defaultPriority(user uint16, endless bool) Priority {
+	switch user {
+	case Dialogue,
+		110, 111, 112, 113, 114, 115, // the previews of the voices
+		2, 3, 6, 11, 15: // the user interface
+		return Critical
+	case 5, 90, 91, 109: // the player's loops and alarms
+		return Effect
+	case 4: // the escalator
+		return Flavour
+	}
+	if endless {
+		return Ambience
+	}
+	return Effect
+}

@@ -45,7 +45,7 @@ func (f *folder) create() error {
 		if err := os.MkdirAll(f.path, 0o777); err != nil {
 			return err
 		}
-		// A script means that the place is taken. Otherwise, making the sounds folder it,
+		// A script means that the place is taken. Otherwise, making the sounds folder claims the place,
 		// even against another process that starts at the same time.
 		err := fs.ErrExist
 		if _, statErr := os.Lstat(f.scriptPath()); statErr != nil {

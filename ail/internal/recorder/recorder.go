@@ -31,8 +31,8 @@ type Config struct {
 	Folder  string
 	MaxSize int64
 	Offline bool
-	// Resampler and About go into the script's first two lines.
-	Resampler, About string
+	// Header gives the text for the script's first two lines. It is called when the first call is written.
+	Header func() (settings, about string)
 	// Frame returns how many frames have been mixed, and Running reports whether that number is moving.
 	Frame   func() int64
 	Running func() bool
@@ -63,7 +63,7 @@ type Recorder struct {
 // New returns a Recorder.
 func New(config Config) *Recorder {
 	return &Recorder{
-		config: config, script: newScript(config.Resampler, config.About), sounds: newSounds(),
+		config: config, sounds: newSounds(),
 		folder: newFolder(config.Folder, config.MaxSize),
 	}
 }
@@ -171,7 +171,7 @@ func (r *Recorder) write() {
 	r.reportFailure()
 }
 
-// take empties the queue, if there is anything new to write.
+// take empties the queue, if there is anything new to write. The caller holds writing.
 func (r *Recorder) take() (b batch, ok bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -179,6 +179,9 @@ func (r *Recorder) take() (b batch, ok bool) {
 		return b, false
 	}
 	b.lines, b.trailer = r.script.take(r.config.Frame())
+	if !r.folder.created {
+		b.lines = append(header(r.config.Header()), b.lines...)
+	}
 	b.files, r.sounds.queued, r.sounds.queuedBytes = r.sounds.queued, nil, 0
 	return b, true
 }

@@ -25,7 +25,7 @@ type testRecorder struct {
 
 func newRecorder(t *testing.T, config Config) *testRecorder {
 	r := new(testRecorder)
-	config.Resampler, config.About = "linear", "A test."
+	config.Header = func() (string, string) { return "resampler=linear", "A test." }
 	config.Frame, config.Running = func() int64 { return r.frame }, func() bool { return false }
 	config.Started = func(path string) { r.mu.Lock(); defer r.mu.Unlock(); r.started = append(r.started, path) }
 	config.Ended = func(err error) { r.mu.Lock(); defer r.mu.Unlock(); r.ended = append(r.ended, err) }

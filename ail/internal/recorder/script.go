@@ -23,15 +23,16 @@ const (
 type script struct {
 	lines []byte
 	frame int64  // The frame of the last line.
-	last  string // The last line, or "" if there is only the header.
+	last  string // The last line, or "" if there is none yet.
 	polls int    // If the last line is a poll, how often it has been made. It is then in the trailer, and not yet in lines.
 
 	changed      bool  // A line has been added since the last take.
 	trailerFrame int64 // The time in the last trailer.
 }
 
-func newScript(resampler, about string) script {
-	return script{lines: fmt.Appendf(nil, "recording version=%d resampler=%s\n# %s\n", version, resampler, about)}
+// header returns the first two lines of a script.
+func header(settings, about string) []byte {
+	return fmt.Appendf(nil, "recording version=%d %s\n# %s\n", version, settings, about)
 }
 
 func (s *script) add(frame int64, line string) {

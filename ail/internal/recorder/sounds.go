@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/goail/goail/ail/install"
-	"github.com/goail/goail/ail/internal/core"
+	"github.com/goail/goail/ail/internal/memory"
 	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/ail/videoaudio"
 )
@@ -76,7 +76,7 @@ func (r *Recorder) StoreSample(files [][]byte) slog.Attr {
 		r.enqueue(func() { names[i], isNew = r.sounds.names[key], r.sounds.names[key] == "" })
 		if isNew {
 			// The copy is made between the two steps, so that the lock is not held for that long.
-			extension, content := extensionOf(data), bytes.NewReader(core.Clone(data))
+			extension, content := extensionOf(data), bytes.NewReader(memory.Clone(data))
 			r.enqueue(func() { names[i] = r.sounds.store(key, extension, file{content: content}, len(data)) })
 		}
 	}
@@ -112,7 +112,7 @@ func (r *Recorder) StorePush(data []byte) (args []slog.Attr) {
 	if r == nil || len(data) > videoaudio.MaxQueued {
 		return nil
 	}
-	key, content := fingerprintOf(data), bytes.NewReader(core.Clone(data))
+	key, content := fingerprintOf(data), bytes.NewReader(memory.Clone(data))
 	r.enqueue(func() {
 		s := &r.sounds
 		if _, isStored := s.pushes[key]; !isStored {

@@ -1,11 +1,9 @@
-package sampleplayer
+package sample
 
 import (
 	"cmp"
 	"slices"
 	"sync/atomic"
-
-	"github.com/goail/goail/ail/sample"
 )
 
 // voices decides which samples sound. The Player's lock guards it.
@@ -14,12 +12,12 @@ import (
 // clock instead. A replay may begin or end at any moment, so a sample stays in its slot after either
 // of those ends, until the slot is needed.
 type voices struct {
-	slots [sample.MaxVoices]*Playback
+	slots [MaxVoices]*playback
 	// waiting has the endless loops that have no voice: the highest priority first, and then the longest waiting.
-	waiting    []*Playback
+	waiting    []*playback
 	anyWaiting atomic.Bool // It lets the audio thread skip the lock while no loop waits.
 
-	recordClock func(Time) // See New.
+	recordClock func(millis uint32, simulated bool) // See Player.OnClock. It may be nil.
 
 	replaying bool   // The host last said that its clock is simulated.
 	sequence  uint8  // The sequence number of the last handle.
@@ -27,30 +25,20 @@ type voices struct {
 	steals    int
 }
 
-func (v *voices) isPlaying(s *Playback) bool {
-	return s != nil && !s.expired && (v.replaying || !s.voice.Ended())
-}
-
-// update brings the slots up to date before a command, so that no new sample takes a voice that a waiting loop is owed.
-func (v *voices) update(now Time) {
-	v.expire(now)
-	v.startWaiting()
-}
-
 // expire ends the samples whose time is over in a replay. It ends them one by one, in the order in which their
 // times ran out, so that a waiting loop gets the same slot however often the game reads the clock.
-func (v *voices) expire(now Time) {
-	changed := v.replaying != now.Replaying
-	v.replaying = now.Replaying
-	for now.Replaying {
+func (v *voices) expire(now gameTime) {
+	changed := v.replaying != now.replaying
+	v.replaying = now.replaying
+	for now.replaying {
 		v.startWaiting()
-		var earliest *Playback
+		var earliest *playback
 		mostOverdue := int64(-1)
 		for _, s := range v.slots {
-			if !v.isPlaying(s) {
+			if !s.isPlaying(v.replaying) {
 				continue
 			}
-			if overdue := int64(now.Millis-s.startTime) - s.replayLength; overdue > mostOverdue {
+			if overdue := s.overdue(now); overdue > mostOverdue {
 				earliest, mostOverdue = s, overdue
 			}
 		}
@@ -60,7 +48,10 @@ func (v *voices) expire(now Time) {
 		earliest.expired, changed = true, true
 	}
 	if changed {
-		v.recordClock(now)
+		v.startWaiting() // The end of a replay frees the voices that have fallen silent.
+		if v.recordClock != nil {
+			v.recordClock(now.millis, now.replaying)
+		}
 	}
 }
 
@@ -76,52 +67,52 @@ func (v *voices) startWaiting() {
 	}
 }
 
-func (v *voices) setWaiting(waiting []*Playback) {
+func (v *voices) setWaiting(waiting []*playback) {
 	v.waiting = waiting
 	v.anyWaiting.Store(len(waiting) > 0)
 }
 
 // freeSlot returns the lowest free slot, or -1.
 func (v *voices) freeSlot() int {
-	return slices.IndexFunc(v.slots[:], func(s *Playback) bool { return !v.isPlaying(s) })
+	return slices.IndexFunc(v.slots[:], func(s *playback) bool { return !s.isPlaying(v.replaying) })
 }
 
 // put stops what is in a slot, and starts s there.
-func (v *voices) put(slot int, s *Playback) {
+func (v *voices) put(slot int, s *playback) {
 	v.slots[slot].stop()
 	v.slots[slot] = s
 	s.voice.Play()
 }
 
-// admit gives s a voice or a place among the waiting loops, and then its handle. It returns sample.ErrNoVoice if s gets neither.
-func (v *voices) admit(s *Playback) error {
+// admit gives s a voice or a place among the waiting loops, and then its handle. It returns ErrNoVoice if s gets neither.
+func (v *voices) admit(s *playback) error {
 	slot := v.freeSlot()
 	if slot < 0 {
 		slot = v.steal(s)
 	}
 	switch {
-	case slot != sample.WaitingSlot:
+	case slot != WaitingSlot:
 		v.put(slot, s)
 	case v.mayWait(s):
 		v.addWaiting(s)
 	default:
-		return sample.ErrNoVoice
+		return ErrNoVoice
 	}
 	v.plays++
 	v.sequence = v.sequence%255 + 1
 	s.order = v.plays
-	s.Handle = sample.Handle(v.sequence)<<24 | sample.Handle(uint16(s.user))<<8 | sample.Handle(slot)
+	s.Handle = Handle(v.sequence)<<24 | Handle(uint16(s.User))<<8 | Handle(slot)
 	return nil
 }
 
 // steal chooses the oldest sample of the lowest priority, and returns its slot for the new sample.
-// It returns sample.WaitingSlot if even that sample has a higher priority than the new one.
-func (v *voices) steal(newcomer *Playback) int {
-	victim := slices.MinFunc(v.slots[:], func(a, b *Playback) int {
-		return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.order, b.order))
+// It returns WaitingSlot if even that sample has a higher priority than the new one.
+func (v *voices) steal(newcomer *playback) int {
+	victim := slices.MinFunc(v.slots[:], func(a, b *playback) int {
+		return cmp.Or(cmp.Compare(a.Priority, b.Priority), cmp.Compare(a.order, b.order))
 	})
-	if victim.priority > newcomer.priority {
-		return sample.WaitingSlot
+	if victim.Priority > newcomer.Priority {
+		return WaitingSlot
 	}
 	slot := slices.Index(v.slots[:], victim)
 	if v.mayWait(victim) {
@@ -129,33 +120,33 @@ func (v *voices) steal(newcomer *Playback) int {
 		v.slots[slot] = nil
 		v.addWaiting(victim)
 	}
-	newcomer.Victim = victim.Handle
+	newcomer.Stole = victim.Handle
 	v.steals++
 	return slot
 }
 
-func (v *voices) mayWait(s *Playback) bool {
-	return s.repeat == sample.Forever && len(v.waiting) < sample.MaxWaiting
+func (v *voices) mayWait(s *playback) bool {
+	return s.Repeat == Forever && len(v.waiting) < MaxWaiting
 }
 
 // addWaiting puts s behind every waiting loop of its own priority or a higher one.
-func (v *voices) addWaiting(s *Playback) {
+func (v *voices) addWaiting(s *playback) {
 	at := len(v.waiting)
-	for at > 0 && v.waiting[at-1].priority < s.priority {
+	for at > 0 && v.waiting[at-1].Priority < s.Priority {
 		at--
 	}
 	v.setWaiting(slices.Insert(v.waiting, at, s))
 }
 
 // find returns the playing or waiting sample that a handle or user number means, or nil.
-func (v *voices) find(handle sample.Handle) *Playback {
+func (v *voices) find(handle Handle) *playback {
 	for _, s := range &v.slots {
-		if s != nil && s.matches(handle) && v.isPlaying(s) {
+		if s != nil && s.Matches(handle) && s.isPlaying(v.replaying) {
 			return s
 		}
 	}
 	for _, s := range v.waiting {
-		if s.matches(handle) {
+		if s.Matches(handle) {
 			return s
 		}
 	}
@@ -163,14 +154,14 @@ func (v *voices) find(handle sample.Handle) *Playback {
 }
 
 // stop stops the sample that a handle or user number means, if there is one.
-func (v *voices) stop(handle sample.Handle) {
+func (v *voices) stop(handle Handle) {
 	found := v.find(handle)
 	found.stop()
-	v.setWaiting(slices.DeleteFunc(v.waiting, func(s *Playback) bool { return s == found }))
+	v.setWaiting(slices.DeleteFunc(v.waiting, func(s *playback) bool { return s == found }))
 	for slot, s := range v.slots {
 		// A matching sample that the mixer has finished is removed too. If it stayed, a replay that
 		// began now would count it as playing until its time on the game clock ran out.
-		finished := !v.replaying && s != nil && s.matches(handle) && s.voice.Ended()
+		finished := !v.replaying && s != nil && s.Matches(handle) && s.voice.Ended()
 		if s == found || finished {
 			v.slots[slot] = nil
 		}
@@ -182,6 +173,6 @@ func (v *voices) stopAll() {
 	for _, s := range slices.Concat(v.slots[:], v.waiting) {
 		s.stop()
 	}
-	v.slots, v.sequence = [sample.MaxVoices]*Playback{}, 0
+	v.slots, v.sequence = [MaxVoices]*playback{}, 0
 	v.setWaiting(nil)
 }

@@ -36,8 +36,8 @@ func eachKind(t *testing.T, template countingSource, test func(t *testing.T, sou
 	for name, kind := range map[string]struct{ offline, slow bool }{"audio thread": {}, "goroutine": {slow: true}, "offline": {true, true}} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				source, m, feeder := new(template), mixer.New(mixer.BandLimited), NewFeeder(kind.offline)
-				m.OnChunk(func(frames int) int { feeder.Prepare(frames); return frames })
+				source, m := new(template), mixer.New(mixer.BandLimited)
+				feeder := newFeeder(m, kind.offline)
 				sound := Sound{
 					Source: source, Rate: mixer.Rate, MaxSpeed: 1, Slow: kind.slow,
 					Release: func() { source.released++ }, Report: func(err error) { source.reports = append(source.reports, err) },
@@ -102,7 +102,8 @@ func TestAGoroutineGivesWayUnlessItsBufferIsLow(t *testing.T) {
 	// The mixer plays either nothing in each turn, or all that has been read.
 	for framesPerTurn, want := range map[int]int32{0: 4, 2 * stepSamples: 11} {
 		synctest.Test(t, func(t *testing.T) {
-			source, m, feeder := new(slowSource), mixer.New(mixer.BandLimited), NewFeeder(false)
+			source, m := new(slowSource), mixer.New(mixer.BandLimited)
+			feeder := NewFeeder(mixer.New(mixer.BandLimited)) // It is not m's, so that rendering never waits for it.
 			sound := Sound{Source: source, Rate: mixer.Rate, MaxSpeed: 1, Slow: true, Release: func() {}}
 			buffer, err := mixer.NewStreamBuffer(sound.Rate, 1, sound.Ahead())
 			if err != nil {

@@ -19,7 +19,9 @@ var ErrStalled = errors.New("a read of a sound file has stalled; the file will b
 
 // A Feeder runs the feeds of one mixer.
 type Feeder struct {
+	mixer   *mixer.Mixer
 	offline bool
+	began   time.Time
 
 	// feeds is replaced whole, so that the audio thread reads it without a lock.
 	feeds atomic.Pointer[[]*Feed]
@@ -27,7 +29,7 @@ type Feeder struct {
 	adding sync.Mutex
 
 	decoding atomic.Int32 // The number of goroutines that are filling their buffers now.
-	spareEnd time.Time    // When the spare time runs out: see addSpareTime. Only Prepare uses it.
+	spareEnd time.Time    // When the spare time runs out: see addSpareTime. Only prepare uses it.
 }
 
 // A worker is the goroutine of a slow source.
@@ -35,30 +37,49 @@ type worker struct {
 	wake    chan struct{} // It tells the goroutine to fill the buffer, or to notice Stop.
 	stepped chan struct{} // It tells the audio thread that more frames are buffered.
 	done    chan struct{} // It is closed when the source has been released.
+	stalled atomic.Bool   // The present step has taken too long for the audio thread to wait for it.
 }
 
-// NewFeeder returns a Feeder with no feeds. An offline one starts no goroutine.
-func NewFeeder(offline bool) *Feeder {
-	fr := &Feeder{offline: offline}
+// NewFeeder returns a Feeder for a mixer that renders in real time.
+func NewFeeder(m *mixer.Mixer) *Feeder { return newFeeder(m, false) }
+
+// NewOfflineFeeder returns a Feeder that starts no goroutine, and decodes inside the mixer's Render.
+func NewOfflineFeeder(m *mixer.Mixer) *Feeder { return newFeeder(m, true) }
+
+func newFeeder(m *mixer.Mixer, offline bool) *Feeder {
+	fr := &Feeder{mixer: m, offline: offline, began: time.Now()}
 	fr.feeds.Store(new([]*Feed))
+	m.OnChunk(fr.prepare)
 	return fr
 }
 
-// Start begins to fill buffer, which must hold [Sound.Ahead] frames. A voice on the buffer is heard in the very
-// next chunk: Start decodes the first frames of a slow source itself, and leaves those of any other to Prepare.
-func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
-	f := &Feed{
-		buffer: buffer, sound: sound, rate: sound.Rate,
-		ahead: sound.Ahead(), lowWater: sound.lowWater(), urgent: max(sound.minimum(), sound.Rate/10),
+// Mixer returns the mixer that the Feeder decodes for.
+func (fr *Feeder) Mixer() *mixer.Mixer { return fr.mixer }
+
+// Offline reports whether the Feeder is from [NewOfflineFeeder].
+func (fr *Feeder) Offline() bool { return fr.offline }
+
+// Now returns the time since the Feeder was made. Offline, that is the length of the sound rendered so far.
+func (fr *Feeder) Now() time.Duration {
+	if fr.offline {
+		return mixer.Duration(fr.mixer.Rendered(), mixer.Rate)
 	}
+	return time.Since(fr.began)
+}
+
+// Start begins to fill buffer, which must hold [Sound.Ahead] frames. A voice on the buffer is heard in the very
+// next chunk: Start decodes the first frames of a slow source itself, and leaves those of any other to prepare.
+func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
+	f := &Feed{buffer: buffer, sound: sound, format: Sound{Rate: sound.Rate, Speed: max(sound.Speed, 1), MaxSpeed: sound.MaxSpeed, Slow: sound.Slow}}
+	f.levels.Store(sound.levelsAt(sound.Speed))
 	if sound.Slow {
-		f.fill(f.urgent, reportNow)
+		f.fill(f.levels.Load().urgent, reportNow)
 	}
 	if f.stopped.Load() {
 		return f
 	}
 	if sound.Slow && !fr.offline {
-		f.worker = &worker{make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{})}
+		f.worker = &worker{wake: make(chan struct{}, 1), stepped: make(chan struct{}, 1), done: make(chan struct{})}
 		go fr.work(f)
 	}
 
@@ -74,8 +95,9 @@ func (fr *Feeder) work(f *Feed) {
 	defer close(f.worker.done)
 	for {
 		fr.decoding.Add(1)
-		for turnBegan := time.Now(); f.wants(f.ahead); {
+		for turnBegan := time.Now(); f.wants(f.levels.Load().full); {
 			f.step(reportNow)
+			f.worker.stalled.Store(false)
 			notify(f.worker.stepped)
 			if time.Since(turnBegan) >= turnLength {
 				fr.giveWay(f)
@@ -97,7 +119,7 @@ func (fr *Feeder) work(f *Feed) {
 func (fr *Feeder) giveWay(f *Feed) {
 	runtime.Gosched()
 	nextTurn := time.After(2 * turnLength * time.Duration(fr.decoding.Load()))
-	for f.wants(f.ahead) && !f.wants(f.urgent) {
+	for f.wants(f.levels.Load().full) && !f.wants(f.levels.Load().urgent) {
 		select {
 		case <-f.worker.wake:
 		case <-nextTurn:
@@ -106,41 +128,43 @@ func (fr *Feeder) giveWay(f *Feed) {
 	}
 }
 
-// Prepare tops up every buffer that is running low. The audio thread calls it before it mixes a chunk of this many frames.
-func (fr *Feeder) Prepare(frames int) {
+// prepare tops up every buffer that is running low. The audio thread calls it before it mixes a chunk of this many frames.
+func (fr *Feeder) prepare(frames int) int {
 	if !fr.offline {
 		fr.addSpareTime(frames)
 	}
 	for _, f := range *fr.feeds.Load() {
 		switch {
-		case !f.wants(f.lowWater): // It has enough, or it has stopped.
+		case !f.wants(f.levels.Load().low): // It has enough, or it has stopped.
 		case fr.offline:
-			f.fill(f.ahead, reportNow)
+			f.fill(f.levels.Load().full, reportNow)
 		case f.worker == nil:
-			f.fill(f.ahead, reportLater)
+			f.fill(f.levels.Load().full, reportLater)
 		default:
 			notify(f.worker.wake)
 			fr.awaitFrames(f)
 		}
 	}
+	return frames
 }
 
-// addSpareTime keeps track of how far rendering has run ahead of real time. A sound card takes frames no
-// faster than it plays them, and so never builds up any spare time. The reader of backend/pull may take
-// seconds of sound at once, faster than a goroutine decodes them, and can then afford to wait for it.
-// Each chunk adds a quarter of its length to the spare time, up to a second, and real time uses it up.
+// addSpareTime updates the spare time, which is the longest that Render may wait for a decoder. A sound card takes
+// frames no faster than it plays them, and so has none. The reader of backend/pull may take seconds of sound at once,
+// faster than a goroutine decodes them, and can then afford to wait for a quarter of what it has taken in advance.
 func (fr *Feeder) addSpareTime(frames int) {
 	now := time.Now()
 	spare := max(fr.spareEnd.Sub(now), 0) + mixer.Duration(int64(frames), mixer.Rate)/4
 	fr.spareEnd = now.Add(min(spare, time.Second))
 }
 
-// awaitFrames waits for the goroutine of a buffer that is nearly dry, but only within the spare time.
+// awaitFrames waits, within the spare time, for the goroutine of a buffer that is nearly dry.
+// It waits for decoding, but not for a disk: a step that takes long has stalled.
 func (fr *Feeder) awaitFrames(f *Feed) {
-	// This is more than the spare time from the largest block that a sound card asks for at its default latency.
-	const reserve = 20 * time.Millisecond
-	nearlyDry := f.rate/20 + mixer.FilterReach
-	for f.wants(nearlyDry) {
+	const (
+		reserve    = 20 * time.Millisecond // This is more than the spare time from a sound card's largest block.
+		stallAfter = 30 * time.Millisecond
+	)
+	for f.wants(f.levels.Load().urgent/2+mixer.FilterReach) && !f.worker.stalled.Load() {
 		spare := time.Until(fr.spareEnd) - reserve
 		if spare <= 0 {
 			return
@@ -148,7 +172,8 @@ func (fr *Feeder) awaitFrames(f *Feed) {
 		select {
 		case <-f.worker.stepped:
 		case <-f.worker.done:
-		case <-time.After(spare):
+		case <-time.After(min(spare, stallAfter)):
+			f.worker.stalled.Store(spare >= stallAfter)
 		}
 	}
 }

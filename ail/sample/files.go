@@ -1,19 +1,19 @@
-package sampleplayer
+package sample
 
 import (
 	"bytes"
 	"sync/atomic"
 
-	"github.com/goail/goail/ail/internal/core"
+	"github.com/goail/goail/ail/internal/memory"
 	"github.com/goail/goail/ail/sound"
 )
 
-// A file is PlaySample's copy of a sound file's bytes, with a Source that decodes them.
+// A file is PlaySample's copy of a sound file's bytes, with a Source that decodes them. A replacement has no bytes.
 type file struct {
 	data   []byte
 	source sound.Source
 	frames int64
-	slow   bool // Its codec is too slow for the audio thread.
+	slow   bool // Its codec is too slow for the audio thread, or it reads from a disk.
 }
 
 func (f *file) parse() (err error) {
@@ -32,7 +32,6 @@ func (f *file) parse() (err error) {
 // Comparing a file costs less than copying it into fresh memory and opening it, and makes no garbage.
 // The cache takes no lock, because samples also end on the audio thread.
 type fileCache struct {
-	core  *core.Core
 	files [16]atomic.Pointer[file]
 	next  atomic.Uint32 // The number of files stored so far. It picks the element of files that is replaced next.
 }
@@ -44,26 +43,14 @@ func (c *fileCache) open(data []byte) (*file, error) {
 			return f, f.source.SeekFrame(0)
 		}
 	}
-	f := &file{data: core.Clone(data)}
-	if err := f.parse(); err != nil {
-		c.returnIfLarge(f)
-		return nil, err
-	}
-	return f, nil
+	f := &file{data: memory.Clone(data)}
+	return f, f.parse()
 }
 
-// release takes back a file that is no longer read. It keeps only small WAV files, because the decoders
-// of the other formats can hold megabytes of tables.
+// release takes back a file that is no longer read. It keeps only WAV files of up to 1 MiB, which is above the largest
+// that the game ships. The decoders of the other formats can hold megabytes of tables.
 func (c *fileCache) release(f *file) {
-	if len(f.data) <= core.LargeSize && !f.slow {
+	if len(f.data) <= 1<<20 && !f.slow {
 		c.files[c.next.Add(1)%uint32(len(c.files))].Store(f)
-	}
-	c.returnIfLarge(f)
-}
-
-// returnIfLarge has the memory of a large file given back to the operating system.
-func (c *fileCache) returnIfLarge(f *file) {
-	if len(f.data) > core.LargeSize {
-		c.core.ReturnMemory()
 	}
 }

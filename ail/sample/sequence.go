@@ -1,19 +1,24 @@
-package sampleplayer
+package sample
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/goail/goail/ail/sound"
 )
 
-// A sequence reads the files of one sample in turn, and starts again after the last. Most samples have one file.
+// unknownLength stands for the length of a replacement that has not been read to its end.
+const unknownLength = math.MaxInt64
+
+// A sequence reads the files of one sample in turn, once for each repeat. Most samples have one file.
 type sequence struct {
 	rate, channels int
-	frames         int64 // The length of all the parts.
+	frames         int64 // The length of all the parts, or unknownLength.
 	storedFrames   int64 // The same, with the padding of the last ADPCM block. Replays go by this length.
-	slow           bool  // A part has a codec that is too slow for the audio thread.
+	slow           bool  // A part is too slow for the audio thread.
+	repeat         int   // How many repeats are left, counting this one, or Forever.
 
 	cache    *fileCache
 	parts    []*file
@@ -22,7 +27,7 @@ type sequence struct {
 }
 
 // openSequence copies the files, so that the caller may reuse them, and reads their headers.
-func openSequence(files [][]byte, cache *fileCache) (*sequence, error) {
+func openSequence(files [][]byte, repeat int, cache *fileCache) (*sequence, error) {
 	var size int64
 	for _, data := range files {
 		size += int64(len(data))
@@ -33,7 +38,7 @@ func openSequence(files [][]byte, cache *fileCache) (*sequence, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%w: a sample with no parts", sound.ErrMalformed)
 	}
-	s := &sequence{cache: cache}
+	s := &sequence{cache: cache, repeat: repeat}
 	for i, data := range files {
 		err := s.add(data)
 		if err == nil {
@@ -67,11 +72,21 @@ func (s *sequence) add(data []byte) error {
 	return nil
 }
 
-// Read gives the next frames, and never io.EOF: the sample's buffer knows how many repeats to take.
+// replace makes the sequence read source in place of its files.
+func (s *sequence) replace(source sound.Source) {
+	s.release()
+	info := source.Info()
+	s.rate, s.channels, s.frames, s.slow = info.Rate, info.Channels, info.Frames, true
+	if info.Frames < 0 {
+		s.frames = unknownLength
+	}
+	s.parts = []*file{{source: source, frames: s.frames, slow: true}}
+}
+
+// Read gives the next frames, or io.EOF after the last repeat.
 func (s *sequence) Read(dst []int16) (int, error) {
 	if s.position == s.parts[s.current].frames {
-		s.current, s.position = (s.current+1)%len(s.parts), 0
-		if err := s.parts[s.current].source.SeekFrame(0); err != nil {
+		if err := s.nextPart(); err != nil {
 			return 0, err
 		}
 	}
@@ -79,7 +94,9 @@ func (s *sequence) Read(dst []int16) (int, error) {
 	wanted := int(min(int64(len(dst)/s.channels), p.frames-s.position))
 	dst = dst[:wanted*s.channels]
 	frames, err := p.source.Read(dst)
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) && s.position > 0 && p.frames == unknownLength {
+		p.frames, err = s.position, nil
+	} else if errors.Is(err, io.EOF) && p.frames != unknownLength {
 		// A damaged file can decode to fewer frames than it counted. Silence keeps the repeats in step.
 		clear(dst)
 		frames, err = wanted, nil
@@ -88,10 +105,30 @@ func (s *sequence) Read(dst []int16) (int, error) {
 	return frames, err
 }
 
-// release gives the copies of the files back.
+// nextPart goes to the start of the next part, which after the last one is the first.
+func (s *sequence) nextPart() error {
+	if s.current == len(s.parts)-1 && s.repeat != Forever {
+		if s.repeat == 1 {
+			return io.EOF
+		}
+		s.repeat--
+	}
+	s.current, s.position = (s.current+1)%len(s.parts), 0
+	return s.parts[s.current].source.SeekFrame(0)
+}
+
+// release gives the copies of the files back, and closes a replacement.
 func (s *sequence) release() {
 	for _, p := range s.parts {
+		closeSource(p.source)
 		s.cache.release(p)
 	}
 	s.parts = nil
+}
+
+// closeSource closes a source that has a file open. The file was only read, so a failure to close it loses nothing.
+func closeSource(source sound.Source) {
+	if closer, ok := source.(io.Closer); ok {
+		_ = closer.Close()
+	}
 }

@@ -1,22 +1,20 @@
-package videoplayer
+package videoaudio
 
 import (
 	"time"
 
 	"github.com/goail/goail/ail/sound"
-	"github.com/goail/goail/ail/videoaudio"
 	"github.com/goail/goail/mixer"
 )
 
 // A soundtrack turns the bytes that the game pushes into frames for a voice.
 type soundtrack struct {
-	format     sound.PCM
-	frameSize  int // In bytes.
-	queue      *mixer.Queue
-	voice      *mixer.Voice
-	playing    bool
-	mostQueued int           // The most bytes that have waited at one time. The queue keeps that much memory.
-	position   time.Duration // The last position that Player.Status gave. The next one is never before it.
+	format    sound.PCM
+	frameSize int // In bytes.
+	queue     *mixer.Queue
+	voice     *mixer.Voice
+	playing   bool
+	position  time.Duration // The last position that Player.Status gave. The next one is never before it.
 
 	partial []byte // The first bytes of a frame that the last push ended in.
 	skip    int    // How many bytes are still to come of a frame whose start was dropped.
@@ -34,11 +32,10 @@ func newSoundtrack(format sound.PCM, bus *mixer.Bus) (*soundtrack, error) {
 // push queues the whole frames of data, and keeps the rest for the next push.
 func (t *soundtrack) push(data []byte) error {
 	queued := t.queue.Len()*t.frameSize + len(t.partial)
-	if len(data) > videoaudio.MaxQueued-queued {
+	if len(data) > MaxQueued-queued {
 		t.drop(len(data))
-		return videoaudio.ErrQueueFull
+		return ErrQueueFull
 	}
-	t.mostQueued = max(t.mostQueued, queued+len(data))
 	skipped := min(t.skip, len(data))
 	t.skip -= skipped
 	data = data[skipped:]

@@ -1,5 +1,6 @@
 // Package feed decodes sounds into the mixer's buffers while they play, a bounded way ahead.
-// Samples, music and disc tracks all reach the mixer this way.
+// Samples, music and disc tracks all reach the mixer this way. A program that uses a header's Player
+// alone on a mixer gives it a [Feeder], and needs nothing else of this package.
 //
 // There is one step, which reads a few frames from a source into its buffer. Who runs it depends on the source:
 //
@@ -14,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -30,48 +32,50 @@ type Sound struct {
 		Read(dst []int16) (frames int, err error)
 	}
 	Rate int
-	// MaxSpeed is how many times faster than its own rate the sound may be played.
-	MaxSpeed int
+	// Speed is how many times faster than its own rate the sound is played at first, and MaxSpeed is the
+	// most that [Feed.SetSpeed] may raise that to. Both are at least 1.
+	Speed, MaxSpeed float64
 	// Slow means that a read may block or take long, so the audio thread must not do it.
 	Slow bool
 	// Release is called once, when Source will not be read again. Unless the sound is Slow, that may be on the audio thread.
 	Release func()
 	// Report is told of an error that ended the sound early. It is never called on the audio thread.
+	// It may be nil.
 	Report func(error)
 }
 
 // minimum returns how many frames must be buffered before a chunk is mixed: the chunk at the highest speed,
 // the fade-out that a pause after it would preview, and what the resampler reads beyond those.
 func (s *Sound) minimum() int {
-	perChunk := int64(mixer.ChunkFrames+mixer.RampFrames) * int64(s.Rate) * int64(s.MaxSpeed) / mixer.Rate
-	return int(perChunk) + 1 + mixer.FilterReach
+	return int((mixer.ChunkFrames+mixer.RampFrames)*float64(s.Rate)*s.MaxSpeed/mixer.Rate) + 1 + mixer.FilterReach
 }
 
-// lowWater returns the number of buffered frames below which the buffer is filled again.
-// A slow source still has a second left when its goroutine is woken.
-func (s *Sound) lowWater() int {
-	if s.Slow {
-		return max(s.minimum(), s.Rate)
-	}
-	return s.minimum()
+// Ahead returns how many frames the sound's buffer must hold at first.
+func (s *Sound) Ahead() int { return s.levelsAt(s.Speed).full }
+
+// levels are the numbers of buffered frames at which a feed acts.
+type levels struct {
+	urgent int // Below this, a slow source is decoded without a break.
+	low    int // Below this, the buffer is filled again.
+	full   int // Filling stops here.
 }
 
-// Ahead returns how many frames the sound's buffer must hold. A slow source is decoded a second at a time.
-func (s *Sound) Ahead() int {
+// levelsAt returns the levels for a speed. A slow source has a second left when its goroutine is woken,
+// and is then decoded for one second more.
+func (s *Sound) levelsAt(speed float64) *levels {
+	minimum, second := s.minimum(), int(float64(s.Rate)*max(speed, 1))
 	if s.Slow {
-		return s.lowWater() + s.Rate
+		return &levels{urgent: max(minimum, second/10), low: max(minimum, second), full: max(minimum, second) + second}
 	}
-	return s.lowWater() + mixer.ChunkFrames
+	return &levels{low: minimum, full: minimum + mixer.ChunkFrames}
 }
 
 // A Feed keeps one buffer filled from one source.
 type Feed struct {
-	buffer   *mixer.Buffer
-	rate     int
-	ahead    int     // See [Sound.Ahead].
-	lowWater int     // See Sound.lowWater.
-	urgent   int     // With fewer frames than this in its buffer, a slow source is decoded at full speed.
-	worker   *worker // It is nil if the feed has no goroutine.
+	buffer *mixer.Buffer
+	format Sound                  // It is the sound without its source and functions, and never changes.
+	levels atomic.Pointer[levels] // They rise with the speed.
+	worker *worker                // It is nil if the feed has no goroutine.
 
 	stopped  atomic.Bool // No more is to be read: the source has ended, or Stop was called.
 	released atomic.Bool // Sound.Release has been called.
@@ -79,6 +83,16 @@ type Feed struct {
 	// reading guards sound. It is only ever tried, never waited for, because a read may stall.
 	reading sync.Mutex
 	sound   Sound
+}
+
+// SetSpeed tells the feed how fast its sound is played, so that a slow source stays as many seconds ahead.
+func (f *Feed) SetSpeed(speed float64) {
+	// Whole speeds keep a sweep of the pitch from enlarging the buffer in every frame.
+	if f.format.Slow && speed > f.format.Speed {
+		if raised := f.format.levelsAt(math.Ceil(speed)); raised.full > f.levels.Load().full {
+			f.levels.Store(raised)
+		}
+	}
 }
 
 // Stop ends the decoding and has the source released. It does not wait for a read that is under way,
@@ -112,6 +126,7 @@ func (f *Feed) step(report func(*Sound, error)) {
 	if f.released.Load() {
 		return
 	}
+	f.buffer.Grow(f.levels.Load().full)
 	err := f.read()
 	if err != nil {
 		f.buffer.Close()
@@ -119,7 +134,7 @@ func (f *Feed) step(report func(*Sound, error)) {
 	if f.buffer.Complete() {
 		f.stopped.Store(true)
 	}
-	if err != nil && !errors.Is(err, io.EOF) {
+	if err != nil && !errors.Is(err, io.EOF) && f.sound.Report != nil {
 		report(&f.sound, err)
 	}
 }

@@ -1,11 +1,8 @@
-package sampleplayer
+package sample
 
 import (
 	"testing"
-	"testing/synctest"
 
-	"github.com/goail/goail/ail/internal/core"
-	"github.com/goail/goail/ail/internal/core/coretest"
 	"github.com/goail/goail/internal/signal"
 	"github.com/goail/goail/mixer"
 )
@@ -20,7 +17,7 @@ func mustOpen(t *testing.T, c *fileCache, data []byte) *file {
 }
 
 func TestAReleasedFileIsReusedOnlyForTheSameBytes(t *testing.T) {
-	c, data := &fileCache{core: core.New(mixer.BandLimited, true)}, signal.WAV(mixer.Rate, 1, []int16{1, 2, 3})
+	c, data := new(fileCache), signal.WAV(mixer.Rate, 1, []int16{1, 2, 3})
 	firstFrame := func(f *file) int16 {
 		frame := make([]int16, 1)
 		if _, err := f.source.Read(frame); err != nil {
@@ -40,20 +37,4 @@ func TestAReleasedFileIsReusedOnlyForTheSameBytes(t *testing.T) {
 	if third := mustOpen(t, c, data); third == first {
 		t.Error("a file that is in use is handed out again")
 	}
-}
-
-func TestOnlyALargeCopyForcesACollection(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		c := &fileCache{core: core.New(mixer.BandLimited, true)}
-		for size, want := range map[int]uint64{core.LargeSize: 0, core.LargeSize + 1: 1} {
-			got := coretest.ForcedCollections(func() {
-				for range 3 {
-					c.release(mustOpen(t, c, signal.WAV(mixer.Rate, 1, make([]uint8, size-44))))
-				}
-			})
-			if got != want {
-				t.Errorf("copies of %d bytes force %d collections, want %d", size, got, want)
-			}
-		}
-	})
 }
