@@ -59,7 +59,8 @@ type System struct {
 	recorder   atomic.Pointer[recorder.Recorder] // It is nil unless Config.Record is set.
 	output     atomic.Pointer[backend.Output]    // It is nil offline, and while the driver is closed.
 	driverOpen atomic.Bool
-	fadeAnswer atomic.Int64 // What the last poll of a running fade returned.
+
+	fadeAnswer, fadeRepeats atomic.Int64 // What the last poll of a fade returned, and how often that has been repeated.
 
 	lifecycle sync.Mutex // It guards the opening and closing of the driver, and Configure.
 	rendering sync.Mutex // It is held while the mixer renders. While recording, commands take it too: see betweenChunks.

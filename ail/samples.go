@@ -157,8 +157,10 @@ func (s *System) pollFade(name string, out bool, delay int) int {
 	}
 	// The engine polls in a tight loop. Sleeping until the answer can have changed leaves the processor to the
 	// audio thread, and lets the loop end under testing/synctest, whose clock moves only while all goroutines wait.
-	isRepeat := s.fadeAnswer.Swap(int64(poll.Answer)) == int64(poll.Answer)
-	if isRepeat && poll.Running && !poll.Started && !s.feeder.Offline() {
+	const tightLoop = 20 // A game that polls once a frame does not get the same answer this often.
+	if s.fadeAnswer.Swap(int64(poll.Answer)) != int64(poll.Answer) {
+		s.fadeRepeats.Store(0)
+	} else if poll.Running && !s.feeder.Offline() && s.fadeRepeats.Add(1) >= tightLoop {
 		time.Sleep(time.Millisecond)
 	}
 	return poll.Answer

@@ -72,7 +72,7 @@ func (s *System) ChangeVolumeVideoAudio(volume int) {
 }
 
 // GetVolumeVideoAudio returns the volume of soundtracks.
-func (s *System) GetVolumeVideoAudio() int { return s.VideoStatus().Volume }
+func (s *System) GetVolumeVideoAudio() int { return s.video.Volume() }
 
 // VideoAudioPosition returns how much of the soundtrack has been heard, for a video player to time its
 // pictures by. It allows for the device's latency, stands still while the soundtrack is paused or has run dry,

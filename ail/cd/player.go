@@ -32,7 +32,7 @@ func (p *Player) PlayCD(track int) error {
 func (p *Player) ChangeVolumeCD(volume int) { p.music.SetCDVolume(volume) }
 
 // GetVolumeCD implements [Interface].
-func (p *Player) GetVolumeCD() int { return p.music.Status().CDVolume }
+func (p *Player) GetVolumeCD() int { return p.music.CDVolume() }
 
 // StopCD implements [Interface].
 func (p *Player) StopCD() { p.music.StopStream() }

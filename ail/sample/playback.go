@@ -93,6 +93,11 @@ func (s *playback) isPlaying(replaying bool) bool {
 // overdue returns how many milliseconds ago the sample's time in a replay ran out. It is negative until then.
 func (s *playback) overdue(now gameTime) int64 { return int64(now.millis-s.Started) - s.replayLength }
 
+// isOverdue reports whether the sample is playing in a replay, although its time has run out.
+func (s *playback) isOverdue(now gameTime) bool {
+	return now.replaying && s.isPlaying(true) && s.overdue(now) >= 0
+}
+
 // stop ends the sample, and does nothing if s is nil. It does not allocate, so the audio thread may call it.
 func (s *playback) stop() {
 	if s != nil {

@@ -41,8 +41,7 @@ type Status struct {
 	FadeLevel float32
 }
 
-// Status returns a snapshot of the samples. Taking one changes nothing, so in a replay a loop
-// that is owed a voice shows as waiting until the next call or chunk gives it one.
+// Status returns a snapshot of the samples. Taking one changes nothing.
 func (p *Player) Status() Status {
 	now := p.replayTime()
 	p.mu.Lock()
@@ -51,12 +50,13 @@ func (p *Player) Status() Status {
 		Steals: p.voices.steals, PausedCount: p.pauses + p.focusPause, MasterVolume: p.master,
 		InverseStereo: p.inverse, FadeLevel: p.fader.currentLevel(),
 	}
-	for slot, s := range p.voices.slots {
-		if s.isPlaying(now.replaying) && (!now.replaying || s.overdue(now) < 0) {
+	slots, waiting := p.voices.after(now)
+	for slot, s := range slots {
+		if s.isPlaying(now.replaying) && !s.isOverdue(now) {
 			status.Voices[slot] = new(s.status())
 		}
 	}
-	for _, s := range p.voices.waiting {
+	for _, s := range waiting {
 		status.Waiting = append(status.Waiting, s.status())
 	}
 	return status

@@ -25,27 +25,38 @@ type voices struct {
 	steals    int
 }
 
-// expire ends the samples whose time is over in a replay. It ends them one by one, in the order in which their
-// times ran out, so that a waiting loop gets the same slot however often the game reads the clock.
+// firstOverdue returns the slot of the sample whose time in a replay ran out first, or -1 if no time has run out.
+// Ending samples in that order gives a waiting loop the same slot however often the game reads the clock.
+func firstOverdue(slots *[MaxVoices]*playback, now gameTime) int {
+	first := -1
+	for slot, s := range slots {
+		if s.isOverdue(now) && (first < 0 || s.overdue(now) > slots[first].overdue(now)) {
+			first = slot
+		}
+	}
+	return first
+}
+
+// after returns the slots and the waiting loops as expire would leave them, and changes nothing.
+func (v *voices) after(now gameTime) (slots [MaxVoices]*playback, waiting []*playback) {
+	slots, waiting = v.slots, v.waiting
+	for slot := firstOverdue(&slots, now); slot >= 0 && len(waiting) > 0; slot = firstOverdue(&slots, now) {
+		slots[slot], waiting = waiting[0], waiting[1:]
+	}
+	return slots, waiting
+}
+
+// expire ends the samples whose time is over in a replay, and gives their voices to waiting loops.
 func (v *voices) expire(now gameTime) {
 	changed := v.replaying != now.replaying
 	v.replaying = now.replaying
 	for now.replaying {
 		v.startWaiting()
-		var earliest *playback
-		mostOverdue := int64(-1)
-		for _, s := range v.slots {
-			if !s.isPlaying(v.replaying) {
-				continue
-			}
-			if overdue := s.overdue(now); overdue > mostOverdue {
-				earliest, mostOverdue = s, overdue
-			}
-		}
-		if earliest == nil {
+		slot := firstOverdue(&v.slots, now)
+		if slot < 0 {
 			break
 		}
-		earliest.expired, changed = true, true
+		v.slots[slot].expired, changed = true, true
 	}
 	if changed {
 		v.startWaiting() // The end of a replay frees the voices that have fallen silent.

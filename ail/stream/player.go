@@ -91,7 +91,16 @@ func (p *Player) applyVolume() {
 }
 
 // GetVolumeStream implements [Interface].
-func (p *Player) GetVolumeStream() int { return p.Status().Volume }
+func (p *Player) GetVolumeStream() int { return p.getVolume(&p.volume) }
+
+// CDVolume returns what SetCDVolume has set.
+func (p *Player) CDVolume() int { return p.getVolume(&p.cdVolume) }
+
+func (p *Player) getVolume(which *int) int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return *which
+}
 
 // StopStream implements [Interface].
 func (p *Player) StopStream() {
@@ -174,7 +183,7 @@ func (p *Player) MusicLogIsEnabled() bool { return p.logEnabled.Load() }
 func (p *Player) Status() Status {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	status := Status{Suspended: p.suspended || p.unfocused, Volume: p.volume, CDVolume: p.cdVolume}
+	status := Status{Suspended: p.suspended || p.unfocused}
 	if p.hasMusic() {
 		status.Current, status.Paused = p.current.status(), p.current == p.parked
 	}

@@ -66,8 +66,6 @@ type Status struct {
 	Current, Parked *Piece
 	// Paused is true after PauseStream. Suspended is true after SuspendStreamOutput, and while the window has no focus.
 	Paused, Suspended bool
-	// Volume is for music from PlayStream, and CDVolume for music from PlayCD.
-	Volume, CDVolume int
 }
 
 // A Piece is one piece of music in a [Status].

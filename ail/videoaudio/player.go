@@ -95,13 +95,20 @@ func (p *Player) SetVolume(level int) {
 	p.bus.SetGain(volume.Gain(p.volume))
 }
 
+// Volume returns that volume.
+func (p *Player) Volume() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.volume
+}
+
 // Status returns a snapshot of the soundtrack. Latency is how long mixed sound takes to be heard.
 func (p *Player) Status(latency time.Duration) Status {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	t := p.track
 	if t == nil {
-		return Status{Volume: p.volume}
+		return Status{}
 	}
 	queued := t.queue.Len()
 	heard := mixer.Duration(t.voice.Position(), t.format.Rate)
@@ -110,5 +117,5 @@ func (p *Player) Status(latency time.Duration) Status {
 		heard -= latency
 	}
 	t.position = max(t.position, heard)
-	return Status{Started: true, Playing: t.playing, Position: t.position, Queued: mixer.Duration(int64(queued), t.format.Rate), Volume: p.volume}
+	return Status{Started: true, Playing: t.playing, Position: t.position, Queued: mixer.Duration(int64(queued), t.format.Rate)}
 }

@@ -43,6 +43,4 @@ type Status struct {
 	Position time.Duration
 	// Queued is how much of it has been pushed and waits to be mixed.
 	Queued time.Duration
-	// Volume is for this soundtrack and later ones.
-	Volume int
 }

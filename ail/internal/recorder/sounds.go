@@ -89,7 +89,7 @@ func extensionOf(data []byte) string {
 	if err != nil {
 		return ".bin"
 	}
-	return "." + strings.ToLower(source.Info().Container)
+	return source.Info().Extension()
 }
 
 // StoreMusic stores a piece of music, and returns the argument that names it. For a CD track that is the name of a cue
