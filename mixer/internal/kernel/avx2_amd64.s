@@ -12,7 +12,6 @@
 	GLOBL name<>(SB), RODATA|NOPTR, $32
 
 FILL(half, 0x0000400000004000, 0x0000400000004000)
-FILL(phase, (0x0001000100010001*const_phaseMask), (0x0001000100010001*const_phaseMask))
 FILL(magnitude, 0x7fffffff7fffffff, 0x7fffffff7fffffff)
 
 // These byte shuffles are named for what they do to the 16-bit values in each half of a register.
@@ -168,11 +167,11 @@ TEXT ·interpolateAVX2(SB), NOSPLIT, $0-104
 	MOVQ pos+72(FP), AX
 	MOVQ step+80(FP), BX
 	MOVQ spline+88(FP), R8
-	VPBROADCASTD (Spline_terms+0)(R8), Y7
-	VPBROADCASTD (Spline_terms+4)(R8), Y8
-	VPBROADCASTD (Spline_terms+8)(R8), Y9
-	VPBROADCASTD (Spline_terms+12)(R8), Y10
-	VPBROADCASTD (Spline_terms+16)(R8), Y11
+	VPBROADCASTD 0(R8), Y7
+	VPBROADCASTD 4(R8), Y8
+	VPBROADCASTD 8(R8), Y9
+	VPBROADCASTD 12(R8), Y10
+	VPBROADCASTD 16(R8), Y11
 	VBROADCASTSS gainLeft+96(FP), Y12
 	VBROADCASTSS gainRight+100(FP), Y13
 
@@ -187,7 +186,6 @@ TEXT ·interpolateAVX2(SB), NOSPLIT, $0-104
 	VPADDD       Y0, Y5, Y5
 	VPSLLD       $3, Y6, Y6
 	VMOVDQU      highTwice<>(SB), Y14
-	VMOVDQU      phase<>(SB), Y15
 	MOVL $32, R10
 	LEAQ (AX)(BX*1), R9
 	ADDQ BX, BX
@@ -197,10 +195,9 @@ TEXT ·interpolateAVX2(SB), NOSPLIT, $0-104
 	PCALIGN $64
 
 vector:
-	// Compute the weights as NewSpline does. That is faster than loading them, and needs no cache.
-	VPSHUFB   Y14, Y5, Y2
+	// Compute the weights as Spline.weights does.
+	VPSHUFB   Y14, Y5, Y2 // t
 	VPADDD    Y6, Y5, Y5
-	VPAND     Y15, Y2, Y2 // t
 	VPMULHW   Y2, Y2, Y3  // u
 	VPMULHRSW Y3, Y10, Y0
 	VPMULHRSW Y3, Y11, Y4
@@ -234,67 +231,6 @@ vector:
 	ADDQ $8, CX
 	JLT  vector
 	VZEROUPPER
-	RET
-
-// WEIGH_TWO multiplies the frames around the positions in AX and R9 by their weights from the table,
-// and advances both. It leaves two partial sums for each position in x.
-#define WEIGH_TWO(x) \
-	SHRXL    R13, AX, R14;                       \
-	SHRXL    R13, R9, R15;                       \
-	LOAD_TWO(x);                                 \
-	VMOVQ    Spline_weights(R12)(R14*8), X4;     \
-	VMOVHPS  Spline_weights(R12)(R15*8), X4, X4; \
-	VPMADDWD X4, x, x
-
-// ADD_FOUR finishes the four positions in a and b, and adds them to both sides.
-#define ADD_FOUR(a, b, offset) \
-	VSHUFPS     $0xdd, b, a, X5;          \
-	VSHUFPS     $0x88, b, a, a;           \
-	VPADDD      X5, a, a;                 \
-	VCVTDQ2PS   a, a;                     \
-	VMOVUPS     offset(DI)(CX*4), X5;     \
-	VFMADD231PS X12, a, X5;               \
-	VFMADD213PS offset(DX)(CX*4), X13, a; \
-	VMOVUPS     X5, offset(DI)(CX*4);     \
-	VMOVUPS     a, offset(DX)(CX*4)
-
-// func interpolateLookUpAVX2(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
-TEXT ·interpolateLookUpAVX2(SB), NOSPLIT, $0-104
-	MOVQ left_base+0(FP), DI
-	MOVQ left_len+8(FP), CX
-	MOVQ right_base+24(FP), DX
-	MOVQ src_base+48(FP), SI
-	MOVQ pos+72(FP), AX
-	MOVQ step+80(FP), BX
-	MOVQ spline+88(FP), R12
-	VBROADCASTSS gainLeft+96(FP), X12
-	VBROADCASTSS gainRight+100(FP), X13
-	MOVL $32, R10
-	MOVL $(32-const_phaseBits), R13
-	LEAQ (AX)(BX*1), R9
-	ADDQ BX, BX
-	LEAQ (DI)(CX*4), DI
-	LEAQ (DX)(CX*4), DX
-	NEGQ CX
-
-	// The loop loads the next four positions before it finishes the last four, which hides the loads' latency.
-	WEIGH_TWO(X0)
-	WEIGH_TWO(X1)
-	JMP secondHalf
-	PCALIGN $64
-
-firstHalf:
-	WEIGH_TWO(X0)
-	WEIGH_TWO(X1)
-	ADD_FOUR(X2, X3, -16)
-
-secondHalf:
-	WEIGH_TWO(X2)
-	WEIGH_TWO(X3)
-	ADD_FOUR(X0, X1, 0)
-	ADDQ $8, CX
-	JLT  firstHalf
-	ADD_FOUR(X2, X3, -16)
 	RET
 
 // func splitVector(left, right, stereo []int16)
@@ -369,11 +305,4 @@ vectors:
 	VMOVD        X0, AX
 	MOVL         AX, bits+24(FP)
 	VZEROUPPER
-	RET
-
-// func processorSignature() uint32
-TEXT ·processorSignature(SB), NOSPLIT, $0-4
-	MOVL $1, AX
-	CPUID
-	MOVL AX, ret+0(FP)
 	RET

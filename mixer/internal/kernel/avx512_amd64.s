@@ -159,15 +159,14 @@ TEXT ·interpolateAVX512(SB), NOSPLIT, $0-104
 	MOVQ pos+72(FP), AX
 	MOVQ step+80(FP), BX
 	MOVQ spline+88(FP), R8
-	VPBROADCASTD    (Spline_terms+0)(R8), Z7
-	VPBROADCASTD    (Spline_terms+4)(R8), Z8
-	VPBROADCASTD    (Spline_terms+8)(R8), Z9
-	VPBROADCASTD    (Spline_terms+12)(R8), Z10
-	VPBROADCASTD    (Spline_terms+16)(R8), Z11
+	VPBROADCASTD    0(R8), Z7
+	VPBROADCASTD    4(R8), Z8
+	VPBROADCASTD    8(R8), Z9
+	VPBROADCASTD    12(R8), Z10
+	VPBROADCASTD    16(R8), Z11
 	VBROADCASTSS    gainLeft+96(FP), Z12
 	VBROADCASTSS    gainRight+100(FP), Z13
 	VBROADCASTI32X4 highTwice<>(SB), Z14
-	BROADCAST((0x00010001*const_phaseMask), Z15)
 
 	// Z16 holds the fractions of 0 to 15 steps, minus one half. Z5 holds the fractions of the
 	// positions in the same form, and Z6 what they advance by. Overflow drops the whole frames.
@@ -224,7 +223,6 @@ vector:
 	// Compute the weights, as in the AVX2 version.
 	VPSHUFB   Z14, Z5, Z2
 	VPADDD    Z6, Z5, Z5
-	VPANDD    Z15, Z2, Z2
 	VPMULHW   Z2, Z2, Z3
 	VPMULHRSW Z3, Z10, Z21
 	VPMULHRSW Z3, Z11, Z4

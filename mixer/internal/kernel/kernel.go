@@ -12,6 +12,9 @@ import "math"
 // Group is the number of frames that [Double] and [Lowpass] work on at a time.
 const Group = 16
 
+// half is added to a product before its low 15 bits are dropped, which rounds it.
+const half = 1 << 14
+
 // A Doubler holds the two filters that double a sample rate. Both are symmetric,
 // and a tap of 32768 is a gain of 1.
 type Doubler struct {
@@ -100,9 +103,12 @@ func interpolate(left, right []float32, src []int16, pos, step uint64, spline *S
 	right = right[:len(left)]
 	toLeft, toRight := float64(gainLeft), float64(gainRight)
 	for i := range left {
-		at, w := pos>>32, &spline.weights[uint32(pos)>>(32-phaseBits)]
+		at, t := pos>>32, int32(uint32(pos)>>16)-1<<15
+		u := t * t >> 16
+		w0, w3 := spline.weights(0, t, u)
+		w1, w2 := spline.weights(1, t, u)
 		x := src[at : at+4 : at+4]
-		value := float32(int32(w[0])*int32(x[0]) + int32(w[1])*int32(x[1]) + int32(w[2])*int32(x[2]) + int32(w[3])*int32(x[3]))
+		value := float32(w0*int32(x[0]) + w1*int32(x[1]) + w2*int32(x[2]) + w3*int32(x[3]))
 		// The product is exact in a float64, so this rounds as the vector kernels' fused multiply-add does.
 		left[i] = float32(float64(left[i]) + float64(value)*toLeft)
 		right[i] = float32(float64(right[i]) + float64(value)*toRight)
@@ -173,7 +179,7 @@ func narrowTwo(sums int64) (low, high int16) {
 
 // narrow turns a sum of frames times taps into a frame. It rounds, and clamps to 16 bits.
 func narrow(sum int32) int16 {
-	frame := (sum + 1<<14) >> 15
+	frame := (sum + half) >> 15
 	if frame != int32(int16(frame)) {
 		return int16(frame>>31) ^ math.MaxInt16
 	}

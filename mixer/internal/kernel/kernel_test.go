@@ -37,11 +37,11 @@ func randomDoubler(rng *rand.Rand) *Doubler {
 }
 
 func randomSpline(rng *rand.Rand) *Spline {
-	var terms [5][2]int16
+	var terms Spline
 	for i := range terms {
 		terms[i] = [2]int16(noise(rng, 2, 4000))
 	}
-	return NewSpline(terms)
+	return &terms
 }
 
 func equal[T comparable](t *testing.T, got, want []T) {

@@ -10,8 +10,6 @@
 #define UPPER 0x40000000
 
 #define SQRDMULH(m, n, d) OP(0x6e60b400, m, n, d)
-#define SQDMULH(m, n, d) OP(0x4e60b400, m, n, d)
-#define HALVE(n, d) OP(0x4f1f0400, 0, n, d)
 #define SCVTF(n, d) OP(0x4e21d800, 0, n, d)
 #define UMAXV(n, d) OP(0x6eb0a800, 0, n, d)
 
@@ -140,7 +138,6 @@ TEXT ·interpolateVector(SB), NOSPLIT, $0-104
 	MOVD    pos+72(FP), R4
 	MOVD    step+80(FP), R5
 	MOVD    spline+88(FP), R6
-	ADD     $Spline_terms, R6
 	VLD4R.P 8(R6), [V16.H8, V17.H8, V18.H8, V19.H8]
 	VLD4R.P 8(R6), [V20.H8, V21.H8, V22.H8, V23.H8]
 	VLD2R   (R6), [V24.H8, V25.H8]
@@ -150,8 +147,6 @@ TEXT ·interpolateVector(SB), NOSPLIT, $0-104
 	VDUP    V27.S[0], V27.S4
 	MOVD    $0x8000, R7
 	VDUP    R7, V28.H8
-	MOVD    $const_phaseMask, R7
-	VDUP    R7, V29.H8
 
 vector:
 	NEXT(V0.D[0], V8.H[0])
@@ -173,10 +168,9 @@ vector:
 	VUZP2 V6.H8, V4.H8, V2.H8
 	VUZP2 V7.H8, V5.H8, V3.H8
 
-	VEOR V28.B16, V8.B16, V8.B16
-	VAND V29.B16, V8.B16, V8.B16 // t
-	HALVE(8, 9)
-	SQDMULH(8, 9, 9)             // u
+	VEOR  V28.B16, V8.B16, V8.B16 // t
+	SMULL(8, 8, 14)
+	VUZP2 V15.H8, V14.H8, V9.H8   // u
 	WEIGHTS(V16, V18, V20, 22, 24)
 	SMULL(10, 0, 14)
 	SMLAL(11, 3, 14)

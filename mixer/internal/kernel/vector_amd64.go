@@ -9,21 +9,7 @@ var (
 
 	// The kernels do not use VBMI2. Asking for it rules out the early processors that lower their clock for AVX-512.
 	useAVX512 = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512VBMI2
-
-	// Where vector arithmetic runs at half speed, it is faster to look the spline's weights up than to compute them.
-	lookUpWeights = hasHalfWidthVectors(processorSignature())
 )
-
-// hasHalfWidthVectors reports whether a processor runs each 256-bit instruction as two halves,
-// as AMD's did before Zen 2.
-func hasHalfWidthVectors(signature uint32) bool {
-	family, model := signature>>8&0xf+signature>>20&0xff, signature>>12&0xf0|signature>>4&0xf
-	const excavator, zen, firstZen2Model = 0x15, 0x17, 0x30
-	return family == excavator || family == zen && model < firstZen2Model
-}
-
-// processorSignature returns the family and model, in the form that CPUID gives them.
-func processorSignature() uint32
 
 func doubleVector(dst, src []int16, filter *Doubler) {
 	if n := len(dst) &^ (4*Group - 1); useAVX512 && n > 0 {
@@ -52,11 +38,7 @@ func interpolateVector(left, right []float32, src []int16, pos, step uint64, spl
 		interpolateAVX512(left[:n], right, src, pos, step, spline, gainLeft, gainRight)
 		left, right, pos = left[n:], right[n:], pos+uint64(n)*step
 	}
-	switch {
-	case len(left) == 0:
-	case lookUpWeights:
-		interpolateLookUpAVX2(left, right, src, pos, step, spline, gainLeft, gainRight)
-	default:
+	if len(left) > 0 {
 		interpolateAVX2(left, right, src, pos, step, spline, gainLeft, gainRight)
 	}
 }
@@ -75,9 +57,6 @@ func lowpassAVX512(dst, src, taps []int16, stride int)
 
 //go:noescape
 func interpolateAVX2(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
-
-//go:noescape
-func interpolateLookUpAVX2(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)
 
 //go:noescape
 func interpolateAVX512(left, right []float32, src []int16, pos, step uint64, spline *Spline, gainLeft, gainRight float32)

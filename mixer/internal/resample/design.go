@@ -68,7 +68,7 @@ func scaled(by float64, x []float64) []float64 {
 
 func grid(from, to float64) []float64 { return floats.Span(make([]float64, 120), from, to) }
 
-// A spline is the argument of kernel.NewSpline, row after row.
+// A spline is a kernel.Spline, row after row.
 type spline [10]float64
 
 // response returns the mean gain of s for a tone at f, and how far the gain differs from
@@ -191,7 +191,7 @@ func main() {
 	fmt.Fprint(&out, "import \"github.com/goail/goail/mixer/internal/kernel\"\n\n")
 
 	s := designSpline()
-	fmt.Fprint(&out, "var smoothTerms = [5][2]int16{")
+	fmt.Fprint(&out, "var smoothSpline = &kernel.Spline{")
 	for row := range slices.Chunk(rounded(scaled(unityTap, s[:])), 2) {
 		fmt.Fprintf(&out, "%s, ", list(row))
 	}

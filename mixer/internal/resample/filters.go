@@ -4,7 +4,7 @@ package resample
 
 import "github.com/goail/goail/mixer/internal/kernel"
 
-var smoothTerms = [5][2]int16{{1223, 15161}, {-2664, -8416}, {4154, -4154}, {-1171, 3573}, {-178, 178}}
+var smoothSpline = &kernel.Spline{{1223, 15161}, {-2664, -8416}, {4154, -4154}, {-1171, 3573}, {-178, 178}}
 
 var doubler = kernel.Doubler{
 	Existing: [4]int16{-1310, 19004, -1310, 0},

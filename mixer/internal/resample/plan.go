@@ -27,10 +27,7 @@ type lowpass struct {
 // which also leaves room for their overshoot.
 const splineFullScale = 1 << 29
 
-var (
-	smoothSpline = kernel.NewSpline(smoothTerms)
-	linearSpline = kernel.NewSpline([5][2]int16{{0, 1 << 13}, {0, -1 << 13}})
-)
+var linearSpline = &kernel.Spline{{0, 1 << 13}, {0, -1 << 13}}
 
 // filtering identifies a plan's filters. Plans that agree in it give the spline the same frames.
 type filtering struct {
