@@ -11,7 +11,6 @@ import (
 	"log"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/goail/goail/adpcm"
@@ -26,7 +25,7 @@ const (
 func main() {
 	log.SetFlags(0)
 	for _, codec := range []adpcm.Codec{adpcm.IMA, adpcm.MS} {
-		for _, shape := range [][2]int{{1, 256}, {1, 512}, {1, 1024}, {2, 1024}, {2, 2048}} {
+		for _, shape := range [][2]int{{1, 1024}, {2, 2048}} {
 			if err := compare(adpcm.Format{Codec: codec, Channels: shape[0], BlockSize: shape[1]}); err != nil {
 				log.Fatal(err)
 			}
@@ -34,7 +33,7 @@ func main() {
 	}
 }
 
-// compare prints the speeds for one format: of a whole file in one call, and of 16 blocks a call, as in playback.
+// compare prints how fast each decodes a whole file of one format.
 func compare(f adpcm.Format) error {
 	data, err := f.Encode(music(f.Channels))
 	if err != nil {
@@ -46,18 +45,11 @@ func compare(f adpcm.Format) error {
 	}
 	frames := int(f.Frames(int64(len(data))))
 	pcm := make([]int16, frames*f.Channels)
-	ours := func(size int) (total int) {
-		for piece := range slices.Chunk(data, size) {
-			n, _ := f.Decode(pcm, piece) // a failure shows in the total
-			total += n
-		}
-		return total
+	ours := func() int {
+		n, _ := f.Decode(pcm, data) // A failure shows in the number of frames.
+		return n
 	}
-	decoders := [...]func() int{
-		libavcodec.decode,
-		func() int { return ours(len(data)) },
-		func() int { return ours(16 * f.BlockSize) },
-	}
+	decoders := [...]func() int{libavcodec.decode, ours}
 
 	// Taking turns, and keeping the best of each, evens out whatever else the machine is doing.
 	var best [len(decoders)]float64
@@ -70,8 +62,8 @@ func compare(f adpcm.Format) error {
 			best[i] = max(best[i], float64(len(pcm))/time.Since(start).Seconds()/1e6)
 		}
 	}
-	fmt.Printf("%-3v %d ch, %4d-byte blocks, M samples/s: libavcodec %3.0f, whole file %4.0f (%.1fx), 16 blocks a call %4.0f (%.1fx)\n",
-		f.Codec, f.Channels, f.BlockSize, best[0], best[1], best[1]/best[0], best[2], best[2]/best[0])
+	fmt.Printf("%-3v %d ch, %4d-byte blocks, M samples/s: libavcodec %3.0f, goail %4.0f (%.1fx)\n",
+		f.Codec, f.Channels, f.BlockSize, best[0], best[1], best[1]/best[0])
 	return nil
 }
 
