@@ -1,6 +1,5 @@
 //go:build !purego
 
-#include "go_asm.h"
 #include "textflag.h"
 
 // These are the AVX2 versions of the functions in kernel.go.
@@ -26,79 +25,6 @@ DATA lanes<>+16(SB)/8, $0x0000000500000004
 DATA lanes<>+24(SB)/8, $0x0000000700000006
 GLOBL lanes<>(SB), RODATA|NOPTR, $32
 
-// VPMADDWD applies two taps to every second frame, so a load at an even offset
-// serves the even frames of a group and the one after it serves the odd frames.
-#define TAPS(frames, taps, sum) \
-	VPMADDWD frames, taps, Y14; \
-	VPADDD   Y14, sum, sum
-
-// BOTH_FILTERS applies two taps of each of the Doubler's filters to one load.
-#define BOTH_FILTERS(offset, betweenTaps, between, existingTaps, existing) \
-	VMOVDQU offset(SI), Y15; \
-	TAPS(Y15, betweenTaps, between); \
-	TAPS(Y15, existingTaps, existing)
-
-// func doubleAVX2(dst, src []int16, filter *Doubler)
-TEXT ·doubleAVX2(SB), NOSPLIT, $0-56
-	MOVQ dst_base+0(FP), DI
-	MOVQ dst_len+8(FP), CX
-	MOVQ src_base+24(FP), SI
-	MOVQ filter+48(FP), AX
-	VPBROADCASTD (Doubler_Existing+0)(AX), Y0
-	VPBROADCASTD (Doubler_Existing+4)(AX), Y1
-	VPBROADCASTD (Doubler_Between+0)(AX), Y2
-	VPBROADCASTD (Doubler_Between+4)(AX), Y3
-	VPBROADCASTD (Doubler_Between+8)(AX), Y4
-	VPBROADCASTD (Doubler_Between+12)(AX), Y5
-	VPBROADCASTD (Doubler_Between+16)(AX), Y6
-	VPBROADCASTD (Doubler_Between+20)(AX), Y7
-	VPBROADCASTD (Doubler_Between+24)(AX), Y8
-	VPBROADCASTD (Doubler_Between+28)(AX), Y9
-	PCALIGN $64
-
-group:
-	// Y10 and Y11 sum the two filters for the even frames, and Y12 and Y13 for the odd frames.
-	VMOVDQU half<>(SB), Y10
-	VMOVDQA Y10, Y11
-	VMOVDQA Y10, Y12
-	VMOVDQA Y10, Y13
-	TAPS(0(SI), Y2, Y11)
-	TAPS(2(SI), Y2, Y13)
-	TAPS(4(SI), Y3, Y11)
-	TAPS(6(SI), Y3, Y13)
-	TAPS(8(SI), Y4, Y11)
-	TAPS(10(SI), Y4, Y13)
-	BOTH_FILTERS(12, Y5, Y11, Y0, Y10)
-	BOTH_FILTERS(14, Y5, Y13, Y0, Y12)
-	BOTH_FILTERS(16, Y6, Y11, Y1, Y10)
-	BOTH_FILTERS(18, Y6, Y13, Y1, Y12)
-	TAPS(20(SI), Y7, Y11)
-	TAPS(22(SI), Y7, Y13)
-	TAPS(24(SI), Y8, Y11)
-	TAPS(26(SI), Y8, Y13)
-	TAPS(28(SI), Y9, Y11)
-	TAPS(30(SI), Y9, Y13)
-	VPSRAD       $15, Y10, Y10
-	VPSRAD       $15, Y12, Y12
-	VPSRAD       $15, Y11, Y11
-	VPSRAD       $15, Y13, Y13
-	VPACKSSDW    Y12, Y10, Y10
-	VPACKSSDW    Y13, Y11, Y11
-	VPUNPCKLWD   Y11, Y10, Y12 // the pairs of the even frames
-	VPUNPCKHWD   Y11, Y10, Y13 // and of the odd ones
-	VPUNPCKLDQ   Y13, Y12, Y10
-	VPUNPCKHDQ   Y13, Y12, Y11
-	VMOVDQU      X10, 0(DI)
-	VMOVDQU      X11, 16(DI)
-	VEXTRACTI128 $1, Y10, 32(DI)
-	VEXTRACTI128 $1, Y11, 48(DI)
-	ADDQ $32, SI
-	ADDQ $64, DI
-	SUBQ $32, CX
-	JG   group
-	VZEROUPPER
-	RET
-
 // func lowpassAVX2(dst, src, taps []int16, stride int)
 TEXT ·lowpassAVX2(SB), NOSPLIT, $0-80
 	MOVQ dst_base+0(FP), DI
@@ -109,7 +35,8 @@ TEXT ·lowpassAVX2(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), R10
 	SHLQ $5, R10 // bytes of src in a group
 
-	// The two sums of a group are its even and odd frames at stride 1, and its halves at stride 2.
+	// VPMADDWD applies two taps to every second frame. So the two sums of a group are
+	// its even and odd frames at stride 1, and its halves at stride 2.
 	LEAQ 2(SI), DX
 	CMPQ R10, $32
 	JEQ  group
@@ -251,6 +178,27 @@ vector:
 	ADDQ $8, AX
 	CMPQ AX, CX
 	JLT  vector
+	VZEROUPPER
+	RET
+
+// func joinVector(pairs, first, second []int16)
+TEXT ·joinVector(SB), NOSPLIT, $0-72
+	MOVQ pairs_base+0(FP), DI
+	MOVQ first_base+24(FP), SI
+	MOVQ first_len+32(FP), CX
+	MOVQ second_base+48(FP), DX
+	XORL AX, AX
+
+group:
+	VPERMQ     $0xd8, (SI)(AX*2), Y0
+	VPERMQ     $0xd8, (DX)(AX*2), Y1
+	VPUNPCKLWD Y1, Y0, Y2
+	VPUNPCKHWD Y1, Y0, Y3
+	VMOVDQU    Y2, (DI)(AX*4)
+	VMOVDQU    Y3, 32(DI)(AX*4)
+	ADDQ $16, AX
+	CMPQ AX, CX
+	JLT  group
 	VZEROUPPER
 	RET
 

@@ -1,9 +1,8 @@
 //go:build !purego
 
-#include "go_asm.h"
 #include "textflag.h"
 
-// These are the AVX-512 versions of the three functions in kernel.go that take most of the time.
+// These are the AVX-512 versions of the two functions in kernel.go that take most of the time.
 
 DATA lanes<>+0(SB)/8, $0x0706050403020100
 DATA lanes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
@@ -20,82 +19,9 @@ GLOBL zipHalves<>(SB), RODATA|NOPTR, $16
 DATA evensFirst<>+0(SB)/8, $0x0705030106040200
 GLOBL evensFirst<>(SB), RODATA|NOPTR, $8
 
-// This permutation interleaves the output pairs of the even frames (0 to 15) and the odd frames (16 to 31).
-DATA zip<>+0(SB)/8, $0x1303120211011000
-DATA zip<>+8(SB)/8, $0x1707160615051404
-DATA zip<>+16(SB)/8, $0x1b0b1a0a19091808
-DATA zip<>+24(SB)/8, $0x1f0f1e0e1d0d1c0c
-GLOBL zip<>(SB), RODATA|NOPTR, $32
-
 #define BROADCAST(value, z) \
 	MOVL $value, R9; \
 	VPBROADCASTD R9, z
-
-// DOUBLE_ALTERNATE doubles every second frame, from the one at offset on, into the register pairs.
-// Every unaligned load crosses a cache line, so half of the inputs are made by shifting instead.
-// The long filter is summed in two halves, because each VPDPWSSD waits for the one before.
-#define DOUBLE_ALTERNATE(offset, pairs) \
-	VMOVDQU32 (offset)(SI), Z0; \
-	VMOVDQU32 (offset+64)(SI), Y1; \
-	VMOVDQA32 Z26, pairs; \
-	VMOVDQA32 Z26, Z2; \
-	VPDPWSSD  Z0, Z18, Z2; \
-	VALIGND   $1, Z0, Z1, Z3; \
-	VPDPWSSD  Z3, Z19, Z2; \
-	VPDPWSSD  (offset+8)(SI), Z20, Z2; \
-	VALIGND   $3, Z0, Z1, Z3; \
-	VPDPWSSD  Z3, Z21, Z2; \
-	VPDPWSSD  Z3, Z16, pairs; \
-	VMOVDQU32 (offset+16)(SI), Z3; \
-	VPMADDWD  Z3, Z22, Z7; \
-	VPDPWSSD  Z3, Z17, pairs; \
-	VALIGND   $5, Z0, Z1, Z3; \
-	VPDPWSSD  Z3, Z23, Z7; \
-	VPDPWSSD  (offset+24)(SI), Z24, Z7; \
-	VALIGND   $7, Z0, Z1, Z3; \
-	VPDPWSSD  Z3, Z25, Z7; \
-	VPADDD    Z7, Z2, Z2; \
-	VPSRAD    $15, pairs, pairs; \
-	VPSRAD    $15, Z2, Z2; \
-	VPACKSSDW Z2, pairs, pairs; \
-	VPSHUFB   Z27, pairs, pairs
-
-// func doubleAVX512(dst, src []int16, filter *Doubler)
-TEXT ·doubleAVX512(SB), NOSPLIT, $0-56
-	MOVQ dst_base+0(FP), DI
-	MOVQ dst_len+8(FP), CX
-	MOVQ src_base+24(FP), SI
-	MOVQ filter+48(FP), AX
-	VPBROADCASTD (Doubler_Existing+0)(AX), Z16
-	VPBROADCASTD (Doubler_Existing+4)(AX), Z17
-	VPBROADCASTD (Doubler_Between+0)(AX), Z18
-	VPBROADCASTD (Doubler_Between+4)(AX), Z19
-	VPBROADCASTD (Doubler_Between+8)(AX), Z20
-	VPBROADCASTD (Doubler_Between+12)(AX), Z21
-	VPBROADCASTD (Doubler_Between+16)(AX), Z22
-	VPBROADCASTD (Doubler_Between+20)(AX), Z23
-	VPBROADCASTD (Doubler_Between+24)(AX), Z24
-	VPBROADCASTD (Doubler_Between+28)(AX), Z25
-	BROADCAST(0x4000, Z26)
-	VBROADCASTI32X4 zipHalves<>(SB), Z27
-	VPMOVZXBD       zip<>+0(SB), Z28
-	VPMOVZXBD       zip<>+16(SB), Z29
-	PCALIGN $64
-
-groups:
-	DOUBLE_ALTERNATE(0, Z4)
-	DOUBLE_ALTERNATE(2, Z5)
-	VMOVDQA32 Z4, Z6
-	VPERMT2D  Z5, Z28, Z4
-	VPERMT2D  Z5, Z29, Z6
-	VMOVDQU32 Z4, (DI)
-	VMOVDQU32 Z6, 64(DI)
-	ADDQ $64, SI
-	ADDQ $128, DI
-	SUBQ $64, CX
-	JG   groups
-	VZEROUPPER
-	RET
 
 // func lowpassAVX512(dst, src, taps []int16, stride int)
 TEXT ·lowpassAVX512(SB), NOSPLIT, $0-80

@@ -9,55 +9,11 @@ package kernel
 
 import "math"
 
-// Group is the number of frames that [Double] and [Lowpass] work on at a time.
+// Group is the number of frames that [Lowpass] and [Join] work on at a time.
 const Group = 16
 
 // half is added to a product before its low 15 bits are dropped, which rounds it.
 const half = 1 << 14
-
-// A Doubler holds the two filters that double a sample rate. Both are symmetric,
-// and a tap of 32768 is a gain of 1.
-type Doubler struct {
-	Existing [4]int16  // Three taps and a zero, for the output frames that fall on source frames.
-	Between  [16]int16 // The taps for the output frames half way between those.
-}
-
-// These are the numbers of frames that [Double] reads before and after each one that it doubles.
-const (
-	DoubleBefore = 7
-	DoubleAfter  = 10 // The last two are loaded by the vector kernels, but do not affect the result.
-)
-
-// Double writes src at twice its rate into dst, whose length is a multiple of 2*Group.
-// src starts DoubleBefore frames early and ends DoubleAfter frames late.
-func Double(dst, src []int16, filter *Doubler) {
-	src = src[:len(dst)/2+DoubleBefore+DoubleAfter]
-	if vectorized {
-		doubleVector(dst, src, filter)
-	} else {
-		double(dst, src, filter)
-	}
-}
-
-// double packs two frames into the halves of an int64, so that one multiplication serves both.
-func double(dst, src []int16, filter *Doubler) {
-	const half = Group / 2
-	existing, between := &filter.Existing, &filter.Between
-	for ; len(dst) > 0; dst, src = dst[2*Group:], src[Group:] {
-		var x [half + len(between) - 1]int64
-		in, out := (*[half + len(x)]int16)(src), (*[2 * Group]int16)(dst)
-		for i := range x {
-			x[i] = int64(in[i]) + int64(in[i+half])<<32
-		}
-		for i := range half {
-			tapPair := func(tap int16, j, k int) int64 { return int64(tap) * (x[i+j] + x[i+k]) }
-			out[2*i], out[2*i+Group] = narrowTwo(tapPair(existing[0], 6, 8) + int64(existing[1])*x[i+7])
-			out[2*i+1], out[2*i+1+Group] = narrowTwo(tapPair(between[0], 0, 15) + tapPair(between[1], 1, 14) +
-				tapPair(between[2], 2, 13) + tapPair(between[3], 3, 12) + tapPair(between[4], 4, 11) +
-				tapPair(between[5], 5, 10) + tapPair(between[6], 6, 9) + tapPair(between[7], 7, 8))
-		}
-	}
-}
 
 // Lowpass writes every stride-th frame of src, filtered, into dst, whose length is a
 // multiple of Group. The stride is 1 or 2, the number of taps is even, and a tap of
@@ -131,6 +87,22 @@ func split(left, right, stereo []int16) {
 	}
 }
 
+// Join writes the values of first and second in turn into pairs. Their length is a multiple of Group.
+func Join(pairs, first, second []int16) {
+	pairs, second = pairs[:2*len(first)], second[:len(first)]
+	if vectorized {
+		joinVector(pairs, first, second)
+	} else {
+		join(pairs, first, second)
+	}
+}
+
+func join(pairs, first, second []int16) {
+	for i := range first {
+		pairs[2*i], pairs[2*i+1] = first[i], second[i]
+	}
+}
+
 // Interleave joins two channels into stereo.
 func Interleave(stereo, left, right []float32) {
 	n := wholeVectors(len(left))
@@ -170,11 +142,6 @@ func wholeVectors(n int) int {
 		return n &^ 7
 	}
 	return 0
-}
-
-// narrowTwo narrows the two sums in the halves of an int64.
-func narrowTwo(sums int64) (low, high int16) {
-	return narrow(int32(sums)), narrow(int32((sums + 1<<31) >> 32))
 }
 
 // narrow turns a sum of frames times taps into a frame. It rounds, and clamps to 16 bits.

@@ -25,17 +25,6 @@ func floats(rng *rand.Rand, n int) []float32 {
 	return x
 }
 
-func randomDoubler(rng *rand.Rand) *Doubler {
-	var filter Doubler
-	for i, tap := range noise(rng, 2, 20000) {
-		filter.Existing[i], filter.Existing[2-i] = tap, tap
-	}
-	for i, tap := range noise(rng, 8, 4000) {
-		filter.Between[i], filter.Between[15-i] = tap, tap
-	}
-	return &filter
-}
-
 func randomSpline(rng *rand.Rand) *Spline {
 	var terms Spline
 	for i := range terms {
@@ -64,12 +53,11 @@ func TestNEONKernelsEqualPlainGo(t *testing.T) {
 // choose, give exactly what the plain Go functions give.
 func compareWithPlainGo(t *testing.T) {
 	kernels := map[string]func(t *testing.T, rng *rand.Rand, n int){
-		"Double": func(t *testing.T, rng *rand.Rand, n int) {
+		"Join": func(t *testing.T, rng *rand.Rand, n int) {
 			n = (n/Group + 1) * Group
-			src, filter := noise(rng, n+DoubleBefore+DoubleAfter, math.MaxInt16), randomDoubler(rng)
-			got, want := make([]int16, 2*n), make([]int16, 2*n)
-			Double(got, src, filter)
-			double(want, src, filter)
+			x, got, want := noise(rng, 2*n, math.MaxInt16), make([]int16, 2*n), make([]int16, 2*n)
+			Join(got, x[:n], x[n:])
+			join(want, x[:n], x[n:])
 			equal(t, got, want)
 		},
 		"Lowpass": func(t *testing.T, rng *rand.Rand, n int) {
@@ -130,11 +118,11 @@ func TestPeakIsTheLargestMagnitude(t *testing.T) {
 	}
 }
 
-func BenchmarkDouble(b *testing.B) {
+func BenchmarkLowpass(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	src, dst, filter := noise(rng, 1100, 9999), make([]int16, 2048), randomDoubler(rng)
+	src, dst, taps := noise(rng, 1100, 9999), make([]int16, 1024), noise(rng, 22, 999)
 	for b.Loop() {
-		Double(dst, src, filter)
+		Lowpass(dst, src, taps, 1)
 	}
 }
 

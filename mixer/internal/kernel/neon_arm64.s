@@ -1,6 +1,5 @@
 //go:build !purego
 
-#include "go_asm.h"
 #include "textflag.h"
 
 // These are the NEON versions of the functions in kernel.go.
@@ -23,44 +22,6 @@
 #define TAP(m, lane, n, d) OP(BY_LANE(lane), m, n, d); OP(BY_LANE(lane)|UPPER, m, n, (d)+1)
 
 #define CLEAR(a, b) VEOR a.B16, a.B16, a.B16; VEOR b.B16, b.B16, b.B16
-
-// BETWEEN applies a tap and its mirror image, and leaves their frames in V4 and V5.
-#define BETWEEN(tap) \
-	FMOVQ (2*(tap))(R1), F4; \
-	FMOVQ (30-2*(tap))(R1), F5; \
-	TAP(1, tap, 4, 18); \
-	TAP(1, tap, 5, 18)
-
-// func doubleVector(dst, src []int16, filter *Doubler)
-TEXT ·doubleVector(SB), NOSPLIT, $0-56
-	MOVD  dst_base+0(FP), R0
-	MOVD  dst_len+8(FP), R2
-	MOVD  src_base+24(FP), R1
-	MOVD  filter+48(FP), R3
-	FMOVD Doubler_Existing(R3), F0
-	FMOVQ Doubler_Between(R3), F1
-
-vector:
-	CLEAR(V16, V17)
-	CLEAR(V18, V19)
-	BETWEEN(0)
-	BETWEEN(1)
-	BETWEEN(2)
-	BETWEEN(3)
-	BETWEEN(4)
-	BETWEEN(5)
-	BETWEEN(6)
-	TAP(0, 0, 4, 16)
-	BETWEEN(7)
-	TAP(0, 1, 4, 16)
-	TAP(0, 2, 5, 16)
-	NARROW(16, 6)
-	NARROW(18, 7)
-	VST2.P [V6.H8, V7.H8], 32(R0)
-	ADD  $16, R1
-	SUBS $16, R2
-	BGT  vector
-	RET
 
 // func lowpassVector(dst, src, taps []int16, stride int)
 TEXT ·lowpassVector(SB), NOSPLIT, $0-80
@@ -197,6 +158,21 @@ vector:
 	VLD2.P 32(R3), [V0.H8, V1.H8]
 	VST1.P [V0.H8], 16(R0)
 	VST1.P [V1.H8], 16(R1)
+	SUBS $8, R2
+	BGT  vector
+	RET
+
+// func joinVector(pairs, first, second []int16)
+TEXT ·joinVector(SB), NOSPLIT, $0-72
+	MOVD pairs_base+0(FP), R3
+	MOVD first_base+24(FP), R0
+	MOVD first_len+32(FP), R2
+	MOVD second_base+48(FP), R1
+
+vector:
+	VLD1.P 16(R0), [V0.H8]
+	VLD1.P 16(R1), [V1.H8]
+	VST2.P [V0.H8, V1.H8], 32(R3)
 	SUBS $8, R2
 	BGT  vector
 	RET

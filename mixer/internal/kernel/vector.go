@@ -6,6 +6,9 @@ package kernel
 func splitVector(left, right, stereo []int16)
 
 //go:noescape
+func joinVector(pairs, first, second []int16)
+
+//go:noescape
 func interleaveVector(stereo, left, right []float32)
 
 //go:noescape

@@ -11,16 +11,6 @@ var (
 	useAVX512 = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512VBMI2
 )
 
-func doubleVector(dst, src []int16, filter *Doubler) {
-	if n := len(dst) &^ (4*Group - 1); useAVX512 && n > 0 {
-		doubleAVX512(dst[:n], src, filter)
-		dst, src = dst[n:], src[n/2:]
-	}
-	if len(dst) > 0 {
-		doubleAVX2(dst, src, filter)
-	}
-}
-
 func lowpassVector(dst, src, taps []int16, stride int) {
 	if n := len(dst) &^ (2*Group - 1); useAVX512 && n > 0 {
 		lowpassAVX512(dst[:n], src, taps, stride)
@@ -42,12 +32,6 @@ func interpolateVector(left, right []float32, src []int16, pos, step uint64, spl
 		interpolateAVX2(left, right, src, pos, step, spline, gainLeft, gainRight)
 	}
 }
-
-//go:noescape
-func doubleAVX2(dst, src []int16, filter *Doubler)
-
-//go:noescape
-func doubleAVX512(dst, src []int16, filter *Doubler)
 
 //go:noescape
 func lowpassAVX2(dst, src, taps []int16, stride int)

@@ -6,9 +6,6 @@ package kernel
 const vectorized = true
 
 //go:noescape
-func doubleVector(dst, src []int16, filter *Doubler)
-
-//go:noescape
 func lowpassVector(dst, src, taps []int16, stride int)
 
 //go:noescape

@@ -6,10 +6,10 @@ const vectorized = false
 
 // These are never called. They exist so that kernel.go compiles without assembly.
 var (
-	doubleVector      = double
 	lowpassVector     = lowpass
 	interpolateVector = interpolate
 	splitVector       = split
+	joinVector        = join
 	interleaveVector  = interleave
 	peakVector        = peak
 )

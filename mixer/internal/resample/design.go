@@ -200,8 +200,8 @@ func main() {
 		func(f float64) float64 { gain, _ := s.response(f / 2); return gain })
 	fmt.Fprint(&out, "}\n\n")
 	doubler := func(name string, gain int) {
-		fmt.Fprintf(&out, "var %s = kernel.Doubler{\nExisting: [4]int16%s,\nBetween: [16]int16%s,\n}\n\n",
-			name, list(quantize(taps[:2], true, gain)), list(quantize(taps[2:], false, gain)))
+		fmt.Fprintf(&out, "var %s = doubling{\nexisting: []int16%s,\nbetween: []int16%s,\n}\n\n",
+			name, list(quantize(append(taps[:2:2], make([]float64, 6)...), true, gain)), list(quantize(taps[2:], false, gain)))
 	}
 	// The filters together halve the level, to leave room for overshoot. Where there is a lowpass,
 	// it does part of that and the doubler the rest, which adds the least rounding noise.

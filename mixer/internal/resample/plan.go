@@ -16,6 +16,9 @@ type band struct {
 	taps    []int16
 }
 
+// A doubling holds two filters of one length, for the frames that fall on source frames and for those between them.
+type doubling struct{ existing, between []int16 }
+
 // A lowpass is a filter that keeps every stride-th frame.
 type lowpass struct {
 	taps   []int16
@@ -31,9 +34,9 @@ var linearSpline = &kernel.Spline{{0, 1 << 13}, {0, -1 << 13}}
 
 // filtering identifies a plan's filters. Plans that agree in it give the spline the same frames.
 type filtering struct {
-	doubler  *kernel.Doubler // It is nil if the spline reads the source directly.
-	band     *band           // It is nil if there is no lowpass.
-	halvings int             // The number of lowpasses with a stride of 2.
+	doubler  *doubling // It is nil if the spline reads the source directly.
+	band     *band     // It is nil if there is no lowpass.
+	halvings int       // The number of lowpasses with a stride of 2.
 }
 
 // A Plan holds the filters and the spline for one step.

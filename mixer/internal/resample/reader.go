@@ -35,7 +35,7 @@ func (r *Reader) Span(p *Plan, pos Position, n int) (from int64, frames int) {
 	// Work back through the filters, from what each must write to what it must read.
 	frames = wholeGroups((r.needed + 1) / 2)
 	r.lengths[p.lowpassCount] = 2 * frames
-	from, frames = r.first/2-kernel.DoubleBefore, frames+kernel.DoubleBefore+kernel.DoubleAfter
+	from, frames = r.first/2-int64(len(p.doubler.between)/2-1), frames+len(p.doubler.between)
 	for i := p.lowpassCount - 1; i >= 0; i-- {
 		filter := &p.lowpasses[i]
 		r.lengths[i] = wholeGroups(frames)
@@ -59,8 +59,12 @@ func (r *Reader) Load(src []int16) {
 		kernel.Lowpass(dst, src, p.lowpasses[i].taps, p.lowpasses[i].stride)
 		src = dst
 	}
-	r.frames = r.scratch[p.lowpassCount%2][:r.lengths[p.lowpassCount]]
-	kernel.Double(r.frames, src, p.doubler)
+	n := r.lengths[p.lowpassCount]
+	halves := r.scratch[p.lowpassCount%2][:n]
+	kernel.Lowpass(halves[:n/2], src, p.doubler.existing, 1)
+	kernel.Lowpass(halves[n/2:], src, p.doubler.between, 1)
+	r.frames = r.scratch[1-p.lowpassCount%2][:n]
+	kernel.Join(r.frames, halves[:n/2], halves[n/2:])
 }
 
 // AddTo adds the channel's next frames to left and right. At a gain of 1, full scale is 1.
