@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/cmd/ailtest/internal/convert"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
+	"github.com/goail/goail/internal/packfile"
 	"github.com/goail/goail/mixer"
 )
 
@@ -69,9 +71,7 @@ func (c conversion) run(a *app, write wavWriter) error {
 
 	namesFolder := out != stdoutName && (isFolder(out) || os.IsPathSeparator(out[len(out)-1]))
 	if len(inputs) == 1 && !isInputFolder(library, inputs[0]) && !namesFolder {
-		return c.convert(a, library, job{inputs[0], out}, write, func(audio convert.Audio, frames int64) {
-			a.progress(mixer.Duration(frames, audio.Rate), mixer.Duration(audio.Frames, audio.Rate))
-		})
+		return c.convert(a, library, job{inputs[0], out}, write, a.progress)
 	}
 	// This catches "decode *.ogg", whose last name would otherwise be taken for the output.
 	_, err = os.Stat(out)
@@ -82,47 +82,35 @@ func (c conversion) run(a *app, write wavWriter) error {
 	if err != nil {
 		return err
 	}
-	return c.convertAll(a, library, jobs, write)
+	failed, err := a.tryEach(len(jobs), func(i int) error {
+		if err := os.MkdirAll(filepath.Dir(jobs[i].out), 0o777); err != nil {
+			return err
+		}
+		return c.convert(a, library, jobs[i], write, func(done, total time.Duration) {
+			a.countProgress(float64(i)+float64(done)/float64(total), len(jobs))
+		})
+	})
+	if a.ctx.Err() == nil {
+		a.printf("converted %d of %s", len(jobs)-failed, text.Count(len(jobs), "sound"))
+	}
+	return err
 }
 
 // looksLikeFile reports whether name, which does not exist, is unlikely to be meant as a new folder.
 func looksLikeFile(name string) bool {
 	archiveOrEntry := source.ArchiveKind(name) != 0 || source.IsEntry(name)
-	return name == stdoutName || hasSoundExtension(name) || archiveOrEntry && strings.ContainsAny(filepath.Base(name), ".:")
+	return name == stdoutName || packfile.IsSound(name) || archiveOrEntry && strings.ContainsAny(filepath.Base(name), ".:")
 }
 
-// convertAll goes on after a sound that fails, and returns the errors together.
-func (c conversion) convertAll(a *app, library *source.Library, jobs []job, write wavWriter) error {
-	var errs []error
-	for done, job := range jobs {
-		err := os.MkdirAll(filepath.Dir(job.out), 0o777)
-		if err == nil {
-			err = c.convert(a, library, job, write, func(audio convert.Audio, frames int64) {
-				a.countProgress(float64(done)+float64(frames)/float64(audio.Frames), len(jobs))
-			})
-		}
-		if a.ctx.Err() != nil {
-			return a.ctx.Err()
-		}
-		if err != nil {
-			errs = append(errs, err)
-		}
-	}
-	a.printf("converted %d of %s", len(jobs)-len(errs), text.Count(len(jobs), "sound"))
-	return errors.Join(errs...)
-}
-
-// convert does one job, and calls progress with the number of frames that it has read.
-func (c conversion) convert(a *app, library *source.Library, job job, write wavWriter, progress func(audio convert.Audio, frames int64)) error {
+// convert does one job, and calls progress with how much of the sound it has read.
+func (c conversion) convert(a *app, library *source.Library, job job, write wavWriter, progress func(done, total time.Duration)) error {
 	in, err := library.Open(job.in)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-
-	original := in.Audio()
-	audio := original.Watch(func(frames int64) error {
-		progress(original, frames)
+	audio := in.Audio().Watch(func(frames int64) error {
+		progress(mixer.Duration(frames, in.Info().Rate), in.Duration())
 		return a.ctx.Err()
 	})
 	return c.writeWAV(a, job.out, library, func(w io.Writer) (string, error) {

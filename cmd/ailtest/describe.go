@@ -33,6 +33,7 @@ type soundFormat struct {
 	Frames    int64       `json:"frames"`
 	Parts     int         `json:"parts"`
 	Loop      *loopPoints `json:"loop,omitempty"`
+	origin    string
 }
 
 // loopPoints are the first frame of a loop, and the first frame after it.
@@ -47,7 +48,7 @@ func describe(sound *source.Sound) *soundFormat {
 	info := sound.Info()
 	format := &soundFormat{
 		Seconds: sound.Duration().Seconds(), Container: info.Container, Codec: info.Codec, Bits: info.Bits,
-		BlockSize: info.BlockSize, Rate: info.Rate, Channels: info.FileChannels, Frames: sound.Frames, Parts: sound.Parts(),
+		BlockSize: info.BlockSize, Rate: info.Rate, Channels: info.FileChannels, Frames: sound.Frames, Parts: sound.Parts(), origin: sound.Origin,
 	}
 	if audio := sound.Audio(); audio.LoopEnd > 0 {
 		format.Loop = &loopPoints{audio.LoopStart, audio.LoopEnd}

@@ -38,23 +38,17 @@ func (c encodeCmd) Run(a *app) error {
 		return err
 	}
 	return c.run(a, func(w io.Writer, audio convert.Audio) (string, error) {
-		rate := c.rateFor(audio)
-		formats, err := c.formats(a, codec, rate, audio.Channels)
-		if err != nil {
-			return "", err
-		}
-		format := formats[0]
-		if c.Loop {
-			audio, format, err = a.fitLoop(audio, rate, formats)
-		} else {
-			audio, err = audio.Resample(rate)
-		}
+		audio, format, err := c.prepare(a, audio, codec)
 		if err != nil {
 			return "", err
 		}
 		snr, err := audio.WriteADPCM(w, format)
-		return fmt.Sprintf("%v ADPCM in blocks of %d bytes (%d frames), %s, %s",
-			format.Codec, format.BlockSize, format.BlockFrames(), describeOutput(audio), describeNoise(snr)), err
+		noise := fmt.Sprintf("%.1f dB", snr)
+		if math.IsInf(snr, 1) {
+			noise = "infinite (no loss)"
+		}
+		return fmt.Sprintf("%v ADPCM in blocks of %d bytes (%d frames), %s, signal-to-noise ratio %s",
+			format.Codec, format.BlockSize, format.BlockFrames(), describeOutput(audio), noise), err
 	})
 }
 
@@ -71,36 +65,40 @@ func (c encodeCmd) codec() (adpcm.Codec, error) {
 }
 
 // formats returns the formats that the flags allow. The first is the best, and --loop may pick another.
-func (c encodeCmd) formats(a *app, codec adpcm.Codec, rate, channels int) ([]adpcm.Format, error) {
-	format := convert.DefaultFormat(codec, rate, channels)
+func (c encodeCmd) formats(a *app, format adpcm.Format) (formats []adpcm.Format) {
 	switch {
 	case c.XAudio2 && c.BlockSize == 0:
 		// ForXAudio2 rounds these sizes down to the blocks of 512, 256, 128, 64 and 32 frames.
-		var formats []adpcm.Format
-		for size := 512 * channels; size >= 16*channels; size /= 2 {
-			formats = append(formats, adpcm.Format{Channels: channels, BlockSize: size}.ForXAudio2())
+		for format.BlockSize = 512 * format.Channels; format.BlockSize >= 16*format.Channels; format.BlockSize /= 2 {
+			formats = append(formats, format.ForXAudio2())
 		}
-		return formats, nil
+		return formats
 	case c.BlockSize == 0:
-		return convert.SimilarFormats(format), nil
+		return convert.SimilarFormats(format)
 	}
 	format.BlockSize = c.BlockSize
-	if c.XAudio2 {
+	if c.XAudio2 && format.ForXAudio2().BlockSize != c.BlockSize {
 		format = format.ForXAudio2()
-		if format.BlockSize != c.BlockSize {
-			a.warn("XAudio2 does not take blocks of %d bytes: using %d", c.BlockSize, format.BlockSize)
-		}
+		a.warn("XAudio2 does not take blocks of %d bytes: using %d", c.BlockSize, format.BlockSize)
 	}
-	// Encoding nothing finds a bad block size before any of the file has been written.
-	_, err := format.Encode(nil)
-	return []adpcm.Format{format}, err
+	return []adpcm.Format{format}
 }
 
-// fitLoop makes audio fill whole blocks of one of the formats, and says what it changed to do so.
-func (a *app) fitLoop(audio convert.Audio, rate int, formats []adpcm.Format) (convert.Audio, adpcm.Format, error) {
+// prepare chooses the format, and resamples audio. With --loop it makes audio fill whole blocks, and says what that changed.
+func (c encodeCmd) prepare(a *app, audio convert.Audio, codec adpcm.Codec) (convert.Audio, adpcm.Format, error) {
+	rate := c.rateFor(audio)
+	formats := c.formats(a, convert.DefaultFormat(codec, rate, audio.Channels))
+	// Encoding nothing finds a bad block size before any of the file has been written.
+	if _, err := formats[0].Encode(nil); err != nil {
+		return audio, formats[0], err
+	}
+	if !c.Loop {
+		audio, err := audio.Resample(rate)
+		return audio, formats[0], err
+	}
 	fit, err := audio.PlanLoop(rate, formats)
 	if err != nil {
-		return convert.Audio{}, adpcm.Format{}, err
+		return audio, formats[0], err
 	}
 	if audio.LoopEnd > 0 && audio.LoopEnd-audio.LoopStart < audio.Frames {
 		a.warn("--loop fits the whole sound to its blocks, although its loop points mark only a part of it")
@@ -112,12 +110,6 @@ func (a *app) fitLoop(audio convert.Audio, rate int, formats []adpcm.Format) (co
 		a.warn("the loop is stretched by %+.4f%% to fill %s, which changes its pitch by %.2f cents", 100*fit.Stretch,
 			text.Count(fit.Frames/int64(fit.Format.BlockFrames()), "block"), math.Abs(1200*math.Log2(1+fit.Stretch)))
 	}
-	return audio.FitLoop(rate, fit), fit.Format, nil
-}
-
-func describeNoise(snr float64) string {
-	if math.IsInf(snr, 1) {
-		return "signal-to-noise ratio infinite (no loss)"
-	}
-	return fmt.Sprintf("signal-to-noise ratio %.1f dB", snr)
+	audio, err = audio.FitLoop(rate, fit)
+	return audio, fit.Format, err
 }

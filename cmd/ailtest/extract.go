@@ -2,17 +2,17 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/cmd/ailtest/internal/output"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
+	"github.com/goail/goail/internal/packfile"
 )
 
 type extractCmd struct {
@@ -42,45 +42,57 @@ func (c extractCmd) Run(a *app) error {
 		return err
 	}
 	defer archive.Close()
-	folder, err := output.CreateFolder(c.Folder, c.Force)
-	if err != nil {
+	e := &extractor{app: a, extractCmd: c, library: library}
+	defer e.folder.Discard()
+	damaged := e.extractArchive(archive, c.Folder)
+	if err := cmp.Or(e.writeErr, a.ctx.Err()); err != nil {
 		return err
 	}
-	defer folder.Discard()
+	if err := e.folder.Commit(); err != nil {
+		return err
+	}
+	a.printf("wrote %s: %s from %s", c.Folder, text.Count(e.sounds, "sound"), archive.Origin)
+	return damaged
+}
 
-	// A damaged entry is reported at the end, and does not keep the others from being extracted.
-	var damaged []error
-	extracted := 0
-	for index := range archive.Len() {
-		if err := a.ctx.Err(); err != nil {
-			return err
+// An extractor writes files. A damaged sound is reported at the end, and does not keep the others from being extracted,
+// but after a file that cannot be written none is kept.
+type extractor struct {
+	*app
+	extractCmd
+	library  *source.Library
+	folder   output.Folder
+	sounds   int   // how many have been written
+	writeErr error // the first error in writing
+}
+
+// extractArchive writes every entry into dir, and returns the errors of those that are damaged.
+func (e *extractor) extractArchive(archive *source.Archive, dir string) error {
+	_, damaged := e.tryEach(archive.Len(), func(index int) error {
+		if archive.Sharing(index) == nil || e.writeErr != nil {
+			return nil
 		}
-		a.countProgress(float64(index), archive.Len())
 		parts, err := archive.Parts(index)
 		if err != nil {
-			if !errors.Is(err, hqr.ErrAbsent) {
-				damaged = append(damaged, err)
-			}
-			continue
+			return err
 		}
-		for _, file := range extractEntry(index, parts, c.Parts) {
+		for _, file := range extractEntry(index, parts, e.Parts) {
 			if file.notSound != nil {
-				a.warn("%s is written as it is, to %s: %v", archive.EntryOrigin(index), file.name, file.notSound)
+				e.warn("%s is written as it is, to %s: %v", archive.EntryOrigin(index), file.name, file.notSound)
 			}
-			if err := checkNotInput(filepath.Join(c.Folder, file.name), library); err != nil {
-				return err
-			}
-			if err := folder.Add(file.name, file.data); err != nil {
-				return err
-			}
+			e.writeErr = cmp.Or(e.writeErr, e.write(filepath.Join(dir, file.name), bytes.NewReader(file.data)))
 		}
-		extracted++
-	}
-	if err := folder.Commit(); err != nil {
+		e.sounds++
+		return nil
+	})
+	return damaged
+}
+
+func (e *extractor) write(path string, content io.WriterTo) error {
+	if err := checkNotInput(path, e.library); err != nil {
 		return err
 	}
-	a.printf("wrote %s: %s from %s", c.Folder, text.Count(extracted, "sound"), archive.Origin)
-	return errors.Join(damaged...)
+	return e.folder.Add(path, e.Force, content)
 }
 
 // An extractedFile is an entry of an archive, or one part of it, as extract writes it.
@@ -96,61 +108,33 @@ const rawExtension = ".bin"
 // extractEntry returns the files for an entry. It joins several parts into one file, unless
 // separate is set or they cannot be read as one sound.
 func extractEntry(index int, parts [][]byte, separate bool) []extractedFile {
-	stem := fmt.Sprintf("%04d", index)
 	if len(parts) == 1 {
-		return []extractedFile{extractPart(stem, parts[0])}
+		return []extractedFile{extractPart(index, 0, parts[0])}
 	}
-	if !separate {
-		if joined, ok := joinParts(parts); ok {
-			return []extractedFile{{name: stem + ".wav", data: joined}}
+	if line, err := source.OpenParts(parts); err == nil && !separate && 2*line.Frames*int64(line.Info().Channels) < sound.MaxSampleSize {
+		var joined bytes.Buffer
+		if line.Audio().WritePCM(&joined) == nil {
+			return []extractedFile{{name: packfile.Name(index, 0, ".wav"), data: joined.Bytes()}}
 		}
 	}
 	files := make([]extractedFile, len(parts))
 	for i, part := range parts {
-		files[i] = extractPart(fmt.Sprint(stem, ".", i+1), part)
+		files[i] = extractPart(index, i+1, part)
 	}
 	return files
 }
 
-// joinParts returns the parts as one PCM WAV file, if they can be read as one sound of a sensible size.
-func joinParts(parts [][]byte) (file []byte, ok bool) {
-	line, err := source.OpenParts(parts)
-	if err != nil {
-		return nil, false
-	}
-	const headerSize = 44
-	size := headerSize + 2*line.Frames*int64(line.Info().Channels)
-	if size > sound.MaxSampleSize {
-		return nil, false
-	}
-	joined := bytes.NewBuffer(make([]byte, 0, size))
-	err = line.Audio().WritePCM(joined)
-	return joined.Bytes(), err == nil
-}
-
-func extractPart(stem string, part []byte) extractedFile {
-	file := restoreSignature(part)
-	decoder, err := sound.OpenBytes(file)
-	if err != nil {
-		return extractedFile{stem + rawExtension, part, err}
-	}
-	extension := "." + strings.ToLower(decoder.Info().Container)
-	switch {
-	case decoder.Info().Codec == "Opus":
-		extension = ".opus"
-	case extension == ".rf64":
-		extension = ".wav"
-	}
-	return extractedFile{name: stem + extension, data: file}
-}
-
-// restoreSignature returns a sound file with its proper first byte, where the game keeps a flag.
+// extractPart returns a sound file with its proper first byte, where the game keeps a flag.
 // Other programs do not recognise the file without it.
-func restoreSignature(file []byte) []byte {
+func extractPart(index, part int, data []byte) extractedFile {
+	decoder, err := sound.OpenBytes(data)
+	if err != nil {
+		return extractedFile{packfile.Name(index, part, rawExtension), data, err}
+	}
 	for _, signature := range []string{"RIFF", "RF64", "Creative", "OggS", "fLaC", "ID3"} {
-		if len(file) > 0 && file[0] != signature[0] && bytes.HasPrefix(file[1:], []byte(signature[1:])) {
-			return slices.Concat([]byte{signature[0]}, file[1:])
+		if bytes.HasPrefix(data[1:], []byte(signature[1:])) {
+			data = slices.Concat([]byte{signature[0]}, data[1:])
 		}
 	}
-	return file
+	return extractedFile{name: packfile.Name(index, part, decoder.Info().Extension()), data: data}
 }

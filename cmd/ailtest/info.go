@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/goail/goail/ail/disc"
-	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
+	"github.com/goail/goail/internal/packfile"
 )
 
 type infoCmd struct {
@@ -45,6 +45,7 @@ type fileReport struct {
 type archiveReport struct {
 	Entries []entryReport `json:"entries"` // without the absent ones
 	Absent  int           `json:"absent"`
+	sounds  int           // the entries that can be played
 }
 
 type entryReport struct {
@@ -75,25 +76,20 @@ func (c infoCmd) Run(a *app) error {
 		return err
 	}
 	defer closeLibrary()
-	var reports []fileReport
-	var errs []error
-	for _, name := range c.Files {
-		report := fileReport{Name: name}
-		err := a.examineFile(library, &report)
-		if a.ctx.Err() != nil {
-			return a.ctx.Err()
+	reports := make([]fileReport, len(c.Files))
+	_, err = a.tryEach(len(reports), func(i int) error {
+		reports[i].Name = c.Files[i]
+		err := a.examineFile(library, &reports[i])
+		reports[i].Error = errorText(err)
+		if !c.JSON && a.ctx.Err() == nil {
+			a.printFile(reports[i])
 		}
-		report.Error = errorText(err)
-		reports = append(reports, report)
-		errs = append(errs, err)
-		if !c.JSON {
-			a.printFile(report)
-		}
+		return err
+	})
+	if c.JSON && a.ctx.Err() == nil {
+		return errors.Join(err, a.printJSON(reports))
 	}
-	if c.JSON {
-		errs = append(errs, a.printJSON(reports))
-	}
-	return errors.Join(errs...)
+	return err
 }
 
 // If a file with one of these extensions is neither a disc nor a sound, info says why it is not a disc.
@@ -108,17 +104,25 @@ func (a *app) examineFile(library *source.Library, report *fileReport) error {
 	}
 	d, discErr := library.OpenDisc(library.Path(name))
 	if discErr == nil {
-		return examineDisc(library, report, d)
+		return a.examineDisc(library, report, d)
 	}
-	sound, err := library.Open(name)
-	if err != nil && slices.Contains(discExtensions, strings.ToLower(path.Ext(name))) {
+	var err error
+	report.Sound, err = examineSound(library.Open(name))
+	if report.Sound != nil {
+		report.Origin = report.Sound.origin
+	} else if slices.Contains(discExtensions, strings.ToLower(path.Ext(name))) {
 		return discErr
 	}
+	return err
+}
+
+// examineSound takes the results of opening a sound. It describes the sound and closes it.
+func examineSound(sound *source.Sound, err error) (*soundFormat, error) {
 	if err != nil {
-		return err
+		return nil, err
 	}
-	report.Origin, report.Sound = sound.Origin, describe(sound)
-	return sound.Close()
+	defer sound.Close()
+	return describe(sound), nil
 }
 
 func (a *app) examineArchive(library *source.Library, report *fileReport) error {
@@ -129,50 +133,39 @@ func (a *app) examineArchive(library *source.Library, report *fileReport) error 
 	defer archive.Close()
 	contents := &archiveReport{Entries: []entryReport{}}
 	report.Origin, report.Archive = archive.Origin, contents
-	bad := 0
-	for index := range archive.Len() {
-		if err := a.ctx.Err(); err != nil {
-			return err
-		}
-		switch sound, err := archive.Open(index); {
-		case errors.Is(err, hqr.ErrAbsent):
+	failed, _ := a.tryEach(archive.Len(), func(index int) error {
+		if archive.Sharing(index) == nil {
 			contents.Absent++
-		case err != nil:
-			// Unwrapping drops the entry's name, which the report gives already.
-			contents.Entries = append(contents.Entries, entryReport{Number: index, Error: errors.Unwrap(err).Error()})
-			bad++
-		default:
-			contents.Entries = append(contents.Entries, entryReport{Number: index, Sound: describe(sound)})
-			sound.Close()
+			return nil
 		}
-	}
-	if bad > 0 {
-		return fmt.Errorf("%s: %d of its entries cannot be played", report.Name, bad)
+		sound, err := examineSound(archive.Open(index))
+		// Unwrapping drops the entry's name, which the report gives already.
+		contents.Entries = append(contents.Entries, entryReport{index, sound, errorText(errors.Unwrap(err))})
+		return err
+	})
+	contents.sounds = len(contents.Entries) - failed
+	if failed > 0 {
+		return fmt.Errorf("%s: %d of its entries cannot be played", report.Name, failed)
 	}
 	return nil
 }
 
-func examineDisc(library *source.Library, report *fileReport, d *disc.Disc) error {
+func (a *app) examineDisc(library *source.Library, report *fileReport, d *disc.Disc) error {
 	contents := &discReport{Sheet: d.Sheet, SheetError: errorText(d.SheetErr)}
 	report.Disc = contents
-	var errs []error
-	for _, track := range d.Tracks {
-		line := trackReport{entryReport{Number: track.Number}, track.Mode, track.File}
+	_, err := a.tryEach(len(d.Tracks), func(i int) (err error) {
+		track := d.Tracks[i]
+		var sound *soundFormat
 		if track.IsAudio() {
-			sound, err := library.Open(fmt.Sprint(report.Name, ":", track.Number))
-			if err == nil {
-				line.Sound = describe(sound)
-				sound.Close()
-			}
-			line.Error = errorText(err)
-			errs = append(errs, err)
+			sound, err = examineSound(library.Open(fmt.Sprint(report.Name, ":", track.Number)))
 		}
-		contents.Tracks = append(contents.Tracks, line)
+		contents.Tracks = append(contents.Tracks, trackReport{entryReport{track.Number, sound, errorText(err)}, track.Mode, track.File})
+		return err
+	})
+	if d.Image == "" {
+		return err
 	}
-	if d.Image != "" {
-		errs = append(errs, examineImage(contents, d))
-	}
-	return errors.Join(errs...)
+	return errors.Join(err, examineImage(contents, d))
 }
 
 // examineImage adds the image, and the files in it that may hold sound, to the report.
@@ -194,7 +187,7 @@ func examineImage(report *discReport, d *disc.Disc) error {
 			return fmt.Errorf("%s: %w", d.Image, err)
 		}
 		name = strings.ToUpper(name)
-		if path.Base(name) == "SAMPLES.HQR" || path.Ext(name) == ".VOX" || hasSoundExtension(name) {
+		if path.Base(name) == "SAMPLES.HQR" || path.Ext(name) == ".VOX" || packfile.IsSound(name) {
 			report.Files = append(report.Files, d.Image+"/"+name)
 		}
 		return nil
@@ -207,14 +200,10 @@ func (a *app) printFile(report fileReport) {
 		a.printf("%s: %v", report.Origin, report.Sound)
 	case report.Archive != nil:
 		a.printf("%s: an archive, whose entries are named %s:N", report.Origin, report.Name)
-		sounds := 0
 		for _, entry := range report.Archive.Entries {
 			a.printf("%6d  %s", entry.Number, entry.summary())
-			if entry.Sound != nil {
-				sounds++
-			}
 		}
-		a.printf("%s, %d absent", text.Count(sounds, "sound"), report.Archive.Absent)
+		a.printf("%s, %d absent", text.Count(report.Archive.sounds, "sound"), report.Archive.Absent)
 	case report.Disc != nil:
 		a.printf("%s: a disc, whose audio tracks are named %[1]s:N", report.Name)
 		a.printTable("  ", report.Disc.table())

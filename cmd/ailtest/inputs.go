@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/goail/goail/cmd/ailtest/internal/source"
+	"github.com/goail/goail/internal/packfile"
 	"github.com/goail/goail/internal/wavfile"
 )
 
@@ -68,16 +69,46 @@ func (g gameFlags) openLibrary(a *app, names []string) (library *source.Library,
 	return library, done, nil
 }
 
-// soundExtensions tell the sounds in a folder from its other files. They include common formats
-// that ailtest cannot read, so that such a file gets an error instead of being passed over.
-var soundExtensions = strings.Fields(".wav .wave .rf64 .voc .ogg .oga .opus .flac .mp3 .m4a .aac .aif .aiff .wma")
-
-func hasSoundExtension(name string) bool {
-	return slices.Contains(soundExtensions, strings.ToLower(filepath.Ext(name)))
+// isInputFolder reports whether name means a folder of sounds, and not one of the game's sounds that has the same name.
+func isInputFolder(library *source.Library, name string) bool {
+	return name != source.Stdin && !source.IsEntry(name) && !library.IsGameName(name) && isFolder(library.Path(name))
 }
 
-// isHidden reports whether a file is hidden, like the ._NAME.wav files that macOS leaves beside sounds.
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+// listSounds returns name or, if that is a folder, the sound files in and below it. It leaves out the subfolder skip.
+func listSounds(library *source.Library, name, skip string) (sounds []string, err error) {
+	if !isInputFolder(library, name) {
+		return []string{name}, nil
+	}
+	skipped, _ := os.Stat(skip)
+	root := library.Path(name) + string(filepath.Separator) // With the separator, WalkDir follows a root that is a link.
+	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return source.PathError(path, err)
+		case path == root:
+		case entry.IsDir():
+			if info, err := entry.Info(); packfile.IsHidden(entry.Name()) || err == nil && os.SameFile(info, skipped) {
+				return fs.SkipDir
+			}
+		case packfile.IsSound(path) && !packfile.IsHidden(entry.Name()):
+			sounds = append(sounds, path)
+		}
+		return nil
+	})
+	if err == nil && sounds == nil {
+		err = fmt.Errorf("there are no sound files in %s", name)
+	}
+	return sounds, err
+}
+
+// expandFolders returns names, with the sounds that [listSounds] finds in place of each folder.
+func expandFolders(library *source.Library, names []string) (all []string, err error) {
+	for _, name := range names {
+		sounds, listErr := listSounds(library, name, "")
+		all, err = append(all, sounds...), errors.Join(err, listErr)
+	}
+	return all, err
+}
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)

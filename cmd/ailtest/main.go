@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,6 +95,19 @@ func (a *app) main(args []string) int {
 		return exitFailure
 	}
 	return 0
+}
+
+// tryEach calls do for each index below count, and shows the progress. It goes on after a failure, so that the user learns
+// of all the faults at once, and returns the errors together. After Ctrl-C it returns only the context's error.
+func (a *app) tryEach(count int, do func(i int) error) (failed int, err error) {
+	var errs []error
+	for i := 0; i < count && a.ctx.Err() == nil; i++ {
+		if err := do(i); err != nil {
+			errs = append(errs, err)
+		}
+		a.countProgress(float64(i+1), count)
+	}
+	return len(errs), cmp.Or(a.ctx.Err(), errors.Join(errs...))
 }
 
 // version names the library's version, the default backend and the others that --backend takes.

@@ -31,15 +31,15 @@ func (f forceFlag) create(path string, inputs *source.Library) (*output.File, er
 	return output.Create(path, f.Force)
 }
 
-// createWAV is like create, and also refuses a name that does not say that the file is a WAV file.
+// createWAV is like create, and also refuses a name that promises something else, such as out.ogg or SAMPLES.HQR:13.
 func (f forceFlag) createWAV(path string, inputs *source.Library) (*output.File, error) {
-	if err := checkNotInput(path, inputs); err != nil {
-		return nil, err
+	switch {
+	case path == stdoutName || inputs.IsInput(path) || strings.EqualFold(filepath.Ext(path), ".wav"):
+		return f.create(path, inputs)
+	case source.IsEntry(path) || source.ArchiveKind(path) != 0:
+		return nil, fmt.Errorf("cannot write %s: to put a sound into an archive, use ailtest pack", path)
 	}
-	if err := checkWAVName(path); err != nil {
-		return nil, err
-	}
-	return f.create(path, inputs)
+	return nil, fmt.Errorf("cannot write %s: the output is always a WAV file, so its name must end in .wav", path)
 }
 
 func checkNotInput(path string, inputs *source.Library) error {
@@ -47,17 +47,6 @@ func checkNotInput(path string, inputs *source.Library) error {
 		return fmt.Errorf("%s is an input, and is never replaced: give another name", path)
 	}
 	return nil
-}
-
-// checkWAVName refuses a name that promises something else, such as out.ogg or SAMPLES.HQR:13.
-func checkWAVName(path string) error {
-	switch {
-	case path == stdoutName || strings.EqualFold(filepath.Ext(path), ".wav"):
-		return nil
-	case source.IsEntry(path) || source.ArchiveKind(path) != 0:
-		return fmt.Errorf("cannot write %s: to put a sound into an archive, use ailtest pack", path)
-	}
-	return fmt.Errorf("cannot write %s: the output is always a WAV file, so its name must end in .wav", path)
 }
 
 // writeWAV has write fill the file at path, or standard output. It then prints the description that write returns.

@@ -3,20 +3,17 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/cmd/ailtest/internal/convert"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
+	"github.com/goail/goail/internal/packfile"
 )
 
 type packCmd struct {
@@ -48,7 +45,7 @@ func (c packCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if kind := source.ArchiveKind(c.Out); source.IsEntry(c.Out) || hasSoundExtension(c.Out) || kind != 0 && kind != archive.Kind() {
+	if kind := source.ArchiveKind(c.Out); source.IsEntry(c.Out) || packfile.IsSound(c.Out) || kind != 0 && kind != archive.Kind() {
 		return fmt.Errorf("cannot write %s: the output is an archive of the same kind as %s, and should be named like it", c.Out, c.Archive)
 	}
 	out, err := c.create(c.Out, library)
@@ -85,10 +82,6 @@ type entryFile struct {
 	part int // the part of a line of dialogue, counted from 1, or 0 for the whole entry
 }
 
-// entryFileName matches a file's name without its extension. It starts with the entry's number,
-// then perhaps a dot and a part's number, and then perhaps a label that is set off from those.
-var entryFileName = regexp.MustCompile(`^(\d{1,9})(?:\.([1-9]\d{0,2}))?(?:[^\pL\pN].*)?$`)
-
 // listFiles returns the files in dir by the number of their entry, and warns of any others.
 func (p packer) listFiles(dir string) (map[int][]entryFile, error) {
 	entries, err := os.ReadDir(dir)
@@ -98,17 +91,14 @@ func (p packer) listFiles(dir string) (map[int][]entryFile, error) {
 	files := map[int][]entryFile{}
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
-		extension := filepath.Ext(name)
-		match := entryFileName.FindStringSubmatch(strings.TrimSuffix(name, extension))
+		index, part, isNumbered := packfile.Parse(name)
 		switch {
-		case isHidden(name):
-		case entry.IsDir() || !hasSoundExtension(name) && extension != rawExtension:
+		case packfile.IsHidden(name):
+		case entry.IsDir() || !packfile.IsSound(name) && filepath.Ext(name) != rawExtension:
 			p.warn("%s is skipped: it is not a sound file", path)
-		case match == nil:
+		case !isNumbered:
 			p.warn("%s is skipped: its name does not start with the number of an entry, as in \"13 rain.ogg\"", path)
 		default:
-			index, _ := strconv.Atoi(match[1])
-			part, _ := strconv.Atoi(match[2])
 			files[index] = append(files[index], entryFile{path, part})
 			p.library.AddInput(path)
 		}
@@ -119,24 +109,17 @@ func (p packer) listFiles(dir string) (map[int][]entryFile, error) {
 	return files, nil
 }
 
-// convertAll returns the parts of each entry that changes. It tries every file, so that the user
-// learns of all the faults at once.
+// convertAll returns the parts of each entry that changes.
 func (p packer) convertAll(files map[int][]entryFile) (map[int][][]byte, error) {
-	changes := map[int][][]byte{}
-	var errs []error
-	for done, index := range slices.Sorted(maps.Keys(files)) {
-		p.countProgress(float64(done), len(files))
-		parts, err := p.convertEntry(index, files[index])
-		if p.ctx.Err() != nil {
-			return nil, p.ctx.Err()
+	changes, indexes := map[int][][]byte{}, slices.Sorted(maps.Keys(files))
+	_, err := p.tryEach(len(indexes), func(i int) error {
+		parts, err := p.convertEntry(indexes[i], files[indexes[i]])
+		if parts != nil {
+			changes[indexes[i]] = parts
 		}
-		if err != nil {
-			errs = append(errs, err)
-		} else if parts != nil {
-			changes[index] = parts
-		}
-	}
-	return changes, errors.Join(errs...)
+		return err
+	})
+	return changes, err
 }
 
 // convertEntry returns an entry's new parts, or nil if its files are as extract wrote them.
@@ -153,7 +136,7 @@ func (p packer) convertEntry(index int, files []entryFile) (parts [][]byte, err 
 		if file.part > 0 && p.archive.Kind() != hqr.VOX {
 			return nil, fmt.Errorf("%s is named as a part of entry %d, but only dialogue has parts", file.path, index)
 		}
-		if file.part > 0 && i < len(old) && fileHolds(file.path, extractPart("", old[i]).data) {
+		if file.part > 0 && i < len(old) && fileHolds(file.path, extractPart(index, file.part, old[i]).data) {
 			parts = append(parts, old[i])
 			continue
 		}
@@ -170,51 +153,39 @@ func (p packer) convertEntry(index int, files []entryFile) (parts [][]byte, err 
 // one for each part, in order. Files that are as extract wrote them are left out, so a new sound
 // may simply be put beside the extracted one.
 func changedFiles(index int, old [][]byte, files []entryFile) ([]entryFile, error) {
-	var versions [][]entryFile
-	var parts []entryFile
-	for _, file := range files {
-		if file.part == 0 {
-			versions = append(versions, []entryFile{file})
-		} else {
-			parts = append(parts, file)
-		}
+	areExtracted := func(files ...entryFile) bool {
+		return old != nil && slices.EqualFunc(files, extractEntry(index, old, files[0].part > 0),
+			func(file entryFile, extracted extractedFile) bool { return fileHolds(file.path, extracted.data) })
 	}
+	parts := slices.DeleteFunc(slices.Clone(files), func(file entryFile) bool { return file.part == 0 })
 	slices.SortStableFunc(parts, func(a, b entryFile) int { return cmp.Compare(a.part, b.part) })
 	for i, file := range parts {
 		if file.part != i+1 {
 			return nil, fmt.Errorf("%s: the parts of entry %d need one file each, numbered from 1 with none missing", file.path, index)
 		}
 	}
-	if parts != nil {
-		versions = append(versions, parts)
+	changed := slices.DeleteFunc(files, func(file entryFile) bool { return file.part > 0 || areExtracted(file) })
+	if len(parts) > 0 && !areExtracted(parts...) {
+		changed = append(changed, parts...)
 	}
-
-	versions = slices.DeleteFunc(versions, func(version []entryFile) bool {
-		return old != nil && slices.EqualFunc(version, extractEntry(index, old, version[0].part > 0),
-			func(file entryFile, extracted extractedFile) bool { return fileHolds(file.path, extracted.data) })
-	})
-	switch len(versions) {
-	case 0:
-		return nil, nil
-	case 1:
-		return versions[0], nil
+	if len(changed) > 1 && changed[0].part == 0 {
+		return nil, fmt.Errorf("%s and %s are both for entry %d: remove one of them", changed[0].path, changed[1].path, index)
 	}
-	return nil, fmt.Errorf("%s and %s are both for entry %d: remove one of them", versions[0][0].path, versions[1][0].path, index)
+	return changed, nil
 }
 
 // fileHolds reports whether the file at path holds exactly data.
 func fileHolds(path string, data []byte) bool {
-	content, ok := readSmallFile(path, len(data))
-	return ok && bytes.Equal(content, data)
+	content := readSmallFile(path, len(data))
+	return content != nil && bytes.Equal(content, data)
 }
 
-// readSmallFile returns the content of a regular file, if it can be read and is at most limit bytes.
-func readSmallFile(path string, limit int) (content []byte, ok bool) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > int64(limit) {
-		return nil, false
+// readSmallFile returns the content of a regular file, or nil if it cannot be read or is over limit bytes.
+func readSmallFile(path string, limit int) (content []byte) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= int64(limit) {
+		content, _ = os.ReadFile(path)
 	}
-	content, err := os.ReadFile(path)
-	return content, err == nil
+	return content
 }
 
 // convertFile returns the parts to store for one sound file, and reports on them.
@@ -228,21 +199,14 @@ func (p packer) convertFile(index int, path string) (parts [][]byte, err error) 
 	kind, rate := p.archive.Kind(), p.rateFor(audio)
 
 	// Encoding a file that is already in the right format would only add noise.
-	how := "stored as it is"
-	if file, ok := readSmallFile(path, convert.EngineLimit(kind)); ok && rate == audio.Rate && convert.IsEngineFormat(file) {
-		parts = [][]byte{file}
-	} else {
+	parts, how := [][]byte{readSmallFile(path, convert.EngineLimit(kind))}, "stored as it is"
+	if rate != audio.Rate || !convert.IsEngineFormat(parts[0]) {
 		how = "converted"
-		parts, err = audio.ForArchive(kind, rate)
-		if err != nil {
+		if parts, err = audio.ForArchive(kind, rate); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-
-	size := 0
-	for _, part := range parts {
-		size += len(part)
-	}
+	size := len(slices.Concat(parts...))
 	if len(parts) > 1 {
 		how += fmt.Sprintf(" and split into %d parts", len(parts))
 	}

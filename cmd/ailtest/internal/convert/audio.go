@@ -2,8 +2,7 @@
 package convert
 
 import (
-	"cmp"
-	"math"
+	"slices"
 
 	"github.com/goail/goail/mixer"
 )
@@ -24,10 +23,13 @@ type Audio struct {
 
 // Samples returns a stream of pcm, which holds interleaved frames.
 func Samples(rate, channels int, pcm []int16) Audio {
-	return Audio{
-		Rate: rate, Channels: channels, Frames: int64(len(pcm) / channels),
-		Each: func(use func([]int16) error) error { return use(pcm) },
-	}
+	return Audio{Rate: rate, Channels: channels, Frames: int64(len(pcm) / channels), Each: func(use func([]int16) error) (err error) {
+		// Short runs keep the buffers of later steps small.
+		for size := channels << 17; len(pcm) > 0 && err == nil; pcm = pcm[min(size, len(pcm)):] {
+			err = use(pcm[:min(size, len(pcm))])
+		}
+		return err
+	}}
 }
 
 // ReadAll returns the whole stream as interleaved frames.
@@ -40,21 +42,29 @@ func (a Audio) ReadAll() ([]int16, error) {
 	return all, err
 }
 
-// Watch returns the same sound, and calls progress with the number of frames read so far.
-// An error from progress stops the stream.
-func (a Audio) Watch(progress func(frames int64) error) Audio {
-	watched := a
-	watched.Each = func(use func([]int16) error) error {
-		var frames int64
-		return a.Each(func(pcm []int16) error {
-			frames += int64(len(pcm) / a.Channels)
-			if err := progress(frames); err != nil {
+// filter returns a stream that passes each run of frames through change, and stops at its first error.
+func (a Audio) filter(change func(pcm []int16) ([]int16, error)) Audio {
+	each := a.Each
+	a.Each = func(use func([]int16) error) error {
+		return each(func(pcm []int16) error {
+			pcm, err := change(pcm)
+			if err != nil {
 				return err
 			}
 			return use(pcm)
 		})
 	}
-	return watched
+	return a
+}
+
+// Watch returns the same sound, and calls progress with the number of frames read so far.
+// An error from progress stops the stream.
+func (a Audio) Watch(progress func(frames int64) error) Audio {
+	var frames int64
+	return a.filter(func(pcm []int16) ([]int16, error) {
+		frames += int64(len(pcm) / a.Channels)
+		return pcm, progress(frames)
+	})
 }
 
 // Mono returns the average of the two channels, or a itself if it has only one.
@@ -62,90 +72,52 @@ func (a Audio) Mono() Audio {
 	if a.Channels == 1 {
 		return a
 	}
-	mono := a
+	var mixed []int16
+	mono := a.filter(func(pcm []int16) ([]int16, error) {
+		for mixed = mixed[:0]; len(pcm) >= 2; pcm = pcm[2:] {
+			mixed = append(mixed, int16((int32(pcm[0])+int32(pcm[1]))/2))
+		}
+		return mixed, nil
+	})
 	mono.Channels = 1
-	mono.Each = func(use func([]int16) error) error {
-		var mixed []int16
-		return a.Each(func(pcm []int16) error {
-			mixed = mixed[:0]
-			for ; len(pcm) >= 2; pcm = pcm[2:] {
-				mixed = append(mixed, int16((int32(pcm[0])+int32(pcm[1]))/2))
-			}
-			return use(mixed)
-		})
-	}
 	return mono
 }
 
 // Resample returns the same sound at another rate.
 func (a Audio) Resample(rate int) (Audio, error) {
-	resampled, err := a.stretch(a.Rate, rate)
-	resampled.Rate = rate
-	return resampled, err
-}
-
-// stretch resamples a so that every from frames become to frames. It does not change the Rate field.
-func (a Audio) stretch(from, to int) (Audio, error) {
-	if from == to {
+	if rate == a.Rate {
 		return a, nil
 	}
-	converter, err := mixer.NewConverter(from, to, a.Channels)
+	converter, err := mixer.NewConverter(a.Rate, rate, a.Channels)
 	if err != nil {
 		return Audio{}, err
 	}
-	stretched := a
-	stretched.Frames = converter.Frames(a.Frames)
-	stretched.LoopStart, stretched.LoopEnd = converter.Frames(a.LoopStart), converter.Frames(a.LoopEnd)
-	stretched.Each = func(use func([]int16) error) error {
-		var converted []int16
-		err := a.Each(func(pcm []int16) error {
-			converted = converter.Convert(converted[:0], pcm)
-			return use(converted)
-		})
-		if err != nil {
+	var converted []int16
+	body := a.filter(func(pcm []int16) ([]int16, error) {
+		converted = converter.Convert(converted[:0], pcm)
+		return converted, nil
+	})
+	a.Rate, a.Frames = rate, converter.Frames(a.Frames)
+	a.LoopStart, a.LoopEnd = converter.Frames(a.LoopStart), converter.Frames(a.LoopEnd)
+	a.Each = func(use func([]int16) error) error {
+		if err := body.Each(use); err != nil {
 			return err
 		}
 		return use(converter.Finish(converted[:0]))
 	}
-	return stretched, nil
+	return a, nil
 }
 
-// inBatches calls use with runs of exactly that many frames, and then with the shorter rest, if
-// there is any. The calls are made in order, one at a time, but on another goroutine, so that the
-// next batch is read and decoded meanwhile.
-func (a Audio) inBatches(frames int, use func(pcm []int16) error) error {
-	size := frames * a.Channels
-	var filling, inUse []int16
-	// result holds the result of the previous call of use, once that has returned.
-	result := make(chan error, 1)
-	result <- nil
-	start := func() error {
-		if err := <-result; err != nil {
-			result <- err
-			return err
+// inBatches returns the same sound in runs of a multiple of that many frames, and then the rest. A run may be empty.
+func (a Audio) inBatches(frames int) Audio {
+	var pending []int16
+	given, left := 0, a.Frames*int64(a.Channels)
+	return a.filter(func(pcm []int16) ([]int16, error) {
+		pending, left = append(slices.Delete(pending, 0, given), pcm...), left-int64(len(pcm))
+		given = len(pending)
+		if left > 0 {
+			given -= given % (frames * a.Channels)
 		}
-		filling, inUse = inUse[:0], filling
-		go func(pcm []int16) { result <- use(pcm) }(inUse)
-		return nil
-	}
-	err := a.Each(func(pcm []int16) error {
-		for len(filling)+len(pcm) >= size {
-			missing := size - len(filling)
-			filling, pcm = append(filling, pcm[:missing]...), pcm[missing:]
-			if err := start(); err != nil {
-				return err
-			}
-		}
-		filling = append(filling, pcm...)
-		return nil
+		return pending[:given], nil
 	})
-	if err == nil && len(filling) > 0 {
-		err = start()
-	}
-	return cmp.Or(err, <-result)
-}
-
-// scale returns frames × to ÷ from, rounded.
-func scale(frames int64, from, to int64) int64 {
-	return int64(math.Round(float64(frames) * float64(to) / float64(from)))
 }

@@ -1,11 +1,8 @@
 package convert
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/goail/goail/adpcm"
 )
@@ -32,12 +29,6 @@ func SimilarFormats(format adpcm.Format) []adpcm.Format {
 		formats = append(formats, format)
 	}
 	return formats
-}
-
-// LeastPadding returns the first of the formats that needs the least padding for that number of frames.
-func LeastPadding(formats []adpcm.Format, frames int64) adpcm.Format {
-	padding := func(format adpcm.Format) int64 { return format.Frames(dataSize(format, frames)) - frames }
-	return slices.MinFunc(formats, func(a, b adpcm.Format) int { return cmp.Compare(padding(a), padding(b)) })
 }
 
 // A LoopFit is a way to make a loop fill whole blocks.
@@ -78,61 +69,30 @@ func (a Audio) PlanLoop(rate int, formats []adpcm.Format) (LoopFit, error) {
 
 // FitLoop returns the sound at a new rate, repeated and stretched as planned. Its end leads into
 // its start as smoothly as in the original.
-func (a Audio) FitLoop(rate int, fit LoopFit) Audio {
-	fitted := a
-	fitted.Rate, fitted.Frames = rate, fit.Frames
-	total := a.Frames * int64(fit.Repeats)
-	fitted.LoopStart, fitted.LoopEnd = scale(a.LoopStart, total, fit.Frames), scale(a.LoopEnd, total, fit.Frames)
+func (a Audio) FitLoop(rate int, fit LoopFit) (Audio, error) {
+	loop, err := a.ReadAll()
+	if err != nil {
+		return Audio{}, err
+	}
+	// The resampler assumes silence around its input, which would distort both ends. So the loop is
+	// continued on both sides, by more frames than the longest filter, and those are cut off afterwards.
+	total, channels := a.Frames*int64(fit.Repeats), int64(a.Channels)
+	stretched := func(frames int64) int64 { return int64(math.Round(float64(frames*fit.Frames) / float64(total))) }
+	margin := 1024 * max(total/fit.Frames, 1)
+	padded := make([]int16, (margin+total+margin)*channels)
+	for at := copy(padded, loop[(a.Frames-margin%a.Frames)*channels:]); at < len(padded); {
+		at += copy(padded[at:], loop)
+	}
+	// Only the ratio of two rates matters, so the two lengths serve as rates.
+	resampled, err := Samples(int(total), a.Channels, padded).Resample(int(fit.Frames))
+	if err != nil {
+		return Audio{}, err
+	}
+	pcm, _ := resampled.ReadAll() // A stream in memory cannot fail.
+	fitted := Samples(rate, a.Channels, pcm[stretched(margin)*channels:][:fit.Frames*channels])
+	fitted.LoopStart, fitted.LoopEnd = stretched(a.LoopStart), stretched(a.LoopEnd)
 	if a.LoopStart == 0 && a.LoopEnd == a.Frames {
 		fitted.LoopEnd = fit.Frames
 	}
-	fitted.Each = func(use func([]int16) error) error {
-		loop, err := a.ReadAll()
-		if err != nil {
-			return err
-		}
-		endless, err := repeatForever(a.Rate, a.Channels, loop).stretch(int(total), int(fit.Frames))
-		if err != nil {
-			return err
-		}
-		// The resampler assumes silence before its input, which distorts its first few hundred
-		// frames. So the stream is taken from the start of a later round of the loop.
-		const settlingFrames = 1 << 13
-		rounds := (settlingFrames + fit.Frames - 1) / fit.Frames
-		return endless.excerpt(rounds*fit.Frames, fit.Frames, use)
-	}
-	return fitted
-}
-
-// repeatForever returns a stream that ends only with an error from its reader. Its Frames is 0.
-func repeatForever(rate, channels int, loop []int16) Audio {
-	return Audio{Rate: rate, Channels: channels, Each: func(use func([]int16) error) error {
-		for {
-			for pcm := range slices.Chunk(loop, channels<<14) {
-				if err := use(pcm); err != nil {
-					return err
-				}
-			}
-		}
-	}}
-}
-
-// excerpt calls use for count frames, starting at the frame start, and then stops reading.
-func (a Audio) excerpt(start, count int64, use func([]int16) error) error {
-	skip, left := start*int64(a.Channels), count*int64(a.Channels)
-	errDone := errors.New("the excerpt is complete")
-	err := a.Each(func(pcm []int16) error {
-		from := min(skip, int64(len(pcm)))
-		to := min(from+left, int64(len(pcm)))
-		skip -= from
-		left -= to - from
-		if err := use(pcm[from:to]); err != nil || left > 0 {
-			return err
-		}
-		return errDone
-	})
-	if errors.Is(err, errDone) {
-		return nil
-	}
-	return err
+	return fitted, nil
 }

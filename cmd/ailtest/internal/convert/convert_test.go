@@ -2,7 +2,7 @@ package convert
 
 import (
 	"bytes"
-	"errors"
+	"encoding/binary"
 	"math"
 	"slices"
 	"testing"
@@ -43,8 +43,9 @@ func TestHeadersMatchTheData(t *testing.T) {
 		var file bytes.Buffer
 		wantSize := 44 + 2*audio.Frames*int64(audio.Channels)
 		if rapid.Bool().Draw(t, "ADPCM") {
-			format := LeastPadding(drawFormats(t, audio.Rate, audio.Channels), audio.Frames)
-			wantSize, _ = audio.ADPCMSize(format)
+			format := rapid.SampledFrom(drawFormats(t, audio.Rate, audio.Channels)).Draw(t, "format")
+			header, _ := format.WAVHeader(audio.Rate, audio.Frames)
+			wantSize = 8 + int64(binary.LittleEndian.Uint32(header[4:]))
 			_, err = audio.WriteADPCM(&file, format)
 		} else {
 			err = audio.WritePCM(&file)
@@ -62,22 +63,19 @@ func TestHeadersMatchTheData(t *testing.T) {
 	})
 }
 
-func TestBatchesKeepTheirOrderAndStopAtAnError(t *testing.T) {
-	pcm := signal.Noise(1, 2*1050)
-	errFull := errors.New("full")
-	for _, failAt := range []int{1, 5, 11, 12} { // There are 11 batches.
+func TestOnlyTheLastBatchIsShort(t *testing.T) {
+	pcm := signal.Noise(1, 2*300_050)
+	for _, frames := range []int{100, 200_000, 400_000} {
 		var got []int16
-		calls := 0
-		err := Samples(8000, 2, pcm).inBatches(100, func(batch []int16) error {
-			got = append(got, batch...)
-			calls++
-			if calls == failAt {
-				return errFull
+		err := Samples(8000, 2, pcm).inBatches(frames).Each(func(batch []int16) error {
+			if len(got)%(2*frames) != 0 {
+				t.Errorf("a batch follows %d samples, in batches of %d frames", len(got), frames)
 			}
+			got = append(got, batch...)
 			return nil
 		})
-		if errors.Is(err, errFull) != (failAt <= 11) || !slices.Equal(got, pcm[:min(200*failAt, len(pcm))]) {
-			t.Errorf("failing at call %d: %d samples in %d calls, %v", failAt, len(got), calls, err)
+		if err != nil || !slices.Equal(got, pcm) {
+			t.Errorf("batches of %d frames give %d samples: %v", frames, len(got), err)
 		}
 	}
 }
@@ -89,7 +87,11 @@ func TestALoopFillsWholeBlocks(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		pcm, err := audio.FitLoop(rate, fit).ReadAll()
+		fitted, err := audio.FitLoop(rate, fit)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pcm, err := fitted.ReadAll()
 		frames := len(pcm) / audio.Channels
 		if err != nil || int64(frames) != fit.Frames || frames%fit.Format.BlockFrames() != 0 {
 			t.Fatalf("%d frames for %+v: %v", frames, fit, err)
@@ -108,7 +110,11 @@ func TestALoopThatFitsIsNotChanged(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := audio.FitLoop(22050, fit).ReadAll(); err != nil || !slices.Equal(got, want) {
+	fitted, err := audio.FitLoop(22050, fit)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := fitted.ReadAll(); err != nil || !slices.Equal(got, want) {
 		t.Errorf("%+v gives other samples: %v", fit, err)
 	}
 }

@@ -8,24 +8,17 @@ import (
 
 	"github.com/goail/goail/adpcm"
 	"github.com/goail/goail/ail/hqr"
+	"github.com/goail/goail/internal/wavfile"
 )
 
 // IsEngineFormat reports whether file is a plain WAV file of mono IMA ADPCM, which is what the
 // game's archives hold and what the engine's own backend plays.
 func IsEngineFormat(file []byte) bool {
-	var header struct {
-		RIFF            [4]byte
-		_               uint32
-		WAVEfmt         [8]byte
-		_               uint32
-		Tag, Channels   uint16
-		_               [2]uint32
-		BlockSize, Bits uint16
-	}
+	var format wavfile.Format
 	const tagIMA = 17
-	_, err := binary.Decode(file, binary.LittleEndian, &header)
-	return err == nil && string(header.RIFF[:]) == "RIFF" && string(header.WAVEfmt[:]) == "WAVEfmt " &&
-		header.Tag == tagIMA && header.Channels == 1 && header.Bits == 4 && header.BlockSize%4 == 0
+	_, err := binary.Decode(file[min(20, len(file)):], binary.LittleEndian, &format)
+	return err == nil && string(file[:4]) == "RIFF" && string(file[8:16]) == "WAVEfmt " &&
+		format.Tag == tagIMA && format.Channels == 1 && format.Bits == 4 && format.BlockSize%4 == 0
 }
 
 // EngineLimit returns the size of the largest file that the engine plays from a kind of archive.
@@ -40,28 +33,47 @@ func EngineLimit(kind hqr.Kind) int {
 // Dialogue is split into as many parts as the engine needs. An effect that is too large for the
 // engine is refused. The loop points are dropped, since the engine loops only whole sounds.
 func (a Audio) ForArchive(kind hqr.Kind, rate int) (parts [][]byte, err error) {
-	a.LoopStart, a.LoopEnd = 0, 0
 	mono, err := a.Mono().Resample(rate)
+	if err == nil {
+		err = mono.checkSize(kind)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if kind == hqr.VOX {
-		return mono.encodeDialogue()
+	pcm, err := mono.ReadAll()
+	format, limit := DefaultFormat(adpcm.IMA, rate, 1), EngineLimit(kind)
+	maxBlocks := (limit - imaHeaderSize) / format.BlockSize
+	for err == nil && (len(pcm) > 0 || parts == nil) {
+		frames := len(pcm)
+		if frames > maxBlocks*format.BlockFrames() {
+			frames = quietestCut(pcm, format.BlockFrames(), maxBlocks)
+		}
+		var part bytes.Buffer
+		_, err = Samples(rate, 1, pcm[:frames]).WriteADPCM(&part, leastPadding(format, int64(frames), int64(limit)))
+		parts, pcm = append(parts, part.Bytes()), pcm[frames:]
 	}
-	if err := mono.checkSize(hqr.EngineEffectsSize, "that the engine has for all its effects"); err != nil {
-		return nil, err
-	}
-	file, err := mono.encodeForEngine(hqr.EngineEffectsSize)
-	return [][]byte{file}, err
+	return parts, err
 }
 
-func (a Audio) engineFormat() adpcm.Format { return DefaultFormat(adpcm.IMA, a.Rate, 1) }
+// imaHeaderSize is the size of all that comes before the blocks in a WAV file of IMA ADPCM.
+const imaHeaderSize = 60
 
-// checkSize refuses a sound that would be over limit, and says what would fit. It reads no frames.
-func (a Audio) checkSize(limit int64, limitDescription string) error {
-	size, err := a.ADPCMSize(a.engineFormat())
-	if err != nil || size <= limit {
-		return err
+// imaFileSize returns the size of a WAV file of that many frames, and how many frames of padding it ends with.
+func imaFileSize(format adpcm.Format, frames int64) (size, padding int64) {
+	blockFrames := int64(format.BlockFrames())
+	blocks := (frames + blockFrames - 1) / blockFrames
+	return imaHeaderSize + blocks*int64(format.BlockSize), blocks*blockFrames - frames
+}
+
+// checkSize refuses a mono sound that is too large for an entry, and says what would fit. It reads no frames.
+func (a Audio) checkSize(kind hqr.Kind) error {
+	limit, purpose := int64(hqr.EngineEffectsSize), "that the engine has for all its effects"
+	if kind == hqr.VOX {
+		limit, purpose = hqr.MaxEntrySize, "that an entry may hold"
+	}
+	size, _ := imaFileSize(DefaultFormat(adpcm.IMA, a.Rate, 1), a.Frames)
+	if size <= limit {
+		return nil
 	}
 	// Blocks are smaller at lower rates, and so a little less efficient. The margin allows for that.
 	fits := 0.98 * float64(limit) / float64(size)
@@ -69,52 +81,19 @@ func (a Audio) checkSize(limit int64, limitDescription string) error {
 	if rate := int(fits*float64(a.Rate)) / 1000 * 1000; rate >= 8000 {
 		advice += fmt.Sprintf(", or use --rate %d", rate)
 	}
-	return fmt.Errorf("as mono IMA ADPCM it takes %d bytes, which is %d more than the %d %s: %s", size, size-limit, limit, limitDescription, advice)
+	return fmt.Errorf("as mono IMA ADPCM it takes %d bytes, which is %d more than the %d %s: %s", size, size-limit, limit, purpose, advice)
 }
 
-// encodeForEngine encodes a mono sound that is known to fit in limit bytes with the usual block size.
-// The engine's own backend plays the padding of the last block, which would be a gap in a loop or
-// between two parts. So the block size that needs the least padding is used, if that fits too.
-func (a Audio) encodeForEngine(limit int64) ([]byte, error) {
-	format := LeastPadding(SimilarFormats(a.engineFormat()), a.Frames)
-	if size, err := a.ADPCMSize(format); err != nil || size > limit {
-		format = a.engineFormat()
-	}
-	var file bytes.Buffer
-	_, err := a.WriteADPCM(&file, format)
-	return file.Bytes(), err
-}
-
-// encodeDialogue encodes a mono sound in parts that each fit the engine's buffer.
-func (a Audio) encodeDialogue() (parts [][]byte, err error) {
-	if err := a.checkSize(hqr.MaxEntrySize, "that an entry may hold"); err != nil {
-		return nil, err
-	}
-	pcm, err := a.ReadAll()
-	if err != nil {
-		return nil, err
-	}
-	format := a.engineFormat()
-	header, err := format.WAVHeader(a.Rate, 0)
-	if err != nil {
-		return nil, err
-	}
-	maxBlocks := (hqr.EnginePartSize - len(header)) / format.BlockSize
-	for {
-		frames := len(pcm)
-		if frames > maxBlocks*format.BlockFrames() {
-			frames = quietestCut(pcm, format.BlockFrames(), maxBlocks)
-		}
-		part, err := Samples(a.Rate, 1, pcm[:frames]).encodeForEngine(hqr.EnginePartSize)
-		if err != nil {
-			return nil, err
-		}
-		parts = append(parts, part)
-		pcm = pcm[frames:]
-		if len(pcm) == 0 {
-			return parts, nil
+// leastPadding returns the format like usual that needs the least padding, of those whose file fits in limit bytes.
+// The engine's own backend plays the padding of the last block, which would be a gap in a loop or between two parts.
+func leastPadding(usual adpcm.Format, frames, limit int64) adpcm.Format {
+	best, least := usual, int64(math.MaxInt64)
+	for _, format := range SimilarFormats(usual) {
+		if size, padding := imaFileSize(format, frames); size <= limit && padding < least {
+			best, least = format, padding
 		}
 	}
+	return best
 }
 
 // quietestCut returns how many frames of pcm, which is longer than maxBlocks, go into the next part.
@@ -125,11 +104,7 @@ func quietestCut(pcm []int16, blockFrames, maxBlocks int) int {
 	for blocks := maxBlocks; blocks > maxBlocks-maxBlocks/8; blocks-- {
 		cut := blocks * blockFrames
 		around := pcm[cut-blockFrames/2 : min(cut+blockFrames/2, len(pcm))]
-		var energy float64
-		for _, sample := range around {
-			energy += float64(sample) * float64(sample)
-		}
-		if power := energy / float64(len(around)); power < least {
+		if power := energy(around) / float64(len(around)); power < least {
 			best, least = cut, power
 		}
 	}

@@ -23,11 +23,19 @@ type File struct {
 // Create starts a file. Unless overwrite is set, it refuses a path that already exists.
 // The caller must call Discard, which is harmless after Commit.
 func Create(path string, overwrite bool) (*File, error) {
-	path, err := destination(path, overwrite)
-	if err != nil {
-		return nil, err
+	old, err := os.Stat(path)
+	switch {
+	case err != nil: // Nothing is in the way. Any other trouble shows when the file is written.
+	case !old.Mode().IsRegular():
+		return nil, fmt.Errorf("cannot write %s: it is not a regular file", path)
+	case !overwrite:
+		return nil, fmt.Errorf("%s %w", path, ErrExists)
 	}
-	file, err := os.OpenFile(temporaryName(filepath.Dir(path)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	// The temporary file lies beside the real one, because a file cannot be renamed into another file system.
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".ailtest-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, writeError(path, err)
 	}
@@ -46,7 +54,7 @@ func (f *File) Commit() error {
 	if err := f.Close(); err != nil {
 		return writeError(f.path, err)
 	}
-	return publish(f.Name(), f.path, f.overwrite)
+	return f.publish()
 }
 
 // Discard removes the temporary file.
@@ -55,36 +63,17 @@ func (f *File) Discard() {
 	os.Remove(f.Name())
 }
 
-func temporaryName(dir string) string { return filepath.Join(dir, ".ailtest-"+rand.Text()) }
-
-// destination checks that path may be written. If path is a symbolic link, it returns the link's target.
-func destination(path string, overwrite bool) (string, error) {
-	if _, err := os.Lstat(path); err != nil {
-		return path, nil // Nothing is in the way. Any other trouble shows when the file is written.
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return "", fmt.Errorf("cannot write %s: it is not a regular file", path)
-	}
-	if !overwrite {
-		return "", fmt.Errorf("%s %w", path, ErrExists)
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target, nil
-	}
-	return path, nil
-}
-
 // publish gives a finished file its real name. The temporary name may remain.
-func publish(temporary, path string, overwrite bool) error {
+func (f *File) publish() error {
 	// A hard link is tried first because, unlike a rename, it cannot replace a file that another
 	// program has created in the meantime. Some file systems, such as FAT, have no hard links.
-	if os.Link(temporary, path) == nil {
+	if os.Link(f.Name(), f.path) == nil {
 		return nil
 	}
-	if _, err := destination(path, overwrite); err != nil {
-		return err
+	if _, err := os.Lstat(f.path); err == nil && !f.overwrite {
+		return fmt.Errorf("%s %w", f.path, ErrExists)
 	}
-	return writeError(path, os.Rename(temporary, path))
+	return writeError(f.path, os.Rename(f.Name(), f.path))
 }
 
 // writeError replaces the temporary name in err with path. It returns nil if err is nil.

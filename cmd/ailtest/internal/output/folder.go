@@ -1,59 +1,58 @@
 package output
 
 import (
+	"cmp"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
-// A Folder collects files in a temporary folder, and moves them into the real one at Commit.
-// So a job that fails or is interrupted part of the way leaves no files behind.
+// A Folder is a set of files that all get their names at Commit. So a job that fails or is interrupted part of the way
+// leaves nothing behind. The caller must call Discard, which is harmless after Commit.
 type Folder struct {
-	path, temporary string
-	overwrite       bool
-	existed         bool
-	destinations    map[string]string // the path of each file that has been added, by its name
+	files   []*File
+	created []string // the folders that did not exist, each after its parent
 }
 
-// CreateFolder starts to add files to the folder at path, which need not exist. Unless overwrite
-// is set, no file in it is replaced. The caller must call Discard, which is harmless after Commit.
-func CreateFolder(path string, overwrite bool) (*Folder, error) {
-	path = filepath.Clean(path)
-	f := &Folder{path: path, overwrite: overwrite, destinations: map[string]string{}}
-	// The temporary folder must be on the same file system as the real one.
-	parent := filepath.Dir(path)
-	if _, err := os.Lstat(path); err == nil {
-		f.existed = true
-		parent = path
-	}
-	f.temporary = temporaryName(parent)
-	if err := os.MkdirAll(f.temporary, 0o777); err != nil {
-		return nil, writeError(path, err)
-	}
-	return f, nil
-}
-
-// Add writes a file into the temporary folder.
-func (f *Folder) Add(name string, data []byte) error {
-	path, err := destination(filepath.Join(f.path, name), f.overwrite)
+// Add writes a file as [Create] does, and first makes the folders in its path.
+func (f *Folder) Add(path string, overwrite bool, content io.WriterTo) error {
+	f.makeFolder(filepath.Dir(path))
+	file, err := Create(path, overwrite)
 	if err != nil {
 		return err
 	}
-	f.destinations[name] = path
-	return writeError(path, os.WriteFile(filepath.Join(f.temporary, name), data, 0o666))
+	f.files = append(f.files, file)
+	_, err = content.WriteTo(struct{ io.Writer }{file}) // Hiding ReadFrom makes every error pass through Write.
+	return cmp.Or(err, writeError(path, file.Close()))
 }
 
-// Commit moves the files into the real folder.
-func (f *Folder) Commit() error {
-	if !f.existed {
-		return writeError(f.path, os.Rename(f.temporary, f.path))
+// makeFolder has no result, because a failure shows when the file is created.
+func (f *Folder) makeFolder(dir string) {
+	if _, err := os.Lstat(dir); err != nil && filepath.Dir(dir) != dir {
+		f.makeFolder(filepath.Dir(dir))
+		if os.Mkdir(dir, 0o777) == nil {
+			f.created = append(f.created, dir)
+		}
 	}
-	for name, path := range f.destinations {
-		if err := publish(filepath.Join(f.temporary, name), path, f.overwrite); err != nil {
+}
+
+// Commit gives the files their real names.
+func (f *Folder) Commit() error {
+	for _, file := range f.files {
+		if err := file.publish(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Discard removes the temporary folder.
-func (f *Folder) Discard() { os.RemoveAll(f.temporary) }
+// Discard removes the temporary files, and the new folders that are then empty.
+func (f *Folder) Discard() {
+	for _, file := range f.files {
+		file.Discard()
+	}
+	for _, dir := range slices.Backward(f.created) {
+		os.Remove(dir)
+	}
+}
