@@ -40,9 +40,11 @@ if [ -d "$root/.git" ] && git -C "$root" rev-parse HEAD >/dev/null 2>&1; then st
 CGO_ENABLED=1 GOWORK=off go build -C "$root" -buildvcs=$stamp -trimpath -buildmode=c-shared \
 	-tags="$tags" -ldflags="$ldflags" -o "$work/$library" ./cmd/libail
 
-platform=$(go env GOOS)/$(go env GOARCH)
-GOOS='' GOARCH='' CGO_ENABLED=0 GOWORK=off go run -C "$root" -buildvcs=false ./cmake/notices \
-	-tags="$tags" -platform="$platform" -o "$work/NOTICES.txt"
+cat "$root/cmd/libail/notices/common.txt" >"$work/NOTICES.txt"
+case $GOAIL_BACKEND in
+null) ;;
+*) cat "$root/cmd/libail/notices/apache.txt" >>"$work/NOTICES.txt" ;;
+esac
 
 cat >"$work/ail.pc" <<END
 prefix=$(printf %s "$prefix" | sed 's/[ #"'\''\\]/\\&/g')

@@ -33,10 +33,6 @@ function(goail_macos_flags result)
   endif()
   if(CMAKE_OSX_DEPLOYMENT_TARGET)
     string(APPEND flags " -mmacosx-version-min=${CMAKE_OSX_DEPLOYMENT_TARGET}")
-    if(CMAKE_OSX_DEPLOYMENT_TARGET VERSION_LESS 12)
-      message(WARNING "goail: the game will need macOS 12, as Go does, "
-                      "although CMAKE_OSX_DEPLOYMENT_TARGET is ${CMAKE_OSX_DEPLOYMENT_TARGET}.")
-    endif()
   endif()
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
@@ -63,8 +59,8 @@ endfunction()
 
 # Sets result to the files that the library's build depends on. The remaining arguments are the build's settings.
 function(goail_sources result root)
-  set(patterns "")
-  foreach(folder adpcm ail backend cmake/notices cmd/libail include internal mixer)
+  set(patterns "${root}/cmd/libail/notices/*")
+  foreach(folder adpcm ail backend cmd/libail include internal mixer)
     list(APPEND patterns "${root}/${folder}/*.go" "${root}/${folder}/*.[chs]")
   endforeach()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
@@ -87,8 +83,7 @@ function(goail_can_stamp_version result root)
   endif()
 endfunction()
 
-# Declares the imported target goail::library. Building it also writes NOTICES.txt beside it, and copies it to the
-# folders in copies.
+# Declares the imported target goail::library. Building it also copies it to the folders in copies.
 function(goail_add_library link backend copies)
   find_program(GOAIL_GO go PATHS /usr/local/go/bin DOC "The Go command that builds goail")
   execute_process(COMMAND "${GOAIL_GO}" version RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
@@ -99,6 +94,7 @@ function(goail_add_library link backend copies)
   set(folder "${CMAKE_BINARY_DIR}/goail")
 
   set(flags -buildmode=c-shared)
+  set(ldflags "$<$<CONFIG:Release,MinSizeRel>:-w>") # leaves out Go's debugging data
   if(link STREQUAL "static")
     set(flags -buildmode=c-archive)
     set(file "${folder}/libail.a")
@@ -106,10 +102,10 @@ function(goail_add_library link backend copies)
     set(file "${folder}/ail.dll")
   elseif(APPLE)
     set(file "${folder}/libail.dylib")
-    list(APPEND flags -ldflags=-extldflags=-Wl,-install_name,@rpath/libail.dylib)
+    string(APPEND ldflags " -extldflags=-Wl,-install_name,@rpath/libail.dylib")
   else()
     set(file "${folder}/libail.so")
-    list(APPEND flags -ldflags=-extldflags=-Wl,-soname,libail.so)
+    string(APPEND ldflags " -extldflags=-Wl,-soname,libail.so")
   endif()
   set(tags netgo,osusergo) # these keep the C library's name and user lookups, which need more libraries, out of the link
   if(backend STREQUAL "sdl")
@@ -118,7 +114,7 @@ function(goail_add_library link backend copies)
     string(APPEND tags ,ail_null)
   endif()
   goail_can_stamp_version(stamp "${root}")
-  list(APPEND flags -tags=${tags} -buildvcs=${stamp})
+  list(APPEND flags -tags=${tags} -buildvcs=${stamp} "-ldflags=${ldflags}")
 
   string(TOUPPER ${link} type)
   add_library(goail::library ${type} IMPORTED GLOBAL)
@@ -143,18 +139,27 @@ function(goail_add_library link backend copies)
   goail_platform(platform)
   goail_environment(environment ${platform})
   goail_sources(sources "${root}" ${environment} ${flags} ${copies})
-  add_custom_command(OUTPUT "${file}" "${folder}/NOTICES.txt" DEPENDS ${sources}
+  add_custom_command(OUTPUT "${file}" DEPENDS ${sources}
     # Go would keep a file that looks up to date, and the commands below would then edit it a second time.
     COMMAND "${CMAKE_COMMAND}" -E rm -f "${file}"
-    COMMAND "${CMAKE_COMMAND}" -E env --unset=GOOS --unset=GOARCH CGO_ENABLED=0 GOWORK=off
-            "${GOAIL_GO}" run -mod=readonly -buildvcs=false ./cmake/notices
-            -tags=${tags} -platform=${platform} -o "${folder}/NOTICES.txt"
     COMMAND "${CMAKE_COMMAND}" -E env ${environment}
             "${GOAIL_GO}" build -mod=readonly -trimpath ${flags} -o "${file}" ./cmd/libail
     ${afterwards}
     WORKING_DIRECTORY "${root}" COMMENT "Building libail with Go" VERBATIM)
-  add_custom_target(goail_build DEPENDS "${file}" "${folder}/NOTICES.txt")
+  add_custom_target(goail_build DEPENDS "${file}")
   add_dependencies(goail::library goail_build)
+  goail_write_notices("${root}/cmd/libail/notices" ${backend})
+endfunction()
+
+# Writes a copy of the licence notices that the library carries, for a package that also ships them as a file.
+function(goail_write_notices folder backend)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/common.txt" "${folder}/apache.txt")
+  file(READ "${folder}/common.txt" common)
+  set(apache "")
+  if(backend STREQUAL "oto")
+    file(READ "${folder}/apache.txt" apache)
+  endif()
+  file(WRITE "${CMAKE_BINARY_DIR}/goail/NOTICES.txt" "${common}${apache}")
 endfunction()
 
 # Makes the archive's constructor, which starts Go's runtime, run before the glue's and the engine's.

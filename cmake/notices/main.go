@@ -1,8 +1,10 @@
-// Command notices writes the licence notices that must be shipped with a build of libail. Run it in goail's top folder:
+// Command notices writes the licence notices that libail carries, to cmd/libail/notices. Run it in goail's top folder
+// after a change of dependencies:
 //
-//	go run ./cmake/notices -tags ail_sdl_linked -platform windows/amd64 -o goail-NOTICES.txt
+//	go run ./cmake/notices
 //
-// With -check, it fails if a module in that build has a licence that is not known to suit the engine's (GPL-2.0-only).
+// It fails if the engine's build has a module whose licence is not known to suit the engine's (GPL-2.0-only).
+// With -check it writes nothing, and also fails if the notices are out of date.
 package main
 
 import (
@@ -11,7 +13,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -20,39 +22,56 @@ import (
 //go:embed go-licence.txt
 var goLicence string
 
-func main() {
-	tags := flag.String("tags", "", "the build tags of libail")
-	platform := flag.String("platform", runtime.GOOS+"/"+runtime.GOARCH, "the GOOS/GOARCH that libail is built for")
-	output := flag.String("o", "", "the file to write the notices to")
-	check := flag.Bool("check", false, "fail if a licence does not suit the engine")
-	flag.Parse()
+const heading = "This program plays sound with goail, which may include the following software.\n"
 
-	modules, err := linkedModules("./cmd/libail", *tags, *platform)
-	if err == nil && *check {
-		err = checkLicences(modules)
-	}
-	if err == nil && *output != "" {
-		err = os.WriteFile(*output, []byte(notices(modules)), 0o644)
-	}
-	if err != nil {
-		fmt.Fprintf(os.Stderr, "notices for %s: %v\n", *platform, err)
+var platforms = strings.Fields(`linux/amd64 linux/386 linux/arm64 linux/arm
+	windows/amd64 windows/386 windows/arm64 darwin/amd64 darwin/arm64`)
+
+var check = flag.Bool("check", false, "fail if the notices are out of date, and write nothing")
+
+func main() {
+	flag.Parse()
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "notices:", err)
 		os.Exit(1)
 	}
 }
 
-// notices returns the text that a distributor ships.
+// run updates the notices of the modules in the engine's build, and those of the modules that only other builds have.
+func run() error {
+	engine, engineErr := linkedModules("./cmd/libail", platforms, "ail_sdl_linked", "ail_null")
+	others, othersErr := linkedModules("./cmd/libail", platforms, "", "ail_sdl")
+	if err := errors.Join(engineErr, othersErr, checkLicences(engine)); err != nil {
+		return err
+	}
+	others = slices.DeleteFunc(others, func(m *module) bool {
+		return slices.ContainsFunc(engine, func(e *module) bool { return e.name == m.name })
+	})
+	goItself := &module{name: "Go's runtime and standard library", texts: []string{goLicence}}
+	return errors.Join(
+		update("cmd/libail/notices/common.txt", heading+notices(slices.Insert(engine, 0, goItself))),
+		update("cmd/libail/notices/apache.txt", notices(others)),
+	)
+}
+
+func update(path, text string) error {
+	if !*check {
+		return os.WriteFile(path, []byte(text), 0o644)
+	}
+	if old, err := os.ReadFile(path); err != nil || string(old) != text {
+		return fmt.Errorf("%s is out of date: run go run ./cmake/notices", path)
+	}
+	return nil
+}
+
+// notices returns a section of text for each module.
 func notices(modules []*module) string {
 	var text strings.Builder
-	text.WriteString("This program plays sound with goail, which includes the following software.\n")
-	section := func(title string, parts ...string) {
-		fmt.Fprintf(&text, "\n%s\n%s\n", title, strings.Repeat("=", len(title)))
-		for _, part := range parts {
+	for _, m := range modules {
+		fmt.Fprintf(&text, "\n%s\n%s\n", m.name, strings.Repeat("=", len(m.name)))
+		for _, part := range slices.Concat(m.copyrights, m.texts) {
 			fmt.Fprintf(&text, "\n%s\n", strings.Trim(part, "\r\n"))
 		}
-	}
-	section("Go's runtime and standard library", goLicence)
-	for _, m := range modules {
-		section(m.name, append(m.copyrights, m.texts...)...)
 	}
 	return text.String()
 }

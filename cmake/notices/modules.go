@@ -15,7 +15,7 @@ import (
 
 // A module is a dependency that has code in the build.
 type module struct {
-	name       string   // its path and version
+	name       string   // its path
 	licences   []string // the SPDX names of the licences in its licence files and its source files
 	copyrights []string // the copyright lines of its source files
 	texts      []string // the contents of its licence and notice files
@@ -26,8 +26,8 @@ type goPackage struct {
 	Dir                                       string
 	GoFiles, CgoFiles, CFiles, HFiles, SFiles []string
 	Module                                    *struct {
-		Path, Version, Dir string
-		Main               bool
+		Path, Dir string
+		Main      bool
 	}
 }
 
@@ -40,39 +40,37 @@ var (
 	copyrightTag = regexp.MustCompile(`SPDX-FileCopyrightText: *([^\r\n]+)`)
 )
 
-// linkedModules returns the modules, other than the main one, that a package is built from.
-func linkedModules(target, tags, platform string) ([]*module, error) {
+// linkedModules returns the modules, other than the main one, that a package is built from on any of the platforms
+// with any of the build tags. They are sorted by name.
+func linkedModules(target string, platforms []string, tags ...string) ([]*module, error) {
+	modules := map[string]*module{}
+	for _, platform := range platforms {
+		for _, tag := range tags {
+			if err := addModules(modules, target, platform, tag); err != nil {
+				return nil, fmt.Errorf("go list for %s: %w", platform, err)
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(modules), func(a, b *module) int { return strings.Compare(a.name, b.name) }), nil
+}
+
+// addModules adds the packages of one build to modules.
+func addModules(modules map[string]*module, target, platform, tag string) error {
 	system, architecture, _ := strings.Cut(platform, "/")
-	list := exec.Command("go", "list", "-deps", "-json", "-buildvcs=false", "-tags="+tags, target)
+	list := exec.Command("go", "list", "-deps", "-json", "-buildvcs=false", "-tags="+tag, target)
 	list.Env = append(os.Environ(), "CGO_ENABLED=1", "GOOS="+system, "GOARCH="+architecture)
 	list.Stderr = os.Stderr
 	output, err := list.Output()
-	if err != nil {
-		return nil, fmt.Errorf("go list: %w", err)
-	}
-	packages := map[string][]goPackage{}
-	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
+	for decoder := json.NewDecoder(bytes.NewReader(output)); err == nil && decoder.More(); {
 		var p goPackage
-		if err := decoder.Decode(&p); err != nil {
-			return nil, err
-		}
-		if p.Module != nil && !p.Module.Main {
-			name := p.Module.Path + " " + p.Module.Version
-			packages[name] = append(packages[name], p)
-		}
-	}
-
-	var modules []*module
-	for _, name := range slices.Sorted(maps.Keys(packages)) {
-		m := &module{name: name}
-		for _, p := range packages[name] {
-			if err := m.addPackage(p); err != nil {
-				return nil, err
+		if err = decoder.Decode(&p); err == nil && p.Module != nil && !p.Module.Main {
+			if modules[p.Module.Path] == nil {
+				modules[p.Module.Path] = &module{name: p.Module.Path}
 			}
+			err = modules[p.Module.Path].addPackage(p)
 		}
-		modules = append(modules, m)
 	}
-	return modules, nil
+	return err
 }
 
 // addPackage reads the package's source files, and the licence files from its folder up to the top of its module.

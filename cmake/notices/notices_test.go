@@ -33,7 +33,7 @@ func modulesOf(t *testing.T, files map[string]string) []*module {
 	if err := os.CopyFS(".", tree); err != nil {
 		t.Fatal(err)
 	}
-	modules, err := linkedModules(".", "", "linux/amd64")
+	modules, err := linkedModules(".", []string{"linux/amd64", "windows/amd64"}, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +74,7 @@ func TestNoticesHoldEveryText(t *testing.T) {
 		"LICENSES/BSD.txt": "a second licence",
 		"used/a.go":        "// SPDX-FileCopyrightText: 2011 The Codec Authors\npackage used",
 	}))
-	for _, want := range []string{"The Go Authors", "example.com/dependency v1.2.3", mit, "a notice", "a second licence", "Copyright 2011 The Codec Authors"} {
+	for _, want := range []string{"example.com/dependency", mit, "a notice", "a second licence", "Copyright 2011 The Codec Authors"} {
 		if strings.Count(text, want) != 1 {
 			t.Errorf("%q is not in the notices exactly once:\n%s", want, text)
 		}
