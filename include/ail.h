@@ -6,14 +6,8 @@
  * from 0 to 127 and are clamped; volumes start at 127, and a pan of 64 is the centre. True
  * is 1 and false is 0. The output is stereo float at 44,100 Hz. docs/contract.md has the details.
  *
- * Settings come from the environment, which is read at the first call and again after AilClose:
- *   AIL_BACKEND=null       no device: silent, in real time
- *   AIL_LATENCY_MS=20      the delay to ask the device for
- *   AIL_RESAMPLER=linear   the brighter, aliased sound of the engine's SDL backend
- *   AIL_LOG=1              log every command
- *   AIL_LOG_FILE=PATH      append the log's lines, each with the time, to that file
- *   AIL_LOG_TIME=1         put the time in front of the log's lines, wherever they go
- *   AIL_RECORD=FOLDER      record every command, to be replayed with ailtest
+ * Settings come from the player's goail.cfg, which InitAIL reads, and from variables such as
+ * AIL_LOG=1 and AIL_BACKEND=null. docs/players.md and docs/linking.md list them.
  */
 #ifndef GOAIL_AIL_H
 #define GOAIL_AIL_H
@@ -38,6 +32,8 @@ extern "C" {
 #define SAMPLE_RATE 44100
 #define MIX_CHUNK_FRAMES 1024
 #define AIL_NO_HANDLE 0xFFFFFFFFu
+#define AIL_FOLDER_GAME 0
+#define AIL_FOLDER_SETTINGS 1
 
 /* A voice's state, as the engine's header declares it. No function here uses it. */
 typedef struct {
@@ -50,6 +46,7 @@ typedef struct {
 AIL_API int32_t Sample_Driver_Enabled; /* 1 while the driver is open */
 AIL_API int32_t UseWaveMixer;          /* always 0 */
 
+/* Reads the settings and the sound packs, in the folders that AilSetFolderFunction gives. */
 AIL_API void InitAIL(void);
 /* Returns 1: the game has no MIDI music. */
 AIL_API int32_t InitMidiDriver(const char *name);
@@ -154,6 +151,9 @@ AIL_API void AilSetDiscImage(const char *path);
 /* Where no image is named, ask is called at each lookup that needs a disc. It writes
  * a path and returns 1, or returns 0 to have the library search. */
 AIL_API void AilSetDiscImageFunction(int32_t (*ask)(char *path, int32_t size));
+/* InitAIL calls ask for the game's data folder, which holds soundpacks, and for the folder of
+ * goail.cfg. which is one of AIL_FOLDER_*. It writes the path and returns 1, or returns 0. */
+AIL_API void AilSetFolderFunction(int32_t (*ask)(int32_t which, char *path, int32_t size));
 
 #ifdef __cplusplus
 }

@@ -105,7 +105,7 @@ func checkLogSettings(t *testing.T, host string) {
 	}
 	expect(run(t, host), fault+fault)
 	expect(run(t, "env", "AIL_LOG_TIME=1", host), clock+fault+clock+fault)
-	expect(run(t, "env", "AIL_LOG_FILE=no/such/log", host), refusal+fault+fault)
+	expect(run(t, "env", "AIL_LOG_FILE=no/such/log", host), refusal+fault+refusal+fault)
 	expect(run(t, "env", "AIL_LOG_FILE=/dev/full", host), fault+fault)
 
 	file := filepath.Join(t.TempDir(), "My Log.txt")

@@ -38,11 +38,36 @@ func currentOrNew() *ail.System {
 
 // replaceSystem creates a System with the environment's settings, and closes the previous one. The caller holds lifecycle.
 func replaceSystem(newSystem func(ail.Config) *ail.System) {
-	config, logAll := readSettings(getenv, logger, logLines.configure)
-	s := newSystem(config)
+	var chosen settings
+	if host.askFolder == nil { // Otherwise a recording that is merely switched on waits for InitAIL to learn its place.
+		chosen.usualRecord = recordingName
+	}
+	problems := chosen.readVariables(getenv)
+	if err := logLines.configure(chosen.logFile, chosen.logTime); err != nil {
+		problems = append(problems, problem{"AIL_LOG_FILE", chosen.logFile, err})
+	}
+	report(problems)
+	chosen.Logger = logger
+	s := newSystem(chosen.Config)
 	host.connect(s)
-	s.SfxLogEnable(logAll)
 	closeSystem(current.Swap(s))
+}
+
+// playersConfig returns the settings of the player's file and of the environment. Either folder is "" if it is unknown.
+func playersConfig(gameFolder, settingsFolder string) ail.Config {
+	chosen := newSettings(gameFolder, settingsFolder)
+	if settingsFolder != "" {
+		report(chosen.loadFile(settingsFolder))
+	}
+	chosen.readVariables(getenv) // replaceSystem has reported their problems.
+	chosen.Logger = logger
+	return chosen.Config
+}
+
+func report(problems []problem) {
+	for _, p := range problems {
+		logger.Warn("[SFX] setting ignored", p.where, p.text, "error", p.err)
+	}
 }
 
 // closeSystem closes a System that is no longer the current one. It may be nil. The caller holds lifecycle.

@@ -29,8 +29,7 @@ const timeLayout = "2006-01-02T15:04:05.000Z07:00"
 type lineOutput struct {
 	mu       sync.Mutex // guards all but hasPending
 	file     *os.File
-	badPath  string // the last file that could not be opened
-	withTime bool   // whether lines that do not go to the file begin with the time
+	withTime bool // whether lines that do not go to the file begin with the time
 	write    cFunction
 
 	// The host's function may be called only on the host's threads, so lines wait here for the end of one of its calls.
@@ -46,8 +45,13 @@ func (o *lineOutput) setFunction(write cFunction) {
 	o.write = write
 }
 
+func (o *lineOutput) hasFunction() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.write != nil
+}
+
 // configure closes any log file, and opens the one at path unless that is "".
-// For a path that keeps failing, it returns the error only the first time.
 func (o *lineOutput) configure(path string, withTime bool) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -60,10 +64,6 @@ func (o *lineOutput) configure(path string, withTime bool) error {
 	}
 	var err error
 	o.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err == nil || path == o.badPath {
-		return nil
-	}
-	o.badPath = path
 	return err
 }
 

@@ -5,6 +5,7 @@ package main
 import "C"
 
 import (
+	"strings"
 	"unsafe"
 
 	"github.com/goail/goail/ail"
@@ -15,7 +16,12 @@ import (
 
 //export InitAIL
 func InitAIL() {
-	command(func(s *ail.System) { logStartUp(s, "InitAIL", "library", "goail") })
+	lifecycleCall(func() {
+		const game, settings = 0, 1
+		s := currentOrNew()
+		s.Configure(playersConfig(host.folder(game), host.folder(settings)))
+		logStartUp(s, "InitAIL", "library", "goail")
+	})
 }
 
 //export InitMidiDriver
@@ -33,10 +39,23 @@ func logStartUp(s *ail.System, call string, attributes ...any) {
 //export InitSampleDriver
 func InitSampleDriver(_ *C.char) (ok C.int32_t) {
 	lifecycleCall(func() {
-		ok = truth(currentOrNew().InitSampleDriver() == nil)
+		s := currentOrNew()
+		wasOpen := s.DriverPlaysSound()
+		ok = truth(s.InitSampleDriver() == nil)
 		C.Sample_Driver_Enabled = ok
+		if ok == 1 && !wasOpen && logLines.hasFunction() {
+			logDevice(s.Status())
+		}
 	})
 	return ok
+}
+
+// logDevice puts what a bug report needs in every player's log, if a real device has opened.
+func logDevice(status ail.Status) {
+	if output := status.Output; output.Driver != "offline" && output.Driver != "null" {
+		logger.Info("[SFX] goail", "version", ail.Version(), "backend", output.Driver, "device", output.Device,
+			"packs", strings.Join(status.SoundPacks, ", "))
+	}
 }
 
 //export Sample_DriverPlaysSound
@@ -96,4 +115,9 @@ func AilSetDiscImageFunction(ask unsafe.Pointer) {
 		host.askDisc = cFunction(ask)
 		host.connect(current.Load())
 	})
+}
+
+//export AilSetFolderFunction
+func AilSetFolderFunction(ask unsafe.Pointer) {
+	lifecycleCall(func() { host.askFolder = cFunction(ask) })
 }

@@ -45,6 +45,9 @@ add_executable(game_indirect tools/empty.cpp)
 target_link_libraries(game_indirect PRIVATE scenes)
 set_target_properties(game_indirect PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 
+add_executable(scene scene.cpp)
+target_link_libraries(scene PRIVATE ail system)
+
 if(GOAIL_GAME)
   # Only goail uses DiscImage_GetBannerInfo here. It is alone in its object file, so the linker would leave it out.
   add_executable(game_forced game.cpp)

@@ -25,6 +25,13 @@ int main() {
 #endif
     CHECK(strstr(lastLine, "AIL_RESAMPLER"));
 
+    // user/goail.cfg holds a bad line. The volume that was set before it was read is kept.
+    ChangeVolumeStream(50);
+    foldersAreKnown = true;
+    InitAIL();
+    CHECK(strstr(lastLine, "Mono: perhaps"));
+    CHECK(GetVolumeStream() == 50);
+
     CHECK(AudioVersion() == 2);
     CHECK(InitSampleDriver(NULL) && Sample_Driver_Enabled);
 

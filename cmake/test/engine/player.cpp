@@ -7,6 +7,7 @@
 int main() {
     logFile = fopen("game.log", "w");
     if (!SDL_Init(SDL_INIT_EVENTS)) return 2;
+    foldersAreKnown = true;
     InitAIL();
     if (!InitSampleDriver(NULL)) return 1;
 

@@ -1,3 +1,3 @@
 project(System CXX)
-add_library(system STATIC disc.cpp log.cpp timer.cpp)
+add_library(system STATIC disc.cpp folders.cpp log.cpp timer.cpp)
 target_include_directories(system PUBLIC .)

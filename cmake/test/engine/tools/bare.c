@@ -3,6 +3,7 @@
 
 int main(void) {
     char missing[] = "music/TADPCM1.WAV";
+    InitAIL();
     if (!InitSampleDriver(0)) return 1;
     PlayStream(missing); /* logs, and would ask for a disc */
     return IsSamplePlaying(1) || !Sample_Driver_Enabled;

@@ -11,7 +11,9 @@ uint32_t PlaySample(void *buffer, int32_t size, uint32_t user, int32_t pitchbend
 uint32_t IsSamplePlaying(uint32_t sample);
 void PlayStream(char *name);
 int32_t IsStreamPlaying(void);
+void ChangeVolumeStream(int32_t volume);
 int32_t GetVolumeStream(void);
+void AilClose(void); /* goail adds this one */
 
 /* From a library that ail links, and must go on linking. */
 int AudioVersion(void);
