@@ -24,6 +24,7 @@ import (
 	"github.com/goail/goail/ail/stream"
 	"github.com/goail/goail/ail/videoaudio"
 	"github.com/goail/goail/backend"
+	"github.com/goail/goail/internal/soundpack"
 	"github.com/goail/goail/mixer"
 	"github.com/goail/goail/mixer/feed"
 )
@@ -58,6 +59,7 @@ type System struct {
 	config     atomic.Pointer[Config]
 	recorder   atomic.Pointer[recorder.Recorder] // It is nil unless Config.Record is set.
 	output     atomic.Pointer[backend.Output]    // It is nil offline, and while the driver is closed.
+	packs      atomic.Pointer[soundpack.Set]     // It is nil if there are none.
 	driverOpen atomic.Bool
 
 	fadeAnswer, fadeRepeats atomic.Int64 // What the last poll of a fade returned, and how often that has been repeated.
@@ -105,7 +107,7 @@ func newSystem(config Config, newFeeder func(*mixer.Mixer) *feed.Feeder) *System
 	s.cd = cd.NewPlayer(s.music, s.finder)
 	s.samples.OnClock(s.recordClock)
 	s.openLogs(config.Logger)
-	s.config.Store(&config)
+	s.config.Store(&Config{FS: config.FS})
 	s.Configure(config)
 	return s
 }
@@ -169,7 +171,7 @@ func (s *System) Close() error {
 	if output != nil {
 		deviceErr = output.Close()
 	}
-	return errors.Join(deviceErr, s.feeder.Wait(stallTimeout), s.recorder.Load().Close(stallTimeout))
+	return errors.Join(deviceErr, s.feeder.Wait(stallTimeout), s.awaitPacks(stallTimeout), s.recorder.Load().Close(stallTimeout))
 }
 
 func (s *System) stopAll() {

@@ -45,7 +45,8 @@ type Config struct {
 func (s *System) Configure(config Config) {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
-	config.FS = s.config.Load().FS
+	before := s.config.Load()
+	config.FS = before.FS
 	s.config.Store(&config)
 	s.mixer.SetResampler(config.Resampler)
 	s.mixer.SetMono(config.Mono)
@@ -54,5 +55,8 @@ func (s *System) Configure(config Config) {
 	}
 	if config.Log && !s.SfxLogIsEnabled() {
 		s.SfxLogEnable(true)
+	}
+	if config.SoundPacks != before.SoundPacks || config.GameDir != before.GameDir {
+		s.packs.Store(s.loadPacks(config))
 	}
 }

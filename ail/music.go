@@ -18,7 +18,12 @@ func (s *System) PlayStream(name string) error {
 		s.musicLog.command("PlayStream", argument)
 		return nil
 	}
-	find := func() (*install.Music, error) { return s.finder.Open(name) }
+	find := func() (*install.Music, error) {
+		if replacement := s.packs.Load().Music(name); replacement != nil {
+			return replacement, nil
+		}
+		return s.finder.Open(name)
+	}
 	return s.playMusic(&s.musicLog, "PlayStream", argument, stream.Request{Name: name}, find)
 }
 

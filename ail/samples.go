@@ -3,7 +3,6 @@ package ail
 import (
 	"cmp"
 	"errors"
-	"io"
 	"log/slog"
 	"slices"
 	"time"
@@ -24,6 +23,7 @@ func (s *System) PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat,
 }
 
 // Play is [System.PlaySampleParts] with its arguments in a struct, which can also name a replacement for the sound.
+// With none, it plays the one that a sound pack has, if any does.
 func (s *System) Play(request sample.Request) (sample.Handle, error) {
 	size := 0
 	for _, part := range request.Parts {
@@ -33,7 +33,10 @@ func (s *System) Play(request sample.Request) (sample.Handle, error) {
 	args := append(make([]slog.Attr, 0, 9), slog.Int("size", size), slog.Uint64("user", uint64(request.User)),
 		slog.Int("pitchbend", request.Pitchbend), slog.Int("repeat", request.Repeat), slog.Int("volume", request.Volume), slog.Int("pan", request.Pan))
 
-	playing, err := s.playSample(request, args[1:])
+	playing, err := s.playSample(&request, args[1:])
+	if len(request.Replacement) > 0 {
+		args = append(args, slog.String("replacement", request.Replacement[0].Origin))
+	}
 	switch {
 	case errors.Is(err, sample.ErrNoVoice) || errors.Is(err, ErrNoDriver):
 		// These are ordinary in a busy scene and in a headless run, so they are not faults.
@@ -52,22 +55,22 @@ func (s *System) Play(request sample.Request) (sample.Handle, error) {
 }
 
 // playSample starts a sample, and records that with the arguments args.
-func (s *System) playSample(request sample.Request, args []slog.Attr) (playing sample.Playing, err error) {
+func (s *System) playSample(request *sample.Request, args []slog.Attr) (playing sample.Playing, err error) {
 	if !s.driverOpen.Load() {
-		if closer, ok := request.Replacement.(io.Closer); ok {
-			_ = closer.Close()
+		for _, file := range request.Replacement {
+			file.Close()
 		}
 		return playing, ErrNoDriver
 	}
 	if user := request.User; request.Report == nil {
 		request.Report = func(err error) { s.sfxLog.fault("PlaySample", err, slog.Uint64("user", uint64(user))) }
 	}
-	start, err := s.samples.Load(request)
+	start, err := s.loadSample(request)
 	if err != nil {
 		return playing, err
 	}
 	recording := s.recorder.Load()
-	stored := []slog.Attr{recording.StoreSample(request.Parts)}
+	stored := []slog.Attr{recording.StoreSample(request.Parts), recording.StoreReplacement(request.Replacement)}
 	closed := s.startSound(func() {
 		playing, err = start()
 		if recording != nil {

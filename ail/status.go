@@ -28,11 +28,12 @@ type Status struct {
 // Status returns a snapshot. Taking one changes nothing that is heard.
 func (s *System) Status() Status {
 	status := Status{
-		Rendered: mixer.Duration(s.mixer.Rendered(), SampleRate),
-		Levels:   s.mixer.Levels(),
-		Samples:  s.SampleStatus(),
-		Music:    s.StreamStatus(),
-		Video:    s.VideoStatus(),
+		Rendered:   mixer.Duration(s.mixer.Rendered(), SampleRate),
+		Levels:     s.mixer.Levels(),
+		Samples:    s.SampleStatus(),
+		Music:      s.StreamStatus(),
+		Video:      s.VideoStatus(),
+		SoundPacks: s.packs.Load().Names(),
 	}
 	if output := s.output.Load(); output != nil {
 		status.Output = output.Status()

@@ -94,14 +94,7 @@ func (r *Reader) Sharing(index int) []int {
 // from the underlying reader. An index outside the table counts as absent.
 func (r *Reader) Entry(index int) (parts [][]byte, err error) {
 	err = r.eachPart(index, func(h header) error {
-		part, err := r.read(h.start, h.storedSize)
-		if err == nil && h.method != 0 {
-			minCopy := h.method + 1
-			if r.kind == VOX {
-				minCopy = 2 // The engine treats both methods alike in dialogue.
-			}
-			part, err = decompress(part, int(h.size), minCopy)
-		}
+		part, err := r.readPart(h)
 		parts = append(parts, part)
 		return err
 	})
@@ -122,6 +115,19 @@ func (r *Reader) Sizes(index int) (sizes []int, err error) {
 		return nil, &EntryError{index, err}
 	}
 	return sizes, nil
+}
+
+// readPart reads and decompresses one part.
+func (r *Reader) readPart(h header) ([]byte, error) {
+	part, err := r.read(h.start, h.storedSize)
+	if err != nil || h.method == 0 {
+		return part, err
+	}
+	minCopy := h.method + 1
+	if r.kind == VOX {
+		minCopy = 2 // The engine treats both methods alike in dialogue.
+	}
+	return decompress(part, int(h.size), minCopy)
 }
 
 // eachPart calls use with the header of each part of an entry, until there is an error.

@@ -2,6 +2,9 @@ package sample
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
+	"io"
 	"sync/atomic"
 
 	"github.com/goail/goail/ail/internal/memory"
@@ -26,6 +29,20 @@ func (f *file) parse() (err error) {
 	f.slow = container != "WAV" && container != "RF64"
 	f.frames, err = f.source.Length()
 	return err
+}
+
+// measureIfShort finds the length of a replacement that lasts a second or so, so that as a loop it is decoded only once.
+// Measuring a long one would read the whole file inside the game's call.
+func (f *file) measureIfShort() error {
+	const short = 1 << 16
+	err := f.source.SeekFrame(short)
+	if err == nil {
+		_, err = f.source.Read(make([]int16, 2))
+	}
+	if errors.Is(err, io.EOF) {
+		f.frames, err = f.source.Length()
+	}
+	return cmp.Or(err, f.source.SeekFrame(0))
 }
 
 // A fileCache keeps the files of the last samples that ended, because a game plays the same effects again and again.

@@ -1,8 +1,11 @@
 package sample
 
 import (
+	"cmp"
+	"errors"
+
+	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/internal/volume"
-	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/mixer"
 	"github.com/goail/goail/mixer/feed"
 )
@@ -13,9 +16,9 @@ type Request struct {
 	Parts                          [][]byte
 	User                           uint32
 	Pitchbend, Repeat, Volume, Pan int
-	// Replacement, if not nil, is streamed in place of Parts, which then only set how long the sample lasts in a
-	// replay. If it is an [io.Closer], it is closed when it is no longer needed, also after an error.
-	Replacement sound.Source
+	// Replacement, if not empty, is streamed in place of Parts, which then only set how long the sample lasts
+	// in a replay. Its files play in turn. They are closed when they are no longer needed, also after an error.
+	Replacement []*install.Music
 	// Report, if not nil, is told of a decoding error that comes to light after the sample has started.
 	Report func(error)
 }
@@ -44,14 +47,16 @@ func (p *Player) Load(request Request) (start func() (Playing, error), err error
 	if s.Pitchbend <= 0 {
 		s.Pitchbend = PitchbendNormal
 	}
-	source, err := openSequence(request.Parts, s.Repeat, &p.files)
-	if err != nil {
-		closeSource(request.Replacement)
-		return nil, err
+	source := &sequence{cache: &p.files, repeat: s.Repeat}
+	if err = source.open(request.Parts); err == nil {
+		s.replayLength = replayLength(source.storedFrames, s.Repeat, source.rate, s.Pitchbend)
 	}
-	s.replayLength = replayLength(source.storedFrames, s.Repeat, source.rate, s.Pitchbend)
-	if request.Replacement != nil {
-		source.replace(request.Replacement)
+	if len(request.Replacement) > 0 {
+		err = cmp.Or(err, source.replace(request.Replacement))
+	}
+	if err != nil {
+		source.release()
+		return nil, err
 	}
 	s.rate, s.frames = source.rate, source.frames
 
@@ -65,6 +70,9 @@ func (p *Player) Load(request Request) (start func() (Playing, error), err error
 		return nil, err
 	}
 	s.feed, s.voice = p.feeder.Start(decoded, buffer), p.bus.NewVoice(buffer)
+	if len(request.Replacement) > 0 && buffer.Len() == 0 {
+		return nil, errors.New("no frame of it can be decoded") // The feed has ended, and has closed the files.
+	}
 	s.setPitchbend(s.Pitchbend)
 	s.setVolumePan(request.Volume, request.Pan)
 	return func() (Playing, error) { return p.start(s) }, nil

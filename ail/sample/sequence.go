@@ -1,11 +1,13 @@
 package sample
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 
+	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/sound"
 )
 
@@ -26,61 +28,63 @@ type sequence struct {
 	position int64 // The next frame of that part.
 }
 
-// openSequence copies the files, so that the caller may reuse them, and reads their headers.
-func openSequence(files [][]byte, repeat int, cache *fileCache) (*sequence, error) {
+// open copies the files, so that the caller may reuse them, and reads their headers.
+func (s *sequence) open(files [][]byte) error {
 	var size int64
 	for _, data := range files {
 		size += int64(len(data))
 	}
 	if size > sound.MaxSampleSize {
-		return nil, fmt.Errorf("%w: a sample of %d bytes, over the limit of %d MiB", sound.ErrTooLarge, size, sound.MaxSampleSize>>20)
+		return fmt.Errorf("%w: a sample of %d bytes, over the limit of %d MiB", sound.ErrTooLarge, size, sound.MaxSampleSize>>20)
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%w: a sample with no parts", sound.ErrMalformed)
+		return fmt.Errorf("%w: a sample with no parts", sound.ErrMalformed)
 	}
-	s := &sequence{cache: cache, repeat: repeat}
 	for i, data := range files {
-		err := s.add(data)
+		p, err := s.cache.open(data)
 		if err == nil {
-			continue
+			s.parts = append(s.parts, p)
+			err = s.count(p)
 		}
-		s.release()
-		if len(files) > 1 {
-			err = fmt.Errorf("part %d of %d: %w", i+1, len(files), err)
+		if err != nil && len(files) > 1 {
+			return fmt.Errorf("part %d of %d: %w", i+1, len(files), err)
+		} else if err != nil {
+			return err
 		}
-		return nil, err
 	}
-	return s, nil
+	return nil
 }
 
-// add appends a copy of data as the next part.
-func (s *sequence) add(data []byte) error {
-	p, err := s.cache.open(data)
-	if err != nil {
-		return err
+// replace makes the sequence stream these files in place of its own.
+func (s *sequence) replace(replacement []*install.Music) (err error) {
+	s.release()
+	*s = sequence{cache: s.cache, repeat: s.repeat}
+	for _, music := range replacement {
+		p := &file{source: music, frames: music.Info().Frames, slow: true}
+		s.parts = append(s.parts, p)
+		if p.frames < 0 {
+			p.frames = unknownLength
+			if s.repeat != 1 {
+				err = cmp.Or(err, p.measureIfShort())
+			}
+		}
+		err = cmp.Or(err, s.count(p))
 	}
-	s.parts = append(s.parts, p)
+	return err
+}
+
+// count adds the last part to the sequence's format and length.
+func (s *sequence) count(p *file) error {
 	info := p.source.Info()
 	if len(s.parts) > 1 && (info.Rate != s.rate || info.Channels != s.channels) {
 		return fmt.Errorf("%w: it has %d channels at %d Hz, and the part before it has %d at %d Hz",
 			sound.ErrUnsupported, info.Channels, info.Rate, s.channels, s.rate)
 	}
 	s.rate, s.channels = info.Rate, info.Channels
-	s.frames += p.frames
+	s.frames += min(p.frames, unknownLength-s.frames)
 	s.storedFrames += max(info.StoredFrames, p.frames)
 	s.slow = s.slow || p.slow
 	return nil
-}
-
-// replace makes the sequence read source in place of its files.
-func (s *sequence) replace(source sound.Source) {
-	s.release()
-	info := source.Info()
-	s.rate, s.channels, s.frames, s.slow = info.Rate, info.Channels, info.Frames, true
-	if info.Frames < 0 {
-		s.frames = unknownLength
-	}
-	s.parts = []*file{{source: source, frames: s.frames, slow: true}}
 }
 
 // Read gives the next frames, or io.EOF after the last repeat.
@@ -120,15 +124,10 @@ func (s *sequence) nextPart() error {
 // release gives the copies of the files back, and closes a replacement.
 func (s *sequence) release() {
 	for _, p := range s.parts {
-		closeSource(p.source)
+		if music, ok := p.source.(*install.Music); ok {
+			_ = music.Close() // The file was only read, so a failure to close it loses nothing.
+		}
 		s.cache.release(p)
 	}
 	s.parts = nil
-}
-
-// closeSource closes a source that has a file open. The file was only read, so a failure to close it loses nothing.
-func closeSource(source sound.Source) {
-	if closer, ok := source.(io.Closer); ok {
-		_ = closer.Close()
-	}
 }

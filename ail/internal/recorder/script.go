@@ -87,7 +87,7 @@ func callLine(name string, args []slog.Attr) string {
 	for _, arg := range args {
 		value := arg.Value.String()
 		switch {
-		case arg.Key == soundKey: // The recorder chose these names, and they need no encoding.
+		case arg.Key == soundKey || arg.Key == replacementKey: // The recorder chose these names, and they need no encoding.
 		case arg.Value.Kind() == slog.KindString:
 			value = (&url.URL{Path: shorten(value)}).EscapedPath()
 		case arg.Value.Kind() == slog.KindBool && arg.Value.Bool():

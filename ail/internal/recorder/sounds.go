@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	soundKey = "sound"
+	soundKey, replacementKey = "sound", "replacement"
 	// soundtracksName is the one file that all the pushes of cutscene sound are appended to.
 	soundtracksName = soundsDir + "/cutscenes.raw"
 )
@@ -104,6 +104,15 @@ func (r *Recorder) StoreMusic(content install.Content, isTrack bool) slog.Attr {
 		}
 	})
 	return slog.String(soundKey, name)
+}
+
+// StoreReplacement stores the files that replace a sample, and returns the argument that names them. With no files, that is left out.
+func (r *Recorder) StoreReplacement(files []*install.Music) slog.Attr {
+	names := make([]string, len(files))
+	for i, music := range files {
+		names[i] = r.StoreMusic(music.Content, false).Value.String()
+	}
+	return slog.String(replacementKey, strings.Join(names, ","))
 }
 
 // StorePush stores a push of cutscene sound, and returns the arguments that say where it is.
