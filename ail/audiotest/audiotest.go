@@ -4,11 +4,11 @@
 //	snd.PlaySample(audiotest.Tone(440, time.Second), 42, sample.PitchbendNormal, 1, 127, 0)
 //	snd.Advance(100 * time.Millisecond).WantPitch(440).WantPan(0)
 //
-// When a test fails, what it rendered is saved as a WAV file, and the test's log says where.
+// [System.Run] drives a game's frame loop. When a test fails, what it rendered is saved as a WAV file,
+// and the test's log says where.
 package audiotest
 
 import (
-	"errors"
 	"math"
 	"os"
 	"time"
@@ -31,9 +31,11 @@ type TB interface {
 }
 
 // A System is an offline [ail.System] that belongs to one test. Give the embedded System to the code under test.
-// Its time passes only in Advance and AdvanceFrames, which must be called from one goroutine at a time.
+// Its time passes only in Advance, AdvanceFrames and Run, which must be called from one goroutine at a time.
 type System struct {
 	*ail.System
+	// FrameTime is the length of one of the game's frames in Run. It starts as a sixtieth of a second.
+	FrameTime time.Duration
 
 	t       TB
 	frames  int64     // The number of frames rendered so far.
@@ -49,7 +51,7 @@ func NewWithConfig(t TB, config ail.Config) *System {
 	if config.Logger == nil {
 		config.Logger = ail.NewLineLogger(func(line string) { t.Logf("%s", line) })
 	}
-	s := &System{System: ail.OpenOffline(config), t: t}
+	s := &System{System: ail.OpenOffline(config), FrameTime: time.Second / 60, t: t}
 	t.Cleanup(func() {
 		if err := s.Close(); err != nil {
 			t.Errorf("closing the sound system: %v", err)
@@ -79,12 +81,27 @@ func (s *System) AdvanceFrames(frames int) Sound {
 	return sound
 }
 
+// Run plays the game for this long, and returns the sound of all of it. It calls frame and then lets
+// FrameTime pass, over and over; the steps are evened out to add up to d. An error from frame fails the test and ends the run.
+func (s *System) Run(d time.Duration, frame func() error) Sound {
+	s.t.Helper()
+	steps := max((d+s.FrameTime/2)/s.FrameTime, 1)
+	sounds := []Sound{s.Advance(0)}
+	for step := range steps {
+		if err := frame(); err != nil {
+			s.t.Errorf("frame %d of the run: %v", int64(step), err)
+			break
+		}
+		sounds = append(sounds, s.Advance((d+step)/steps))
+	}
+	return Join(sounds...)
+}
+
 // saveHistory does not use the test's temporary folder, because that is deleted before anyone could listen.
 func (s *System) saveHistory() {
 	file, err := os.CreateTemp("", "audiotest-*.wav")
 	if err == nil {
-		_, err = file.Write(encodeWAV(s.history))
-		err = errors.Join(err, file.Close())
+		err = writeWAV(file, s.history)
 	}
 	if err != nil {
 		s.t.Logf("could not save what was heard: %v", err)
@@ -100,6 +117,12 @@ const ToneLevel = -6.02
 // Tone returns a WAV file of a mono sine wave at [ToneLevel], for PlaySample or as a music file.
 // It loops without a seam if its length holds a whole number of cycles, as a second does.
 func Tone(hertz float64, length time.Duration) []byte {
-	frames := max(int(math.Round(length.Seconds()*ail.SampleRate)), 0)
-	return signal.WAV(ail.SampleRate, 1, signal.Sine(hertz/ail.SampleRate, 0.5, frames))
+	return signal.WAV(ail.SampleRate, 1, sine(hertz, length))
+}
+
+// PCM returns the samples of a [Tone] with no header, for PushVideoAudio after StartVideoAudio(ail.SampleRate, 1, true).
+func PCM(hertz float64, length time.Duration) []byte { return signal.Bytes(sine(hertz, length)) }
+
+func sine(hertz float64, length time.Duration) []int16 {
+	return signal.Sine(hertz/ail.SampleRate, 0.5, max(int(math.Round(length.Seconds()*ail.SampleRate)), 0))
 }

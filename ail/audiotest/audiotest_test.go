@@ -1,7 +1,9 @@
 package audiotest
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/sample"
 	_ "github.com/goail/goail/internal/seeded"
 )
@@ -70,6 +73,68 @@ func TestShortStepsDoNotDrift(t *testing.T) {
 	if empty := snd.Advance(-time.Second); !empty.Silent() || empty.Pitch() != 0 || empty.Pan() != 64 || !math.IsInf(empty.Level(), -1) {
 		t.Errorf("no time at all measures as %v dB, pan %d, %v Hz", empty.Level(), empty.Pan(), empty.Pitch())
 	}
+}
+
+func TestRunHearsEveryFrame(t *testing.T) {
+	snd, frames := New(t), 0
+	heard := snd.Run(time.Second, func() error {
+		frames++
+		if frames == 31 {
+			_, err := snd.PlaySample(Tone(440, time.Second/4), 1, 0, 1, sample.MaxVolume, 0)
+			return err
+		}
+		return nil
+	})
+	heard.WantPitch(440).WantPan(0).WantLevel(ToneLevel - 6)
+	if frames != 60 || len(heard.Stereo) != 2*ail.SampleRate {
+		t.Errorf("a second has %d calls and %d samples", frames, len(heard.Stereo))
+	}
+
+	frames, snd.FrameTime = 0, 30*time.Millisecond
+	heard = snd.Run(100*time.Millisecond, func() error { frames++; return nil })
+	if frames != 3 || len(heard.Stereo) != 2*ail.SampleRate/10 {
+		t.Errorf("100 ms in frames of 30 ms has %d calls and %d samples", frames, len(heard.Stereo))
+	}
+}
+
+func TestAnErrorEndsARun(t *testing.T) {
+	fake := new(fakeTest)
+	New(fake).Run(time.Second, func() error { return io.EOF }).WantSound()
+	if got := strings.Join(fake.errors, "\n"); got != "frame 0 of the run: EOF\nfrom 0s to 0s heard silence; wanted some sound" {
+		t.Errorf("the failures are:\n%s", got)
+	}
+}
+
+func TestJoinedSounds(t *testing.T) {
+	fake := new(fakeTest)
+	snd := playTone(fake, 64)
+	snd.Advance(100 * time.Millisecond)
+	var all Sound
+	for range 10 {
+		all = Join(all, snd.Advance(20*time.Millisecond))
+	}
+	all.WantPitch(440).WantSilence()
+	if len(fake.errors) != 1 || !strings.HasPrefix(fake.errors[0], "from 100ms to 300ms heard -6.0 dB") {
+		t.Errorf("the failures are %q", fake.errors)
+	}
+
+	literal := Sound{Stereo: all.Stereo}.WantPitch(440)
+	defer func() {
+		if got := fmt.Sprint(recover()); !strings.HasSuffix(got, "wanted silence") {
+			t.Errorf("a literal fails with %q", got)
+		}
+	}()
+	literal.WantSilence()
+}
+
+func TestPCMIsASoundtrack(t *testing.T) {
+	snd := New(t)
+	if err := errors.Join(snd.StartVideoAudio(ail.SampleRate, 1, true), snd.PushVideoAudio(PCM(300, time.Second))); err != nil {
+		t.Fatal(err)
+	}
+	snd.ResumeVideoAudio()
+	snd.Advance(time.Second).WantPitch(300).WantLevel(ToneLevel)
+	snd.Advance(time.Second).WantSilence()
 }
 
 func TestFailuresSayWhatWasHeardAndWhatWasWanted(t *testing.T) {

@@ -1,6 +1,7 @@
 package audiotest
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/mixwav"
 	"github.com/goail/goail/internal/signal"
 )
 
@@ -20,10 +22,10 @@ const goldenTolerance = 1e-4
 // WantGolden checks that every frame of the sound is within 0.0001 of the WAV file at path.
 // With go test -audiotest.update it writes that file, and its folder, in place of checking it.
 func (s Sound) WantGolden(path string) Sound {
-	s.t.Helper()
+	s.test().Helper()
 	if *update {
 		if err := writeGolden(path, s.Stereo); err != nil {
-			s.t.Errorf("updating the golden file: %v", err)
+			s.test().Errorf("updating the golden file: %v", err)
 		}
 		return s
 	}
@@ -48,7 +50,11 @@ func writeGolden(path string, stereo []float32) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(path, encodeWAV(stereo), 0o666)
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return writeWAV(file, stereo)
 }
 
 func readGolden(path string) ([]float32, error) {
@@ -68,10 +74,8 @@ func readGolden(path string) ([]float32, error) {
 	return signal.Floats(samples), err
 }
 
-func encodeWAV(stereo []float32) []byte {
-	samples := make([]int16, len(stereo))
-	for i, value := range stereo {
-		samples[i] = int16(min(math.Round(float64(value)*(1<<15)), math.MaxInt16))
-	}
-	return signal.WAV(ail.SampleRate, 2, samples)
+// writeWAV fills a file, and closes it.
+func writeWAV(file *os.File, stereo []float32) error {
+	w := mixwav.NewWriter(file)
+	return errors.Join(w.Write(stereo), w.Close(), file.Close())
 }

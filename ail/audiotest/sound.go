@@ -14,13 +14,13 @@ import (
 // settleFrames is how long the output takes to follow a call: the mixer's delay, and then a ramp.
 const settleFrames = mixer.Delay + mixer.RampFrames
 
-// A Sound is the output of one [System.Advance].
+// A Sound is the output of [System.Advance] or [System.Run], or several of those after [Join].
 //
 // Its measurements leave out its first 4.4 ms, if it is longer than that. In that time the calls made before
 // Advance are still taking effect, so a sound that was stopped would otherwise not measure as silent.
 //
 // Each Want method fails the test with Errorf if the measurement is not the one wanted, and returns the Sound,
-// so that the checks can be chained.
+// so that the checks can be chained. A Sound that is written as a literal has no test, so its failure is a panic.
 type Sound struct {
 	// Stereo has every frame, left and right interleaved.
 	Stereo []float32
@@ -28,6 +28,33 @@ type Sound struct {
 	t     TB
 	start time.Duration
 }
+
+// Join returns the sounds one after another as a single Sound, whose checks fail the test that they came from.
+// An empty Sound may be among them, so that a loop can add to a variable.
+func Join(sounds ...Sound) (all Sound) {
+	for _, s := range sounds {
+		if all.t == nil {
+			all.t, all.start = s.t, s.start
+		}
+		all.Stereo = append(all.Stereo, s.Stereo...)
+	}
+	return all
+}
+
+// test returns the test that a failure is reported to.
+func (s Sound) test() TB {
+	if s.t == nil {
+		return noTest{}
+	}
+	return s.t
+}
+
+// noTest has the two methods of TB that a Sound calls.
+type noTest struct{ TB }
+
+func (noTest) Helper() {}
+
+func (noTest) Errorf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }
 
 // settled returns the two sides of the part that is measured.
 func (s Sound) settled() (left, right []float32) {
@@ -90,25 +117,25 @@ func (s Sound) String() string {
 
 // WantSilence checks that the sound is [Sound.Silent].
 func (s Sound) WantSilence() Sound {
-	s.t.Helper()
+	s.test().Helper()
 	return s.check(s.Silent(), "silence")
 }
 
 // WantSound checks that the sound is not [Sound.Silent].
 func (s Sound) WantSound() Sound {
-	s.t.Helper()
+	s.test().Helper()
 	return s.check(!s.Silent(), "some sound")
 }
 
 // WantLevel checks [Sound.Level], to within 0.5 dB.
 func (s Sound) WantLevel(dB float64) Sound {
-	s.t.Helper()
+	s.test().Helper()
 	return s.check(math.Abs(s.Level()-dB) <= 0.5, "a level of %.1f dB", dB)
 }
 
 // WantPeak checks [Sound.Peak], to within 0.0001.
 func (s Sound) WantPeak(left, right float64) Sound {
-	s.t.Helper()
+	s.test().Helper()
 	l, r := s.Peak()
 	ok := math.Abs(l-left) <= 1e-4 && math.Abs(r-right) <= 1e-4
 	return s.check(ok, "peaks of %.4f on the left and %.4f on the right, not %.4f and %.4f", left, right, l, r)
@@ -116,21 +143,21 @@ func (s Sound) WantPeak(left, right float64) Sound {
 
 // WantPan checks that there is sound, and that [Sound.Pan] is within 1 of pan.
 func (s Sound) WantPan(pan int) Sound {
-	s.t.Helper()
+	s.test().Helper()
 	got := s.Pan()
 	return s.check(!s.Silent() && pan-1 <= got && got <= pan+1, "a pan of %d", pan)
 }
 
 // WantPitch checks [Sound.Pitch], to within 1%.
 func (s Sound) WantPitch(hertz float64) Sound {
-	s.t.Helper()
+	s.test().Helper()
 	return s.check(math.Abs(s.Pitch()-hertz) <= hertz/100, "a pitch of %.1f Hz", hertz)
 }
 
 func (s Sound) check(ok bool, wanted string, args ...any) Sound {
-	s.t.Helper()
+	s.test().Helper()
 	if !ok {
-		s.t.Errorf("from %v to %v heard %v; wanted %s", s.timeOf(0), s.timeOf(len(s.Stereo)), s, fmt.Sprintf(wanted, args...))
+		s.test().Errorf("from %v to %v heard %v; wanted %s", s.timeOf(0), s.timeOf(len(s.Stereo)), s, fmt.Sprintf(wanted, args...))
 	}
 	return s
 }

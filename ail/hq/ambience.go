@@ -8,17 +8,19 @@ import (
 
 // The two effects that the engine plays by itself.
 var (
-	rain      = Effect{Number: 13, Pitch: sample.PitchbendNormal, Spread: 300, Repeat: sample.Forever, Volume: sample.MaxVolume}
-	escalator = Once(4)
+	rain      = Effect{Number: 13, Pitch: sample.PitchbendNormal, Spread: 300, Repeat: sample.Forever, Volume: 70}
+	escalator = Effect{Number: 4, Pitch: sample.PitchbendNormal, Repeat: 1, Volume: 80}
 )
 
 type ambienceState struct {
 	slots  [4]*Effect
 	marked [4]bool // The slots that have had their turn in this round.
+	// loopsStopped means that the endless slots are to start in the next frame of play.
+	loopsStopped bool
 
 	timerOn                    bool
-	leastSeconds, rangeSeconds int    // The scene's Least and Range.
-	due                        uint32 // The game clock at the next turn.
+	leastSeconds, rangeSeconds Seconds // The scene's Least and Range.
+	due                        uint32  // The game clock at the next turn.
 
 	storm, escalator bool // What SetStorm and SetEscalator were given.
 	raining          bool // The last Update kept the rain playing.
@@ -34,27 +36,43 @@ func (l *Layer) SetStorm(on bool) { l.ambience.storm = on }
 // whenever it is not playing.
 func (l *Layer) SetEscalator(on bool) { l.ambience.escalator = on }
 
-// updateAmbience plays what is due: a slot's turn, the rain and the escalator.
+// updateAmbience plays what is due: the endless slots, a slot's turn, the rain and the escalator.
 func (l *Layer) updateAmbience(now uint32) error {
-	if l.effectsPaused() {
-		return nil
-	}
 	a := &l.ambience
-	var turnErr, escalatorErr error
+	var loopsErr, turnErr, escalatorErr error
+	if a.loopsStopped {
+		loopsErr = l.startEndlessSlots()
+	}
 	if a.timerOn && int32(now-a.due) >= 0 { // The difference is right even after the clock wraps.
 		turnErr = l.playNextSlot()
 		seconds := a.leastSeconds
 		if a.rangeSeconds > 0 {
 			seconds += l.random(a.rangeSeconds)
 		}
-		a.due = now + uint32(seconds)*1000
+		a.timerOn, a.due = a.leastSeconds >= 0, now+uint32(seconds)*1000
 	}
 	rainErr := l.updateRain()
 	if a.escalator {
 		escalatorErr = l.playUnlessPlaying(escalator)
 		a.escalator = escalatorErr == nil // A sound that cannot be read is not tried again.
 	}
-	return errors.Join(turnErr, rainErr, escalatorErr)
+	return errors.Join(loopsErr, turnErr, rainErr, escalatorErr)
+}
+
+// startEndlessSlots starts the scene's loops, and empties the slot of each that cannot be read.
+func (l *Layer) startEndlessSlots() (errs error) {
+	a := &l.ambience
+	a.loopsStopped = false
+	for slot, e := range a.slots {
+		if e == nil || e.Repeat != sample.Forever {
+			continue
+		}
+		if err := l.playUnlessPlaying(*e); err != nil {
+			a.slots[slot] = nil
+			errs = errors.Join(errs, &SceneError{slotField(slot, "Number"), e.Number, err})
+		}
+	}
+	return errs
 }
 
 // playNextSlot gives one slot its turn. The marks make every slot wait for the others before it has another.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"sync"
 
 	"github.com/goail/goail/ail/hqr"
@@ -25,14 +26,6 @@ type Assets interface {
 
 // ErrMusicNumber means that the game has no music with that number.
 var ErrMusicNumber = errors.New("the game's music is numbered from 0 to 24")
-
-func musicName(number int) (string, error) {
-	names := install.Names()
-	if number < 0 || number >= len(names) {
-		return "", ErrMusicNumber
-	}
-	return names[number], nil
-}
 
 // maxPreloaded is the size of the largest SAMPLES.HQR that is read into memory when it is opened.
 const maxPreloaded = 64 << 20
@@ -89,6 +82,12 @@ func openArchive(game *install.Game, name string, kind hqr.Kind, preload int64) 
 	return file, archive, nil
 }
 
+// SoundPacks returns the folder where a player puts sound packs for this install, to give to
+// the field of that name in [ail.Config]. The folder need not exist.
+func (i *Install) SoundPacks() string {
+	return filepath.ToSlash(filepath.Join(i.game.Dir, "soundpacks"))
+}
+
 // Close closes SAMPLES.HQR. Sounds that are playing go on.
 func (i *Install) Close() error { return i.file.Close() }
 
@@ -126,11 +125,11 @@ func (i *Install) Dialogue(line Line) ([][]byte, error) {
 // MusicPath returns the path by which the engine asks for a piece. The System finds the music
 // from that, wherever the release keeps it. The error is [ErrMusicNumber].
 func (i *Install) MusicPath(number int) (string, error) {
-	name, err := musicName(number)
-	if err != nil {
-		return "", err
+	names := install.Names()
+	if number < 0 || number >= len(names) {
+		return "", ErrMusicNumber
 	}
-	return i.game.MusicPath(name), nil
+	return i.game.MusicPath(names[number]), nil
 }
 
 // Memory is [Assets] that need no game data. A sound that it lacks gives [hqr.ErrAbsent].

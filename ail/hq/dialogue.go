@@ -14,12 +14,31 @@ type Line struct {
 	Number int
 }
 
-// Speak plays a line of dialogue in place of any other, scaled by the player's voice volume.
-// A long line is stored in parts, which follow each other with no gap. For a speaker in the
-// scene, take the volume and the pan from [View.Balance].
+// Speak plays the line of a text box in place of any other line, scaled by the player's voice volume. The game
+// gives it 127 and [sample.PanCentre]. The music drops to half its volume, and fades back when the line is over.
+// A long line is stored in parts, which follow each other with no gap.
 //
 // An error comes from the [Assets] or from PlaySample. The previous line has stopped all the same.
 func (l *Layer) Speak(line Line, volume, pan int) error {
+	err := l.speak(line, volume, pan)
+	if err == nil {
+		l.music.lowered = true
+		l.setMusicLevel(min(l.music.level, loweredLevel))
+	}
+	return err
+}
+
+// SpeakAt is like [Layer.Speak], for a line that a character calls out from a position. It leaves the music alone.
+// Where an effect would not be heard, the line plays at the centre, with the voice volume applied twice.
+func (l *Layer) SpeakAt(line Line, at Position) error {
+	pan, volume, heard := l.view.Balance(at.X, at.Y, at.Distance)
+	if !heard {
+		pan, volume = sample.PanCentre, l.volumes.Voice
+	}
+	return l.speak(line, volume, pan)
+}
+
+func (l *Layer) speak(line Line, volume, pan int) error {
 	l.StopSpeaking()
 	parts, err := l.assets.Dialogue(line)
 	if err == nil {
@@ -35,4 +54,7 @@ func (l *Layer) Speak(line Line, volume, pan int) error {
 func (l *Layer) IsSpeaking() bool { return l.IsPlaying(sample.Dialogue) }
 
 // StopSpeaking stops the dialogue.
-func (l *Layer) StopSpeaking() { l.Stop(sample.Dialogue) }
+func (l *Layer) StopSpeaking() {
+	l.Stop(sample.Dialogue)
+	l.music.lowered = false
+}

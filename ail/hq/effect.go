@@ -1,6 +1,7 @@
 package hq
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/goail/goail/ail/sample"
@@ -14,6 +15,9 @@ const (
 )
 
 // An Effect is a sound of SAMPLES.HQR and the way to play it. [Once] and [Endless] fill in the usual values.
+//
+// If Pitch, Repeat and Volume are all left out, as in Effect{Number: 30}, it plays at full volume: once, or
+// for as long as its [Loop] lasts. Otherwise each field means what it does in the game's data.
 type Effect struct {
 	// Number is the entry in SAMPLES.HQR. It is also the sample's user number.
 	Number int
@@ -25,6 +29,19 @@ type Effect struct {
 	Repeat int
 	// Volume runs from 0 to 127.
 	Volume int
+	// Voice makes the player's voice volume scale it in place of the effects volume.
+	// The volume menu plays the effects 110 to 115 that way.
+	Voice bool
+}
+
+// orDefault fills in an effect that has no Pitch, Repeat or Volume. Taken literally, it would be a silent endless loop.
+// The result always has a Pitch, so that a volume that distance later takes to 0 is not filled in.
+func (e Effect) orDefault(repeat int) Effect {
+	if e.Pitch == 0 && e.Repeat == 0 && e.Volume == 0 {
+		e.Repeat, e.Volume = repeat, sample.MaxVolume
+	}
+	e.Pitch = cmp.Or(e.Pitch, sample.PitchbendNormal)
+	return e
 }
 
 // Once returns an effect that plays once, at normal pitch and full volume.
@@ -50,14 +67,16 @@ func (e Effect) DrawPitch(random func(n int) int) int {
 }
 
 type effectsState struct {
-	lastStart map[int]uint32 // The game clock at each number's latest start.
+	lastPlay map[int]play // The latest play of each number.
 	// loops has the Loop that each handle belongs to. The System gives a handle out again after StopSamples,
 	// and after 255 plays, so the handle that a Loop remembers may by now name somebody else's sound.
-	loops map[sample.Handle]*Loop
+	loops  map[sample.Handle]*Loop
+	pauses int // The calls of PauseEffects that have not been undone.
+}
 
-	pendingPauses int    // The calls of PauseEffects that wait for the fade-out to end.
-	pauses        int    // The calls of PauseSamples that this layer has made and not undone.
-	fadeStart     uint32 // The game clock when the fade-out began.
+type play struct {
+	start uint32 // The game clock.
+	voice bool   // The effect's Voice.
 }
 
 // Play plays an effect at a pan from 0 (left) to 127 (right), scaled by the player's effects volume.
@@ -66,8 +85,9 @@ type effectsState struct {
 // result is [sample.NoHandle] and no error. An error comes from the [Assets] or from PlaySample.
 // Of those, [sample.ErrNoVoice] and ail.ErrNoDriver are normal, and a game may ignore them.
 func (l *Layer) Play(e Effect, pan int) (sample.Handle, error) {
+	e = e.orDefault(1)
 	now := l.sys.GameClock()
-	if start, ok := l.effects.lastStart[e.Number]; ok && now-start < MinInterval && l.IsPlaying(e.Number) {
+	if last, ok := l.effects.lastPlay[e.Number]; ok && now-last.start < MinInterval && l.IsPlaying(e.Number) {
 		return sample.NoHandle, nil
 	}
 	// The draw comes before anything that can fail, so that a missing sound does not change a replay.
@@ -76,18 +96,27 @@ func (l *Layer) Play(e Effect, pan int) (sample.Handle, error) {
 	if err != nil {
 		return sample.NoHandle, fmt.Errorf("effect %d: %w", e.Number, err)
 	}
-	handle, err := l.sys.PlaySample(data, uint32(e.Number), pitch, e.Repeat, scale(l.volumes.Effects, e.Volume), pan)
+	handle, err := l.sys.PlaySample(data, uint32(e.Number), pitch, e.Repeat, l.scaled(e.Volume, e.Voice), pan)
 	if err != nil {
 		return sample.NoHandle, fmt.Errorf("effect %d: %w", e.Number, err)
 	}
-	l.effects.lastStart[e.Number] = now
+	l.effects.lastPlay[e.Number] = play{now, e.Voice}
 	delete(l.effects.loops, handle)
 	return handle, nil
+}
+
+// scaled applies the player's voice volume or effects volume to a sound's own.
+func (l *Layer) scaled(volume int, voice bool) int {
+	if voice {
+		return scale(l.volumes.Voice, volume)
+	}
+	return scale(l.volumes.Effects, volume)
 }
 
 // PlayAt is like [Layer.Play], but takes the pan from a position, and turns the effect down by
 // its distance. An effect that would not be heard there is not played.
 func (l *Layer) PlayAt(e Effect, at Position) (sample.Handle, error) {
+	e = e.orDefault(1)
 	pan, volume, heard := l.view.place(at, e.Volume)
 	if !heard {
 		return sample.NoHandle, nil
@@ -96,86 +125,52 @@ func (l *Layer) PlayAt(e Effect, at Position) (sample.Handle, error) {
 	return l.Play(e, pan)
 }
 
+// Change gives a playing effect or line another volume and pan. The volume is scaled by the present value of the
+// player's setting that the sound was played with. As in the System's calls, a number may stand in for the handle.
+func (l *Layer) Change(handle sample.Handle, volume, pan int) {
+	number := int(handle.User())
+	if handle.Sequence() == 0 {
+		number = int(handle)
+	}
+	l.sys.ChangeVolumePanSample(handle, l.scaled(volume, number == sample.Dialogue || l.effects.lastPlay[number].voice), pan)
+}
+
 // IsPlaying reports whether an effect with that number sounds, is paused, or waits for a voice.
 func (l *Layer) IsPlaying(number int) bool { return l.sys.IsSamplePlaying(sample.Handle(number)) }
 
-// Stop stops every effect with that number.
+// Stop stops one play of the effect with that number: the one in the lowest slot.
 func (l *Layer) Stop(number int) {
-	for l.IsPlaying(number) {
-		l.sys.StopOneSample(sample.Handle(number)) // Each call stops one of them.
+	if l.IsPlaying(number) {
+		l.sys.StopOneSample(sample.Handle(number))
 	}
 }
 
-// StopEffects stops all effects and dialogue, and ends their pause and their fade.
+// StopEffects stops all effects and dialogue, and ends their pause and their fade. The scene's endless
+// ambience and its rain start again in the next frame of play, and each [Loop] at its next move.
 func (l *Layer) StopEffects() {
 	l.sys.StopSamples()
 	l.sys.FadeInSamples(0)
 	clear(l.effects.loops)
-	l.effects.pendingPauses, l.effects.pauses = 0, 0
+	l.effects.pauses, l.ambience.loopsStopped = 0, true
 }
 
-// PauseEffects starts to fade all effects and dialogue out. [Layer.Update] pauses them once they
-// are silent. Pauses are counted: each needs its own [Layer.ResumeEffects].
+// PauseEffects fades all effects and dialogue out over [EffectsFade], and then pauses them. It returns at once,
+// and needs no [Layer.Update]. Pauses are counted: each needs its own [Layer.ResumeEffects].
 func (l *Layer) PauseEffects() {
-	e := &l.effects
-	e.pendingPauses++
-	if e.pendingPauses > 1 {
-		return
-	}
-	e.fadeStart = l.sys.GameClock()
-	left := l.sys.FadeOutSamples(EffectsFade)
-	if left == 0 { // The effects were silent already.
-		l.finishEffectsPause()
-	}
+	l.effects.pauses = l.pauseCount() + 1
+	l.sys.PauseSamplesAfter(l.sys.FadeOutSamples(EffectsFade))
 }
 
 // ResumeEffects undoes one [Layer.PauseEffects], even one that is still fading. After the last,
 // the effects fade in.
 func (l *Layer) ResumeEffects() {
-	e := &l.effects
-	if e.pendingPauses > 0 {
-		e.pendingPauses--
-	} else {
-		l.sys.ResumeSamples()
-		e.pauses = max(e.pauses-1, 0)
-	}
-	if !l.effectsPaused() {
+	l.effects.pauses = max(l.pauseCount()-1, 0)
+	l.sys.ResumeSamples()
+	if l.effects.pauses == 0 {
 		l.sys.FadeInSamples(EffectsFade)
 	}
 }
 
-// effectsPaused reports whether a PauseEffects is in force.
-func (l *Layer) effectsPaused() bool {
-	e := &l.effects
-	if e.pauses > 0 {
-		// The game may have ended pauses behind this layer's back, with StopSamples.
-		e.pauses = min(e.pauses, l.sys.GetSamplesPausedCount())
-	}
-	return e.pendingPauses+e.pauses > 0
-}
-
-// updateEffectsFade pauses the effects when their fade is over. The game clock decides that, so
-// that it happens in the same frame of every replay. Games often stop their clock for a menu,
-// though, and then the fade's own clock decides.
-func (l *Layer) updateEffectsFade(now uint32, clockMoved bool) {
-	if l.effects.pendingPauses == 0 {
-		return
-	}
-	over := now-l.effects.fadeStart >= EffectsFade
-	if !over && !clockMoved {
-		over = l.sys.FadeOutSamples(EffectsFade) == 0
-	}
-	if over {
-		l.finishEffectsPause()
-	}
-}
-
-// finishEffectsPause makes the pauses that have waited for the fade-out.
-func (l *Layer) finishEffectsPause() {
-	e := &l.effects
-	e.pauses = min(e.pauses, l.sys.GetSamplesPausedCount()) + e.pendingPauses
-	for range e.pendingPauses {
-		l.sys.PauseSamples()
-	}
-	e.pendingPauses = 0
-}
+// pauseCount returns how many calls of PauseEffects are in force. The System's count alone will not do, because it
+// includes a loss of focus. The Layer's alone will not either, because the game may end pauses with StopSamples.
+func (l *Layer) pauseCount() int { return min(l.effects.pauses, l.sys.GetSamplesPausedCount()) }

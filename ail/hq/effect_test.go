@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/goail/goail/ail/audiotest"
 	"github.com/goail/goail/ail/hq"
 	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/ail/sample"
@@ -22,9 +23,11 @@ func TestVolumes(t *testing.T) {
 	equal(t, "stream", g.sys.GetVolumeStream(), 100*90/127)
 	g.play(hq.Effect{Number: 1, Repeat: 1, Volume: 80})
 	g.SetVolumes(hq.Volumes{Master: 30, Voice: 60, Music: 90})
+	g.SetVolumes(hq.Volumes{Master: 30, Voice: 60, Music: 127})
+	g.wantMusicVolumes("as master and music change", 100*90/127, 30*90/127, 30)
 	g.must(g.Speak(line, 100, 10))
 	g.wantVoices("1 4096 31 64", "4660 4096 47 10")
-	equal(t, "stream", g.sys.GetVolumeStream(), 30*90/127)
+	equal(t, "a new game", hq.NewGameVolumes(), hq.Volumes{Master: 127, Effects: 97, Voice: 112, Music: 127})
 }
 
 func TestAnEffectStartsAtMostEvery100ms(t *testing.T) {
@@ -41,8 +44,7 @@ func TestAnEffectStartsAtMostEvery100ms(t *testing.T) {
 		equal(t, "starts", fmt.Sprint(starts), "[0 100 200 300]")
 		equal(t, "draws", len(g.draws), 4)
 
-		g.Stop(1)
-		g.wantVoices()
+		g.StopEffects()
 		if g.play(hq.Once(1)) == sample.NoHandle {
 			t.Error("an effect that was stopped does not start again at once")
 		}
@@ -53,10 +55,77 @@ func TestSpread(t *testing.T) {
 	g := newGame(t)
 	g.rolls = []int{0, 300}
 	g.play(hq.Effect{Number: 1, Pitch: 5000, Spread: 301})
-	g.play(hq.Effect{Number: 2, Spread: 301})
+	g.play(hq.Effect{Number: 2, Spread: 301, Volume: 5})
 	g.play(hq.Once(3))
-	g.wantVoices("1 4850 0 64", "2 4246 0 64", "3 4096 127 64")
+	g.wantVoices("1 4850 0 64", "2 4246 5 64", "3 4096 127 64")
 	equal(t, "draws", fmt.Sprint(g.draws), "[301 301]")
+}
+
+func TestAnEffectWithOnlyANumber(t *testing.T) {
+	g := newGame(t)
+	g.play(hq.Effect{Number: 1})
+	_, err := g.PlayAt(hq.Effect{Number: 2}, left)
+	g.must(errors.Join(err, g.NewLoop().Start(hq.Effect{Number: 3}, centre)))
+	g.must(g.EnterScene(hq.Scene{Ambience: [4]*hq.Effect{{Number: 4}}, Least: -1}))
+	g.run(frame)
+	g.wantVoices("1 4096 127 64", "2 4096 64 32", "3 4096 127 64", "4 4096 127 0")
+	g.run(time.Second)
+	g.wantVoices("3 4096 127 64")
+}
+
+func TestAVolumeOf0StaysSilent(t *testing.T) {
+	g := newGame(t)
+	g.play(hq.Effect{Number: 1, Pitch: 4096})
+	g.play(hq.Effect{Number: 2, Repeat: 1})
+	_, err := g.PlayAt(hq.Effect{Number: 3, Volume: 100}, tooFar)
+	g.must(err)
+	g.wantVoices("1 4096 0 64", "2 4096 0 64", "3 4096 0 64")
+}
+
+func TestStopTakesThePlayInTheLowestSlot(t *testing.T) {
+	g := newGame(t)
+	g.play(hq.Effect{Number: 1, Volume: 10})
+	g.run(100 * ms)
+	g.play(hq.Effect{Number: 1, Volume: 20})
+	g.Stop(1)
+	g.wantVoices("1 4096 20 64")
+	g.PauseEffects()
+	g.calls()
+	g.StopEffects()
+	equal(t, "calls that stop all", g.calls(), "StopSamples FadeInSamples")
+}
+
+func TestPreviewsFollowTheirOwnSetting(t *testing.T) {
+	g := newGame(t)
+	g.PauseEffects()
+	g.run(time.Second)
+	g.SetMenu(true)
+	g.SetVolumes(hq.Volumes{Master: 127, Effects: 40, Voice: 80})
+	effect, voice := g.play(hq.Endless(1)), g.play(hq.Effect{Number: 110, Voice: true})
+	g.wantVoices("1 4096 40 64", "110 4096 80 64")
+	g.sys.Advance(100*ms).WantPeak(0.25*120/127, 0.25*120/127)
+
+	g.SetVolumes(hq.Volumes{Master: 127, Effects: 20, Voice: 100})
+	g.Change(effect, 127, 0)
+	g.Change(voice, 127, 127)
+	g.wantVoices("1 4096 20 0", "110 4096 100 127")
+	g.must(g.Speak(line, 127, 64))
+	g.Change(110, 64, 10)
+	g.Change(sample.Dialogue, 32, 20)
+	g.wantVoices("1 4096 20 0", "110 4096 50 10", "4660 4096 25 20")
+	g.SetMenu(false)
+	g.wantVoices()
+}
+
+func TestSimulatedNeedsNoClock(t *testing.T) {
+	sys := audiotest.New(t)
+	layer := hq.New(sys.System, assets, hq.Config{Simulated: func() bool { return true }})
+	if _, err := layer.Play(hq.Once(1), 64); err != nil {
+		t.Fatal(err)
+	}
+	sys.PauseSamples() // Only in a replay does a paused sample end.
+	sys.Advance(time.Second)
+	equal(t, "playing", layer.IsPlaying(1), false)
 }
 
 func TestAMissingEffectStillDraws(t *testing.T) {
@@ -77,24 +146,26 @@ func TestPlayAt(t *testing.T) {
 	g.sys.Advance(100*ms).WantPan(32).WantPeak(0.25*50/127, 0.125*50/127)
 }
 
-func TestPauseFadesWithoutBlocking(t *testing.T) {
-	for _, clockStopped := range []bool{false, true} {
+func TestAPauseFadesWithOrWithoutUpdate(t *testing.T) {
+	for _, updates := range []bool{false, true} {
 		g := newGame(t)
+		pass := g.run
+		if !updates {
+			pass = func(d time.Duration) []float32 { return g.sys.Advance(d).Stereo }
+		}
 		g.play(hq.Endless(1))
-		g.run(frame)
-		g.clockStopped = clockStopped
+		g.play(hq.Effect{Number: 2, Repeat: 1}) // It is silent, and shows the position.
 		g.calls()
 		g.PauseEffects()
-		half := g.run(100 * ms)
-		if level := half[len(half)-1]; level < 0.12 || level > 0.13 {
+		equal(t, "calls of the pause", g.calls(), "FadeOutSamples PauseSamplesAfter")
+		half := pass(100 * ms)
+		if level := half[len(half)-1]; level < 0.12 || level > 0.13 || !g.Fading() {
 			t.Errorf("half way through the fade the level is %v, want 0.125", level)
 		}
-		g.run(90 * ms)
-		equal(t, "calls during the fade", g.calls(), "FadeOutSamples")
-		g.run(frame)
-		equal(t, "calls at its end", g.calls(), "PauseSamples")
+		pass(2 * time.Second)
 		equal(t, "fading", g.Fading(), false)
 		g.sys.Advance(100 * ms).WantSilence()
+		equal(t, "position", g.sys.Status().Samples.Voices[1].Position.Round(10*ms), 200*ms)
 
 		g.ResumeEffects()
 		equal(t, "calls of the resume", g.calls(), "ResumeSamples FadeInSamples")
@@ -127,23 +198,5 @@ func TestPausesAreCounted(t *testing.T) {
 		if status.PausedCount != wantPauses || (status.FadeLevel == 1) != (wantPauses == 0) {
 			t.Errorf("%s leaves %d pauses and a fade level of %v", steps, status.PausedCount, status.FadeLevel)
 		}
-	}
-}
-
-func TestDialogueHasNoGapBetweenItsParts(t *testing.T) {
-	g := newGame(t)
-	g.must(g.Speak(line, 127, 64))
-	g.must(g.Speak(line, 127, 64))
-	g.wantVoices("4660 4096 127 64")
-	g.run(2 * frame)
-	if heard := g.run(960 * ms); slices.Min(heard) != 0.25 || !g.IsSpeaking() {
-		t.Errorf("the level falls to %v within the line", slices.Min(heard))
-	}
-	g.run(time.Second / 10)
-	equal(t, "speaking", g.IsSpeaking(), false)
-
-	g.must(g.Speak(line, 127, 64))
-	if err := g.Speak(hq.Line{Bank: "EN_000"}, 127, 64); !errors.Is(err, hqr.ErrAbsent) || g.IsSpeaking() {
-		t.Errorf("a missing line gives %v, and speaking is %v", err, g.IsSpeaking())
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/goail/goail/ail/audiotest"
 	"github.com/goail/goail/ail/hq"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/ail/stream"
 	"github.com/goail/goail/internal/signal"
 )
 
@@ -24,7 +25,7 @@ func steady(length time.Duration) []byte {
 	return signal.WAV(ail.SampleRate, 1, signal.Constant(0.25, int(length*ail.SampleRate/time.Second)))
 }
 
-// The test game has effects 1 to 20 of half a second each. Effect 99 is not a sound.
+// The test game has effects 1 to 20 and 110, of half a second each. Effect 99 is not a sound.
 // Music 0 and 1 last 3 s, and music 2 half a second.
 var (
 	halfSecond = steady(500 * ms)
@@ -39,16 +40,58 @@ var (
 		for number := 1; number <= 20; number++ {
 			m.Effects[number] = halfSecond
 		}
+		m.Effects[110] = halfSecond
 		return m
 	}()
 )
 
+// A streamSpy notes the commands of STREAM.H, and passes them on.
+type streamSpy struct {
+	stream.Interface
+	commands []string
+	volumes  []int
+}
+
+func (s *streamSpy) PlayStream(name string) error {
+	s.commands = append(s.commands, "play"+name)
+	return s.Interface.PlayStream(name)
+}
+
+func (s *streamSpy) StopStream() {
+	s.commands = append(s.commands, "stop")
+	s.Interface.StopStream()
+}
+
+func (s *streamSpy) PauseStream() {
+	s.commands = append(s.commands, "pause")
+	s.Interface.PauseStream()
+}
+
+func (s *streamSpy) ResumeStream() {
+	s.commands = append(s.commands, "resume")
+	s.Interface.ResumeStream()
+}
+
+func (s *streamSpy) ChangeVolumeStream(volume int) {
+	s.volumes = append(s.volumes, volume)
+	s.Interface.ChangeVolumeStream(volume)
+}
+
+// spied takes STREAM.H from the spy, whose methods win because they are embedded less deeply.
+type spied struct {
+	stream.Interface
+	unspied
+}
+
+type unspied struct{ *ail.System }
+
 // A game is a Layer on an offline System, with a clock and a random source that the test controls.
 type game struct {
 	*hq.Layer
-	t   testing.TB
-	sys *audiotest.System
-	log []string // every call that the System got
+	t     testing.TB
+	sys   *audiotest.System
+	log   []string // every call that the System got
+	music *streamSpy
 
 	clock        uint32
 	clockStopped bool
@@ -60,7 +103,8 @@ func newGame(t testing.TB) *game {
 	g := &game{t: t}
 	g.sys = audiotest.NewWithConfig(t, ail.Config{FS: musicFiles, Logger: ail.NewLineLogger(func(line string) { g.log = append(g.log, line) })})
 	g.sys.SfxLogEnable(true)
-	g.Layer = hq.New(g.sys.System, assets, hq.Config{Clock: func() uint32 { return g.clock }, Random: g.random})
+	g.music = &streamSpy{Interface: g.sys.System}
+	g.Layer = hq.New(spied{g.music, unspied{g.sys.System}}, assets, hq.Config{Clock: func() uint32 { return g.clock }, Random: g.random})
 	g.log = nil
 	return g
 }
@@ -113,14 +157,25 @@ func (g *game) wantVoices(want ...string) {
 	equal(g.t, "the voices", strings.Join(got, ", "), strings.Join(want, ", "))
 }
 
-// wantMusic checks the name of the music that plays. Paused music counts as "".
+// wantMusic checks the music that plays, by its name on the System and by its number. Paused music counts as "".
 func (g *game) wantMusic(want string) {
 	g.t.Helper()
-	got := ""
+	var name, number string
 	if g.sys.IsStreamPlaying() {
-		got = g.sys.StreamName()
+		name = g.sys.StreamName()
 	}
-	equal(g.t, "the music", got, want)
+	if n, playing := g.Music(); playing {
+		number = fmt.Sprint(n)
+	}
+	equal(g.t, "the music", name, want)
+	equal(g.t, "the music's number", number, want)
+}
+
+// wantMusicVolumes checks the volumes that the stream has been given since the last time.
+func (g *game) wantMusicVolumes(what string, want ...int) {
+	g.t.Helper()
+	equal(g.t, "the music's volumes "+what, fmt.Sprint(g.music.volumes), fmt.Sprint(want))
+	g.music.volumes = nil
 }
 
 // calls returns the names of the System's calls since the last time.

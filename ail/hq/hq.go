@@ -5,7 +5,7 @@
 // A port opens its data with [OpenInstall], makes one [Layer] with [New], and calls
 // [Layer.Update] once a frame.
 //
-// No call waits for time to pass: a fade is started, and later calls of Update finish it.
+// No call waits for time to pass: a fade of the music is started, and later calls of Update finish it.
 // Time comes from the game's clock and chance from the game's random source, so the same
 // inputs always give the same calls to the System.
 //
@@ -18,15 +18,34 @@ import (
 	"math/rand/v2"
 
 	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/cd"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/ail/stream"
+	"github.com/goail/goail/ail/videoaudio"
 )
+
+// A System is what a [Layer] plays on. A game gives it an [*ail.System]. A test can embed
+// one of those in a struct and override one call, or all the calls of a header.
+type System interface {
+	sample.Interface
+	stream.Interface
+	cd.Interface
+	videoaudio.Interface
+
+	// These are the methods of [ail.System] that the Layer needs and that the headers lack.
+	PlaySampleParts(parts [][]byte, user uint32, pitchbend, repeat, volume, pan int) (sample.Handle, error)
+	PauseSamplesAfter(delay int)
+	ChangeVolumeVideoAudio(volume int)
+	SetGameClock(millis func() uint32, simulated func() bool)
+	GameClock() uint32
+}
 
 // Config holds what the game supplies. The zero Config suits a game that has no replays.
 type Config struct {
 	// Clock returns the game's time in milliseconds. It may stand still, and it may wrap.
-	// Nil leaves the System with the clock that it has.
+	// Nil means the System's own time or, if Simulated is nil too, the clock that the System has been given.
 	Clock func() uint32
-	// Simulated reports whether Clock is simulated, as it is in a replay. While it is, samples
+	// Simulated reports whether the clock is simulated, as it is in a replay. While it is, samples
 	// end by that clock and not by the sound device. Nil means never.
 	Simulated func() bool
 	// Random returns a number from 0 to n-1, as [rand.IntN] does. It is only called with n > 0.
@@ -36,7 +55,7 @@ type Config struct {
 
 // A Layer is the sound of one game. Call it from one goroutine at a time, usually the game's loop.
 type Layer struct {
-	sys    *ail.System
+	sys    System
 	assets Assets
 	random func(n int) int
 
@@ -44,14 +63,16 @@ type Layer struct {
 	view       View
 	lastUpdate uint32 // The game clock at the last Update.
 
+	menu, cutscene bool // What SetMenu and SetCutscene were given.
+
 	effects  effectsState
 	ambience ambienceState
 	music    musicState
 }
 
-// New returns a Layer that plays the sounds of assets on sys. All volumes start at 127.
-func New(sys *ail.System, assets Assets, config Config) *Layer {
-	if config.Clock != nil {
+// New returns a Layer that plays the sounds of assets on sys. All volumes are 127 until [Layer.SetVolumes].
+func New(sys System, assets Assets, config Config) *Layer {
+	if config.Clock != nil || config.Simulated != nil {
 		sys.SetGameClock(config.Clock, config.Simulated)
 	}
 	if config.Random == nil {
@@ -61,13 +82,14 @@ func New(sys *ail.System, assets Assets, config Config) *Layer {
 	return &Layer{
 		sys: sys, assets: assets, random: config.Random,
 		volumes: Volumes{full, full, full, full}, view: defaultView, lastUpdate: sys.GameClock(),
-		effects: effectsState{lastStart: map[int]uint32{}, loops: map[sample.Handle]*Loop{}},
+		effects: effectsState{lastPlay: map[int]play{}, loops: map[sample.Handle]*Loop{}},
+		music:   musicState{numbers: map[string]int{}, musicFade: musicFade{level: fullLevel}},
 	}
 }
 
-// Update does a frame's work: it moves fades on, keeps the ambience going, and starts queued
-// music. Call it every frame, in menus too. It holds the ambience while the effects are paused,
-// and the queue while the music is.
+// Update does a frame's work. It moves the music's fades on and, in a frame of play, keeps the ambience
+// going and starts queued music. Call it every frame, in menus too. A frame is not one of play in a menu,
+// in a cutscene, or while the effects are paused.
 //
 // The error says that a sound could not be read. That sound is not tried again in this scene,
 // and everything else goes on, so a game should log the error and carry on.
@@ -76,17 +98,50 @@ func (l *Layer) Update() error {
 	clockMoved := now != l.lastUpdate
 	l.lastUpdate = now
 
-	l.updateEffectsFade(now, clockMoved)
 	l.updateMusicFade(now, clockMoved)
+	if l.menu || l.cutscene || l.pauseCount() > 0 {
+		return nil
+	}
 	return errors.Join(l.updateAmbience(now), l.updateMusicQueue(now))
 }
 
-// Fading reports whether a pause of the effects, or a pause or resume of the music, is still fading.
-func (l *Layer) Fading() bool { return l.effects.pendingPauses > 0 || l.music.fade.active }
+// Fading reports whether the effects are fading out for a pause, or the music is fading either way.
+func (l *Layer) Fading() bool {
+	return l.music.pausing || l.music.level != l.music.targetLevel() || l.pauseCount() > 0 && l.sys.FadeOutSamples(EffectsFade) > 0
+}
+
+// SetMenu says whether a menu is open. Opening or closing it stops all effects, as [Layer.StopEffects] does.
+// While it is open, the ambience, the rain and each [Loop] stay off and queued music waits, but [Layer.Play]
+// is heard, for the menu's own sounds. It leaves the music playing. A repeat of the same value does nothing.
+func (l *Layer) SetMenu(open bool) {
+	if open != l.menu {
+		l.menu = open
+		l.StopEffects()
+	}
+}
+
+// SetCutscene says whether a cutscene is playing. Its start stops the music and pauses the effects. Its end
+// drops the soundtrack and resumes the effects. A repeat of the same value does nothing.
+//
+// In between, the game's video player calls the System's StartVideoAudio, PushVideoAudio, ResumeVideoAudio
+// and VideoAudioPosition, and need not call [Layer.Update].
+func (l *Layer) SetCutscene(playing bool) {
+	if playing == l.cutscene {
+		return
+	}
+	l.cutscene = playing
+	if playing {
+		l.StopMusic()
+		l.PauseEffects()
+	} else {
+		l.sys.StopVideoAudio()
+		l.ResumeEffects()
+	}
+}
 
 // Volumes are the player's settings, each from 0 to 127.
 type Volumes struct {
-	// Master scales the other three.
+	// Master scales the other three, and cutscenes.
 	Master  int
 	Effects int
 	Voice   int
@@ -94,15 +149,22 @@ type Volumes struct {
 	Music int
 }
 
-// Volumes returns the player's settings.
+// NewGameVolumes returns the settings that a new game has.
+func NewGameVolumes() Volumes {
+	return Volumes{Master: sample.MaxVolume, Effects: 97, Voice: 112, Music: sample.MaxVolume}
+}
+
+// Volumes returns the player's settings. No fade and no dialogue changes them.
 func (l *Layer) Volumes() Volumes { return l.volumes }
 
 // SetVolumes changes the player's settings, and clamps each to 0..127. Master and Music apply at
-// once. Effects and Voice apply to sounds that start later, and to each [Loop] at its next move.
+// once. Effects and Voice apply to sounds that start later, at [Layer.Change], and to each [Loop] at its next move.
 func (l *Layer) SetVolumes(v Volumes) {
 	l.volumes = Volumes{clamp(v.Master), clamp(v.Effects), clamp(v.Voice), clamp(v.Music)}
 	l.sys.SetMasterVolumeSample(l.volumes.Master)
-	l.setStreamVolume(scale(l.volumes.Master, l.volumes.Music))
+	l.sys.ChangeVolumeVideoAudio(l.volumes.Master)
+	l.music.volume = scale(l.volumes.Master, l.volumes.Music)
+	l.applyMusicVolume()
 }
 
 // interpolate returns the value that lies step/steps of the way from a to b. It truncates

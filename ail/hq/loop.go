@@ -21,22 +21,22 @@ func (l *Layer) NewLoop() *Loop { return &Loop{layer: l, handle: sample.NoHandle
 // Errors are those of Move.
 func (lp *Loop) Start(e Effect, at Position) error {
 	lp.Stop()
-	lp.effect, lp.on = e, true
+	lp.effect, lp.on = e.orDefault(sample.Forever), true
 	return lp.Move(at)
 }
 
 // Move balances the sound for a new position. It stops the sound where it cannot be heard, and
 // starts it again where it can. Call it whenever the object or the camera has moved; every frame
-// is simplest, and costs little.
+// is simplest, and costs little. It does nothing while a menu is open.
 //
 // An error means that the sound cannot be read. The Loop is then stopped.
 func (lp *Loop) Move(at Position) error {
-	if !lp.on {
+	l := lp.layer
+	if !lp.on || l.menu {
 		return nil
 	}
-	l := lp.layer
 	pan, volume, _ := l.view.place(at, lp.effect.Volume)
-	scaled := scale(l.volumes.Effects, volume)
+	scaled := l.scaled(volume, lp.effect.Voice)
 	switch {
 	case volume == 0:
 		lp.silence()
@@ -94,7 +94,7 @@ func (lp *Loop) ownsHandle() bool { return lp.layer.effects.loops[lp.handle] == 
 
 // Handle returns what the engine keeps in the object, and so in its saved games: the handle of the
 // playing sample, or the stand-in number<<8 while the sound is out of earshot, or 0 with no sound.
-// In both kinds of handle, [sample.Handle.User] is the effect's number.
+// In both kinds of handle, [sample.Handle.User] is the effect's number, to give [Loop.Start] when the game is loaded.
 func (lp *Loop) Handle() sample.Handle {
 	switch {
 	case !lp.on:

@@ -8,6 +8,9 @@ import (
 	"github.com/goail/goail/ail/sample"
 )
 
+// Seconds is a whole number of seconds on the game clock, as the game's data gives it.
+type Seconds = int
+
 // A Scene is what the game's data says about the sound of one place.
 type Scene struct {
 	// View is the screen. A Width and Height of 0 keep the size that the Layer has, at first 640 by 480.
@@ -15,9 +18,11 @@ type Scene struct {
 	// Ambience has the scene's four slots, each nil if it is empty. An effect with Repeat 0 loops
 	// for as long as the scene lasts. The others take turns, at random times and pans.
 	Ambience [4]*Effect
-	// Least and Range set the time between two turns: from Least to Least+Range-1 seconds.
-	// A negative Least means that there are no turns.
-	Least, Range int
+	// Least is the shortest time between two turns, and a random time below Range is added to it.
+	// The first turn comes at once, and is slot 0's. If Least is negative, that is the only one.
+	Least, Range Seconds
+	// Music is the number of the scene's own music, which is requested softly. It is nil if the scene has none.
+	Music *int
 }
 
 // ErrRange is the cause in a [SceneError] for a number that its field does not allow.
@@ -52,48 +57,54 @@ func checkRange(field string, value, lowest, highest int) error {
 	return &SceneError{field, value, fmt.Errorf("%w, which is %d to %d", ErrRange, lowest, highest)}
 }
 
-// EnterScene leaves the current scene, as [Layer.LeaveScene] does, and starts the ambience of another.
+// EnterScene leaves the current scene, as [Layer.LeaveScene] does, and starts the ambience and the
+// music of another. It empties the music queue. In a menu, the ambience waits for the next frame of play.
 //
 // The error holds a [*SceneError] for each bad value. The scene is entered all the same, without
-// the slots, the timer or the screen size that those values belong to.
+// the slots, the timer or the screen size that those values belong to. It may also hold an error of [Layer.RequestMusic].
 func (l *Layer) EnterScene(scene Scene) error {
 	l.LeaveScene()
 	a := &l.ambience
 	a.noRain = false
 	viewErr := l.SetView(scene.View)
 	timerErr := errors.Join(checkRange("Least", max(scene.Least, 0), 0, maxSeconds), checkRange("Range", scene.Range, 0, maxSeconds))
-	a.timerOn = timerErr == nil && scene.Least >= 0
+	a.timerOn, a.marked = timerErr == nil, [4]bool{false, true, true, true}
 	a.leastSeconds, a.rangeSeconds, a.due = scene.Least, scene.Range, l.sys.GameClock()
 
 	errs := []error{viewErr, timerErr}
 	for slot, e := range scene.Ambience {
 		if e != nil {
-			errs = append(errs, l.fillSlot(slot, *e))
+			errs = append(errs, l.fillSlot(slot, e.orDefault(1)))
 		}
+	}
+	a.loopsStopped = true
+	if !l.menu {
+		errs = append(errs, l.startEndlessSlots())
+	}
+	l.music.queued = ""
+	if scene.Music != nil {
+		errs = append(errs, onlyFaults(l.RequestMusic(*scene.Music)))
 	}
 	return errors.Join(errs...)
 }
 
-// fillSlot puts an effect in a slot if it is good, and starts it if it is a loop.
+// slotField returns the Field of a SceneError for one value of a slot.
+func slotField(slot int, name string) string { return fmt.Sprintf("Ambience[%d].%s", slot, name) }
+
+// fillSlot puts an effect in a slot if it is good.
 func (l *Layer) fillSlot(slot int, e Effect) error {
-	field := fmt.Sprintf("Ambience[%d].", slot)
 	err := errors.Join(
-		checkRange(field+"Number", e.Number, 0, math.MaxUint16),
-		checkRange(field+"Pitch", e.Pitch, 0, math.MaxUint16),
-		checkRange(field+"Spread", e.Spread, 0, math.MaxUint16),
-		checkRange(field+"Repeat", e.Repeat, 0, math.MaxUint16),
-		checkRange(field+"Volume", e.Volume, 0, sample.MaxVolume),
+		checkRange(slotField(slot, "Number"), e.Number, 0, math.MaxUint16),
+		checkRange(slotField(slot, "Pitch"), e.Pitch, 0, math.MaxUint16),
+		checkRange(slotField(slot, "Spread"), e.Spread, 0, math.MaxUint16),
+		checkRange(slotField(slot, "Repeat"), e.Repeat, 0, math.MaxUint16),
+		checkRange(slotField(slot, "Volume"), e.Volume, 0, sample.MaxVolume),
 	)
 	if err != nil {
 		return err
 	}
-	if e.Repeat == sample.Forever {
-		err = l.playUnlessPlaying(e)
-	} else {
-		_, err = l.assets.Effect(e.Number) // This reports a missing sound now, and not at its turn.
-	}
-	if err != nil {
-		return &SceneError{field + "Number", e.Number, err}
+	if _, err := l.assets.Effect(e.Number); err != nil { // This reports a missing sound now, and not at its turn.
+		return &SceneError{slotField(slot, "Number"), e.Number, err}
 	}
 	l.ambience.slots[slot] = &e
 	return nil

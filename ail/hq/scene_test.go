@@ -22,9 +22,8 @@ func TestAScenesLoops(t *testing.T) {
 	g.play(hq.Effect{Number: 2, Volume: 10})
 	g.play(hq.Endless(9))
 	g.must(g.EnterScene(hq.Scene{Ambience: [4]*hq.Effect{{Number: 1, Pitch: 3000, Volume: 90}, new(hq.Endless(2)), new(hq.Once(3))}, Least: -1}))
-	g.run(time.Second)
 	g.wantVoices("2 4096 10 64", "9 4096 127 64", "1 3000 90 64")
-	equal(t, "draws with the timer held off", len(g.draws), 0)
+	g.run(time.Second)
 	g.must(g.EnterScene(outdoors))
 	g.wantVoices("9 4096 127 64")
 	equal(t, "view", g.View(), hq.View{Width: 640, Height: 480, Outdoors: true})
@@ -45,8 +44,10 @@ func TestSlotsTakeTurns(t *testing.T) {
 		equal(t, "draws", fmt.Sprint(g.draws), wantDraws)
 		g.wantVoices(wantVoices...)
 	}
+	// The first turn is slot 0's, and that clears the marks.
+	turn(frame, []int{1, 7, 0}, "[4 127 3]", loop, "1 4096 127 7")
 	// From slot 1 it passes the empty slot and the loop, and plays slot 3.
-	turn(frame, []int{1, 20, 60, 1}, "[4 127 100 3]", loop, "3 4106 50 20")
+	turn(time.Second, []int{1, 20, 60, 1}, "[4 127 100 3]", loop, "3 4106 50 20")
 	// Slot 3 is marked, so slot 0 plays, and that clears the marks.
 	turn(2*time.Second, []int{3, 126, 0}, "[4 127 3]", loop, "3 4106 50 20", "1 4096 127 126")
 	// Slot 3 still plays, so its turn is lost.
@@ -54,18 +55,60 @@ func TestSlotsTakeTurns(t *testing.T) {
 	turn(3*time.Second, []int{3, 5}, "[4 127 3]", loop, "1 4096 127 5")
 }
 
+func TestANegativeLeastAllowsOnlySlot0sTurn(t *testing.T) {
+	for roll := range 4 {
+		g := newGame(t)
+		g.rolls = []int{roll}
+		g.must(g.EnterScene(hq.Scene{Ambience: [4]*hq.Effect{{Number: 1}, {Number: 2}, {Number: 3}, {Number: 4}}, Least: -1}))
+		g.run(frame)
+		g.wantVoices("1 4096 127 0")
+		g.run(2 * time.Second)
+		equal(t, "calls", g.calls(), "PlaySample")
+	}
+}
+
+func TestLoopsAndRainStayOffInAMenu(t *testing.T) {
+	g := newGame(t)
+	g.SetStorm(true)
+	scene := hq.Scene{View: outdoors.View, Ambience: [4]*hq.Effect{new(hq.Endless(1))}, Least: -1}
+	motor := g.NewLoop()
+	g.must(errors.Join(g.EnterScene(scene), motor.Start(hq.Endless(7), centre)))
+	play := func(want ...string) {
+		t.Helper()
+		g.run(frame)
+		g.must(motor.Move(centre))
+		g.wantVoices(want...)
+	}
+	const ambience, rain, motorVoice = "1 4096 127 64", "13 3946 70 64", "7 4096 127 64"
+	play(ambience, motorVoice, rain)
+	g.StopEffects()
+	play(ambience, rain, motorVoice)
+
+	g.SetMenu(true)
+	g.SetEscalator(true)
+	play()
+	g.must(g.EnterScene(scene)) // A game is loaded from the menu.
+	play()
+	g.SetMenu(false)
+	play(ambience, rain, motorVoice)
+
+	g.Stop(1) // A slot that a script stops stays off.
+	g.SetMenu(false)
+	play(rain, motorVoice)
+}
+
 func TestRain(t *testing.T) {
 	g := newGame(t)
 	g.SetStorm(true)
 	g.run(frame)
 	g.wantVoices()
-	g.rolls = []int{299}
+	g.rolls = []int{0, 299}
 	g.must(g.EnterScene(outdoors))
 	g.run(time.Second)
-	g.wantVoices("13 4245 127 64")
+	g.wantVoices("13 4245 70 64")
 	g.StopEffects()
 	g.run(frame)
-	g.wantVoices("13 3946 127 64")
+	g.wantVoices("13 3946 70 64")
 	g.must(g.EnterScene(hq.Scene{Least: -1}))
 	g.run(frame)
 	g.wantVoices()
@@ -88,7 +131,7 @@ func TestEscalator(t *testing.T) {
 	g.SetEscalator(true)
 	g.run(1200 * ms)
 	equal(t, "calls", g.calls(), "PlaySample PlaySample PlaySample")
-	g.wantVoices("4 4096 127 64")
+	g.wantVoices("4 4096 80 64")
 	g.SetEscalator(false)
 	g.run(time.Second)
 	g.wantVoices()
@@ -178,6 +221,12 @@ func TestRandomPlay(t *testing.T) {
 		func(g *game) { g.PauseMusic(false) },
 		func(g *game) { g.ResumeMusic(true) },
 		func(g *game) { g.StopMusic() },
+		func(g *game) { g.FadeOutMusic() },
+		func(g *game) { g.must(g.Speak(line, 127, 64)) },
+		func(g *game) { g.SetMenu(true) },
+		func(g *game) { g.SetMenu(false) },
+		func(g *game) { g.SetCutscene(true) },
+		func(g *game) { g.SetCutscene(false) },
 	}
 	rapid.Check(t, func(rt *rapid.T) {
 		steps := rapid.SliceOfN(rapid.IntRange(0, len(actions)-1), 1, 20).Draw(rt, "steps")
@@ -191,6 +240,8 @@ func TestRandomPlay(t *testing.T) {
 			for range steps {
 				g.ResumeEffects()
 			}
+			g.FadeInMusic()
+			g.StopSpeaking()
 			g.run(210 * ms)
 			status := g.sys.Status().Samples
 			if g.Fading() || status.PausedCount != 0 || status.FadeLevel != 1 || g.sys.GetVolumeStream() != 127 {

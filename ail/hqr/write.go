@@ -3,11 +3,11 @@ package hqr
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 )
 
 // Write writes a new archive. The map gives the parts of each entry by its number, and any number
@@ -41,12 +41,12 @@ func (r *Reader) Rewrite(w io.Writer, changes map[int][][]byte) error {
 
 	// The table comes first in the file, so the whole layout is planned before anything is written.
 	var table []byte
-	var contents []io.Reader
+	var contents []*io.SectionReader
 	end := int64(count+1) * offsetSize
 	copiedTo := map[int64]int64{} // Entries that share their data go on sharing it.
 	for index := range count {
 		offset := end
-		var content *io.SectionReader
+		var content []*io.SectionReader
 		var err error
 		switch parts, changed := changes[index]; {
 		case changed && len(parts) > 0:
@@ -66,51 +66,80 @@ func (r *Reader) Rewrite(w io.Writer, changes map[int][][]byte) error {
 			return &EntryError{index, err}
 		}
 		table = binary.LittleEndian.AppendUint32(table, uint32(offset))
-		if content != nil {
-			contents, end = append(contents, content), end+content.Size()
+		contents = append(contents, content...)
+		for _, section := range content {
+			end += section.Size()
 		}
 	}
 	if end > math.MaxUint32 {
 		return fmt.Errorf("%w: the limit for an archive is 4 GiB", ErrTooLarge)
 	}
 	table = binary.LittleEndian.AppendUint32(table, uint32(end))
-	// Wrapping w hides its ReadFrom method, through which bufio would make a write for each entry.
-	buffered := bufio.NewWriterSize(struct{ io.Writer }{w}, 256<<10)
-	written, err := buffered.ReadFrom(io.MultiReader(bytes.NewReader(table), io.MultiReader(contents...)))
-	if err == nil && written < end {
-		return errCutShort
-	}
-	return cmp.Or(err, buffered.Flush())
+	return writeSections(w, slices.Insert(contents, 0, sectionOf(table)))
 }
 
 // storedEntry returns the bytes from offset up to the next entry, which hold all of an entry's parts.
-func (r *Reader) storedEntry(offset int64) (*io.SectionReader, error) {
+func (r *Reader) storedEntry(offset int64) ([]*io.SectionReader, error) {
 	h, err := r.readHeader(offset)
-	if err != nil || h.start+h.storedSize > r.nextBound(offset) {
-		return nil, cmp.Or(err, errCutShort)
+	if err != nil {
+		return nil, err
 	}
-	return io.NewSectionReader(r.file, offset, r.nextBound(offset)-offset), nil
+	size := r.nextBound(offset) - offset
+	if headerSize+h.storedSize > size {
+		return nil, errCutShort
+	}
+	return []*io.SectionReader{io.NewSectionReader(r.file, offset, size)}, nil
 }
 
-// encodeEntry returns a new entry as it is stored.
-func (k Kind) encodeEntry(parts [][]byte) (*io.SectionReader, error) {
-	var entry []byte
+// encodeEntry returns the headers and the data of a new entry, in the order in which they are stored.
+func (k Kind) encodeEntry(parts [][]byte) ([]*io.SectionReader, error) {
+	if len(parts) > MaxParts {
+		return nil, errTooManyParts
+	}
+	if k != VOX && len(parts) > 1 {
+		return nil, fmt.Errorf("%w: only a VOX archive holds entries in several parts", ErrFormat)
+	}
+	var sections []*io.SectionReader
+	total := 0
 	for i, part := range parts {
-		switch {
-		case i >= MaxParts:
-			return nil, errTooManyParts
-		case k != VOX && i > 0:
-			return nil, fmt.Errorf("%w: only a VOX archive holds entries in several parts", ErrFormat)
-		case k == VOX && len(part) == 0:
-			return nil, fmt.Errorf("%w: a part of a line of dialogue cannot be empty", ErrFormat)
-		case len(entry)-i*headerSize+len(part) > MaxEntrySize:
+		total += len(part)
+		if total > MaxEntrySize {
 			return nil, errEntryTooLarge
 		}
-		le, size := binary.LittleEndian, uint32(len(part))
-		entry = append(le.AppendUint16(le.AppendUint32(le.AppendUint32(entry, size), size), 0), part...)
+		head := make([]byte, headerSize, headerSize+1)
+		binary.LittleEndian.PutUint32(head, uint32(len(part)))
+		binary.LittleEndian.PutUint32(head[4:], uint32(len(part)))
 		if k == VOX {
-			entry[len(entry)-len(part)] = byte(min(len(parts)-1-i, 1)) // The flag is 1 if another part follows.
+			if len(part) == 0 {
+				return nil, fmt.Errorf("%w: a part of a line of dialogue cannot be empty", ErrFormat)
+			}
+			var continued byte
+			if i < len(parts)-1 {
+				continued = 1
+			}
+			head = append(head, continued)
+			part = part[1:]
+		}
+		sections = append(sections, sectionOf(head), sectionOf(part))
+	}
+	return sections, nil
+}
+
+func sectionOf(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+func writeSections(w io.Writer, sections []*io.SectionReader) error {
+	// Wrapping w hides its ReadFrom method, through which bufio would make a write for each section.
+	buffered := bufio.NewWriterSize(struct{ io.Writer }{w}, 256<<10)
+	for _, section := range sections {
+		n, err := buffered.ReadFrom(section)
+		if err != nil {
+			return err
+		}
+		if n < section.Size() {
+			return errCutShort
 		}
 	}
-	return io.NewSectionReader(bytes.NewReader(entry), 0, int64(len(entry))), nil
+	return buffered.Flush()
 }

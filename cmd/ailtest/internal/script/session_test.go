@@ -80,7 +80,7 @@ var selfTests = map[string]string{
 	"the engine's pause with a clock that stands still": `audio clock simulate; playmusic @theme; audio global pause; expect pauses 1
 		audio music pause 1; expect music paused; expect music volume 127`,
 	"the engine's reset": `playsample 13; playmusic @theme; playmusic @menu 0; playmusic @theme 0; audio global reset; expect voices 0
-		wait 3s; expect music stopped`,
+		expect music stopped; wait 3s; expect music playing`,
 	"forced requests": `playmusic 6 1; wait 20ms; audio music play 0x6; expect music position 20ms; playmusic 7 2; expect music name 7
 		playmusic 8 0; expect music name 8; playmusic @theme; wait 1s; playmusic @theme; expect music position 0`,
 	"a soft request waits": `playmusic 7 0; audio music play 8 0; expect music name 7; wait 1990ms; expect music stopped
