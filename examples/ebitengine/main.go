@@ -1,9 +1,9 @@
 // Ebitengine is a small playable scene that gets all its sound from goail. Walk past a running
-// buggy in the rain, open the menu, and switch to another window. It needs no game data.
+// buggy in the rain, talk, set the volumes, and switch to another window. It needs no game data.
 //
 //	go run . [-game DIR]
 //
-// This file has the window, the keys and the picture. Every line about sound is in sound.go.
+// This file and menu.go have the window, the keys and the picture. Every line about sound is in sound.go.
 package main
 
 import (
@@ -17,6 +17,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 	"github.com/hajimehoshi/ebiten/v2/vector"
+
+	"github.com/goail/goail/ail/hq"
 )
 
 // standIn is laid out like an install of the game, but holds synthetic sounds.
@@ -34,9 +36,9 @@ const (
 )
 
 type game struct {
-	sound  *sound
-	hero   int // where the hero is in the world. The camera keeps the hero in the middle of the screen.
-	inMenu bool
+	sound *sound
+	hero  int // where the hero is in the world. The camera keeps the hero in the middle of the screen.
+	menu  menu
 }
 
 // buggyX returns where the buggy is on the screen.
@@ -47,22 +49,25 @@ func (g *game) Update() error {
 		return ebiten.Termination
 	}
 	if inpututil.IsKeyJustPressed(ebiten.KeyEscape) {
-		g.inMenu = !g.inMenu
-		g.sound.setMenu(g.inMenu)
+		g.menu.open, g.menu.row = !g.menu.open, masterRow
+		g.sound.setMenu(g.menu.open)
 	}
-	if !g.inMenu && ebiten.IsKeyPressed(ebiten.KeyLeft) {
-		g.hero = max(g.hero-walkSpeed, -worldEnd)
-	}
-	if !g.inMenu && ebiten.IsKeyPressed(ebiten.KeyRight) {
-		g.hero = min(g.hero+walkSpeed, worldEnd)
+	switch {
+	case g.menu.open:
+		g.menu.update(g.sound)
+	case inpututil.IsKeyJustPressed(ebiten.KeySpace):
+		g.sound.talk()
+	default:
+		g.hero += walkSpeed * direction(ebiten.IsKeyPressed, ebiten.KeyLeft, ebiten.KeyRight)
+		g.hero = min(max(g.hero, -worldEnd), worldEnd)
 	}
 	g.sound.update(g.buggyX(), ebiten.IsFocused())
 	return nil
 }
 
 func (g *game) Draw(screen *ebiten.Image) {
-	if g.inMenu {
-		ebitenutil.DebugPrint(screen, "MENU\n\nEsc goes back to the game, and its music goes on where it was.")
+	if g.menu.open {
+		g.menu.draw(screen)
 		return
 	}
 	screen.Fill(color.RGBA{0x30, 0x40, 0x58, 0xff})
@@ -73,7 +78,11 @@ func (g *game) Draw(screen *ebiten.Image) {
 	}
 	vector.DrawFilledRect(screen, float32(g.buggyX()-30), ground-28, 60, 28, color.RGBA{0xe0, 0x60, 0x30, 0xff}, false)
 	vector.DrawFilledRect(screen, width/2-7, ground-30, 14, 40, color.RGBA{0x70, 0xa8, 0xff, 0xff}, false)
-	ebitenutil.DebugPrint(screen, "Left and Right walk past the buggy. Esc opens the menu, and Q quits.\nSwitch to another window to silence the game.")
+	ebitenutil.DebugPrint(screen, "Left and Right walk past the buggy. Space talks, Esc opens the volume menu, and Q quits.\nSwitch to another window to silence the game.")
+	if g.sound.talking() {
+		vector.DrawFilledRect(screen, 40, height-120, width-80, 80, color.Black, false)
+		ebitenutil.DebugPrintAt(screen, "What weather! Somebody has left that buggy running.", 60, height-88)
+	}
 }
 
 func (*game) Layout(int, int) (int, int) { return width, height }
@@ -91,12 +100,13 @@ func run(gameDir string) error {
 	if gameDir == "" {
 		files, gameDir = standIn, "standin"
 	}
-	s, err := openSound(files, gameDir)
+	volumes := hq.NewGameVolumes()
+	s, err := openSound(files, gameDir, volumes)
 	if err != nil {
 		return err
 	}
 	defer s.close()
 	ebiten.SetWindowSize(width, height)
 	ebiten.SetWindowTitle("goail example")
-	return ebiten.RunGame(&game{sound: s, hero: -worldEnd})
+	return ebiten.RunGame(&game{sound: s, hero: -worldEnd, menu: menu{volumes: volumes}})
 }

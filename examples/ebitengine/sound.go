@@ -10,6 +10,7 @@ import (
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/hq"
+	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/backend/pull"
 )
 
@@ -19,14 +20,21 @@ const (
 	theme, menuTheme = 0, 6
 )
 
+var (
+	greeting = hq.Line{Bank: "EN_000", Number: 0}
+	// previews has what the menu plays for each of its rows that has a sound of its own.
+	previews = map[int]hq.Effect{effectsRow: hq.Endless(buggy), voiceRow: {Number: 110, Volume: 127, Voice: true}}
+)
+
 type sound struct {
 	system  *ail.System
 	install *hq.Install
 	layer   *hq.Layer
 	engine  *hq.Loop
+	preview sample.Handle
 }
 
-func openSound(files fs.FS, dir string) (*sound, error) {
+func openSound(files fs.FS, dir string, volumes hq.Volumes) (*sound, error) {
 	install, err := hq.OpenInstall(files, dir)
 	if err != nil {
 		return nil, err
@@ -34,7 +42,7 @@ func openSound(files fs.FS, dir string) (*sound, error) {
 
 	// Ebitengine owns the sound device, so goail gives it the mix as a stream to read.
 	out := pull.New()
-	system, err := ail.Open(ail.Config{Backend: out, FS: files})
+	system, err := ail.Open(ail.Config{Backend: out, FS: files, SoundPacks: install.SoundPacks()})
 	if err != nil {
 		return nil, err
 	}
@@ -46,16 +54,15 @@ func openSound(files fs.FS, dir string) (*sound, error) {
 	player.Play()
 
 	layer := hq.New(system, install, hq.Config{Random: rand.IntN})
-	s := &sound{system, install, layer, layer.NewLoop()}
-	layer.SetVolumes(hq.Volumes{Master: 127, Effects: 80, Voice: 127, Music: 80})
+	s := &sound{system, install, layer, layer.NewLoop(), sample.NoHandle}
+	layer.SetVolumes(volumes)
 	layer.SetStorm(true)
 	report(layer.EnterScene(hq.Scene{
 		View:     hq.View{Width: width, Height: height, Outdoors: true},
 		Ambience: [4]*hq.Effect{{Number: thunder, Spread: 1000, Repeat: 1, Volume: 100}},
-		Least:    3, Range: 4,
+		Least:    3, Range: 4, Music: new(theme),
 	}))
 	report(s.engine.Start(hq.Endless(buggy), hq.Position{X: -width}))
-	report(layer.RequestMusic(theme))
 	return s, nil
 }
 
@@ -68,16 +75,34 @@ func (s *sound) update(buggyX int, focused bool) {
 	report(s.layer.Update())
 }
 
+func (s *sound) talk() { report(s.layer.Speak(greeting, sample.MaxVolume, sample.PanCentre)) }
+
+func (s *sound) talking() bool { return s.layer.IsSpeaking() }
+
 func (s *sound) setMenu(open bool) {
+	s.layer.SetMenu(open)
 	if open {
-		s.layer.PauseEffects()
 		s.layer.PauseMusic(false)
 		report(s.layer.ForceMusic(menuTheme))
 	} else {
 		s.layer.StopMusic()
 		s.layer.ResumeMusic(true)
-		s.layer.ResumeEffects()
 	}
+}
+
+// selectRow plays the preview of a row of the menu, in place of the last.
+func (s *sound) selectRow(row int) {
+	s.layer.StopEffects()
+	if preview, ok := previews[row]; ok {
+		var err error
+		s.preview, err = s.layer.Play(preview, sample.PanCentre)
+		report(err)
+	}
+}
+
+func (s *sound) setVolumes(volumes hq.Volumes) {
+	s.layer.SetVolumes(volumes)
+	s.layer.Change(s.preview, sample.MaxVolume, sample.PanCentre)
 }
 
 func (s *sound) close() {

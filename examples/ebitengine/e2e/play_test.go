@@ -7,6 +7,7 @@ package e2e
 import (
 	"bytes"
 	"flag"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,16 +29,20 @@ var save = flag.String("save", "", "write the recording to this WAV file")
 const (
 	rainHz, thunderHz = 200, 400
 	buggyHz, menuHz   = 1000, 1500
+	lineHz, previewHz = 600, 800
 	// The theme climbs a step every half second, so its pitch tells its position.
 	themeHz, themeStepHz, themeSteps = 2000, 20, 240
 )
 
 func writeInstall(t *testing.T) string {
-	var archive bytes.Buffer
+	var archive, dialogue bytes.Buffer
 	tone := func(hertz float64) [][]byte {
 		return [][]byte{signal.WAV(ail.SampleRate, 1, signal.Sine(hertz/ail.SampleRate, 0.25, ail.SampleRate))}
 	}
-	if err := hqr.Write(&archive, hqr.HQR, map[int][][]byte{0: tone(50), 13: tone(rainHz), 30: tone(thunderHz), 109: tone(buggyHz)}); err != nil {
+	if err := hqr.Write(&archive, hqr.HQR, map[int][][]byte{0: tone(50), 13: tone(rainHz), 30: tone(thunderHz), 109: tone(buggyHz), 110: tone(previewHz)}); err != nil {
+		t.Fatal(err)
+	}
+	if err := hqr.Write(&dialogue, hqr.VOX, map[int][][]byte{0: slices.Repeat(tone(lineHz), 3)}); err != nil {
 		t.Fatal(err)
 	}
 	var theme []int16
@@ -46,6 +51,7 @@ func writeInstall(t *testing.T) string {
 	}
 	return disctest.Files{
 		"SAMPLES.HQR":       archive.Bytes(),
+		"VOX/EN_000.VOX":    dialogue.Bytes(),
 		"music/TADPCM1.WAV": signal.WAV(ail.SampleRate, 1, theme),
 		"music/TADPCM6.WAV": audiotest.Tone(menuHz, 2*time.Minute),
 	}.Write(t)
@@ -56,6 +62,7 @@ type heard struct {
 	silent                     bool
 	rain, thunder, menu, theme bool
 	buggyLeft, buggyRight      float64 // amplitudes
+	line, preview, music       float64
 	themeStep                  int
 }
 
@@ -69,19 +76,22 @@ func listen(recording []int16) heard {
 	}
 	stereo := signal.Floats(recording[len(recording)-window:])
 	left, right := signal.Sides(stereo)
-	// strongest returns which of a row of frequencies is the loudest, and whether that one is audible.
-	strongest := func(first, gap float64, count int) (int, bool) {
+	// strongest returns which of a row of frequencies is the loudest, and its amplitude.
+	strongest := func(first, gap float64, count int) (int, float64) {
 		amplitudes := make([]float64, count)
 		for i := range amplitudes {
 			amplitudes[i], _ = signal.Fit(left, (first+float64(i)*gap)/ail.SampleRate)
 		}
-		return slices.Index(amplitudes, slices.Max(amplitudes)), slices.Max(amplitudes) > audible
+		return slices.Index(amplitudes, slices.Max(amplitudes)), slices.Max(amplitudes)
 	}
 	h := heard{silent: signal.Peak(stereo) == 0}
-	_, h.rain = strongest(rainHz-10, 5, 5)
-	_, h.thunder = strongest(thunderHz-50, 5, 21)
-	_, h.menu = strongest(menuHz, 0, 1)
-	h.themeStep, h.theme = strongest(themeHz, themeStepHz, themeSteps)
+	_, rain := strongest(rainHz-10, 5, 5)
+	_, thunder := strongest(thunderHz-50, 5, 21)
+	_, menu := strongest(menuHz, 0, 1)
+	_, h.line = strongest(lineHz, 0, 1)
+	_, h.preview = strongest(previewHz, 0, 1)
+	h.themeStep, h.music = strongest(themeHz, themeStepHz, themeSteps)
+	h.rain, h.thunder, h.menu, h.theme = rain > audible, thunder > audible, menu > audible, h.music > audible
 	h.buggyLeft, _ = signal.Fit(left, float64(buggyHz)/ail.SampleRate)
 	h.buggyRight, _ = signal.Fit(right, float64(buggyHz)/ail.SampleRate)
 	return h
@@ -142,12 +152,22 @@ func TestPlayThrough(t *testing.T) {
 	d.waitToHear("the buggy out of earshot again", func(h heard) bool { return inGame(h) && !h.buggy() })
 	d.xdotool("keyup", "Right")
 
+	near := func(amplitude, want float64) bool { return math.Abs(amplitude-want) < 0.01 }
+	press := func(key, what string, wanted func(heard) bool) {
+		t.Helper()
+		d.xdotool("keydown", key) // A key is held until its effect is heard, or a slow frame could miss it.
+		d.waitToHear(what, wanted)
+		d.xdotool("keyup", key)
+	}
+	press("space", "a line over the music at half its volume", func(h heard) bool { return near(h.line, 0.25*112/127) && near(h.music, 0.125) })
+	d.waitToHear("the music back at its volume", func(h heard) bool { return h.line < audible && near(h.music, 0.25) })
+
 	// Each break lasts 2 s or more, in which a theme that went on playing would climb 4 steps.
 	interrupt := func(what string, begin, end func(), during func(heard) bool) {
 		t.Helper()
 		begin()
 		d.waitToHear(what, during)
-		d.xdotool("keyup", "Escape") // A key is held until its effect is heard, or a slow frame could miss it.
+		d.xdotool("keyup", "Escape")
 		before := themeStepAtEnd(d.recording())
 		time.Sleep(2 * time.Second)
 		d.waitToHear(what+", still", during)
@@ -166,6 +186,13 @@ func TestPlayThrough(t *testing.T) {
 	root := d.xdotool("search", "--maxdepth", "0", "--name", "")
 	interrupt("silence without the focus", func() { d.xdotool("windowfocus", root) }, func() { d.xdotool("windowfocus", window) },
 		func(h heard) bool { return h.silent })
+
+	press("Escape", "the menu", func(h heard) bool { return h.menu && !h.theme })
+	press("Down", "the preview of the effects", func(h heard) bool { return near(h.buggyLeft, 0.25*97/127) && !h.rain })
+	press("Right", "that preview turned up", func(h heard) bool { return near(h.buggyLeft, 0.25) })
+	press("Down", "the preview of the voices", func(h heard) bool { return near(h.preview, 0.25*112/127) && !h.buggy() })
+	press("Left", "that preview turned off", func(h heard) bool { return h.menu && h.preview < 0.005 })
+	press("Escape", "the game again", inGame)
 }
 
 // themeStepAtEnd returns the last step of the theme that is in a recording, or -1.
