@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -20,6 +21,9 @@ const (
 	settingsName    = "goail.cfg"
 	maxSettingsSize = 64 << 10
 )
+
+// endsInComment matches a line such as "Record: off ; for now", which would otherwise name a folder to record in.
+var endsInComment = regexp.MustCompile(`^[^"]*\s[;#]\s`)
 
 // loadFile applies the goail.cfg in a folder, or writes one if there is none. It also writes the licence notices there.
 func (s *settings) loadFile(folder string) (problems []problem) {
@@ -66,6 +70,9 @@ func (s *settings) readLine(line string) error {
 	end := strings.IndexAny(line, ":=")
 	if end <= 0 {
 		return errors.New("want Key: value")
+	}
+	if endsInComment.MatchString(line) {
+		return errors.New("put a comment on a line of its own, or the value in quotes")
 	}
 	var keys []string
 	for _, o := range options {

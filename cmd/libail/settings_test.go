@@ -108,7 +108,7 @@ func TestStoredFileInEveryEncoding(t *testing.T) {
 }
 
 func TestBadLineIsReportedAndTheRestApplies(t *testing.T) {
-	for _, line := range []string{"Latency: soon", "Latency 40", "Volume: 3", ": null", " = null", "SoundPacks: gone", "[Sound]"} {
+	for _, line := range []string{"Latency: soon", "Latency 40", "Volume: 3", ": null", " = null", "SoundPacks: gone", "[Sound]", "Record: off ; for now"} {
 		s, problems := load(t, t.TempDir(), "Latency: 30\n"+line+"\nMono: on")
 		sameConfig(t, line, s.Config, ail.Config{Latency: 30 * time.Millisecond, Mono: true}, nil)
 		if len(problems) != 1 || problems[0].where != settingsName || problems[0].text != strings.TrimSpace(line) {
