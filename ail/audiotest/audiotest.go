@@ -100,10 +100,7 @@ func (s *System) Run(d time.Duration, frame func() error) Sound {
 // saveHistory does not use the test's temporary folder, because that is deleted before anyone could listen.
 func (s *System) saveHistory() {
 	file, err := os.CreateTemp("", "audiotest-*.wav")
-	if err == nil {
-		err = writeWAV(file, s.history)
-	}
-	if err != nil {
+	if err := (Sound{Stereo: s.history}).writeWAV(file, err); err != nil {
 		s.t.Logf("could not save what was heard: %v", err)
 		return
 	}

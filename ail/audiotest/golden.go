@@ -24,7 +24,8 @@ const goldenTolerance = 1e-4
 func (s Sound) WantGolden(path string) Sound {
 	s.test().Helper()
 	if *update {
-		if err := writeGolden(path, s.Stereo); err != nil {
+		_ = os.MkdirAll(filepath.Dir(path), 0o777) // If this fails, so does Create.
+		if err := s.writeWAV(os.Create(path)); err != nil {
 			s.test().Errorf("updating the golden file: %v", err)
 		}
 		return s
@@ -46,17 +47,6 @@ func (s Sound) WantGolden(path string) Sound {
 	return s
 }
 
-func writeGolden(path string, stereo []float32) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return writeWAV(file, stereo)
-}
-
 func readGolden(path string) ([]float32, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -74,8 +64,11 @@ func readGolden(path string) ([]float32, error) {
 	return signal.Floats(samples), err
 }
 
-// writeWAV fills a file, and closes it.
-func writeWAV(file *os.File, stereo []float32) error {
+// writeWAV takes the results of a call that creates a file. It writes the sound to that file, and closes it.
+func (s Sound) writeWAV(file *os.File, err error) error {
+	if err != nil {
+		return err
+	}
 	w := mixwav.NewWriter(file)
-	return errors.Join(w.Write(stereo), w.Close(), file.Close())
+	return errors.Join(w.Write(s.Stereo), w.Close(), file.Close())
 }

@@ -2,6 +2,7 @@ package hq
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/goail/goail/ail/sample"
 )
@@ -20,12 +21,12 @@ type ambienceState struct {
 
 	timerOn                    bool
 	leastSeconds, rangeSeconds Seconds // The scene's Least and Range.
-	due                        uint32  // The game clock at the next turn.
+	lastTurn, wait             uint32  // The game clock at the last turn, and the milliseconds from then to the next.
 
 	storm, escalator bool // What SetStorm and SetEscalator were given.
 	raining          bool // The last Update kept the rain playing.
-	// noRain keeps the rain off until the next EnterScene. It is set between scenes, and if the rain's sound cannot be read.
-	noRain bool
+	betweenScenes    bool
+	unreadable       []int // The effects that have failed in this scene, and are not tried again.
 }
 
 // SetStorm says whether the storm is on, which lasts from scene to scene. While it is,
@@ -39,46 +40,45 @@ func (l *Layer) SetEscalator(on bool) { l.ambience.escalator = on }
 // updateAmbience plays what is due: the endless slots, a slot's turn, the rain and the escalator.
 func (l *Layer) updateAmbience(now uint32) error {
 	a := &l.ambience
-	var loopsErr, turnErr, escalatorErr error
-	if a.loopsStopped {
-		loopsErr = l.startEndlessSlots()
-	}
-	if a.timerOn && int32(now-a.due) >= 0 { // The difference is right even after the clock wraps.
-		turnErr = l.playNextSlot()
+	err := l.startEndlessSlots()
+	if a.timerOn && now-a.lastTurn >= a.wait { // The difference is right even after the clock wraps.
+		if e := a.nextSlot(l.random(len(a.slots))); e != nil && !l.IsPlaying(e.Number) {
+			err = errors.Join(err, l.playAmbience(*e, l.random(127)))
+		}
 		seconds := a.leastSeconds
 		if a.rangeSeconds > 0 {
 			seconds += l.random(a.rangeSeconds)
 		}
-		a.timerOn, a.due = a.leastSeconds >= 0, now+uint32(seconds)*1000
+		a.timerOn, a.lastTurn, a.wait = a.leastSeconds >= 0, now, uint32(seconds)*1000
 	}
-	rainErr := l.updateRain()
+
+	wasRaining := a.raining
+	a.raining = a.storm && l.view.Outdoors && !a.betweenScenes
+	if a.raining {
+		err = errors.Join(err, l.playAmbience(rain, sample.PanCentre))
+	} else if wasRaining {
+		l.Stop(rain.Number)
+	}
 	if a.escalator {
-		escalatorErr = l.playUnlessPlaying(escalator)
-		a.escalator = escalatorErr == nil // A sound that cannot be read is not tried again.
+		err = errors.Join(err, l.playAmbience(escalator, sample.PanCentre))
 	}
-	return errors.Join(loopsErr, turnErr, rainErr, escalatorErr)
+	return err
 }
 
-// startEndlessSlots starts the scene's loops, and empties the slot of each that cannot be read.
+// startEndlessSlots starts the scene's loops, if they have been stopped.
 func (l *Layer) startEndlessSlots() (errs error) {
-	a := &l.ambience
-	a.loopsStopped = false
-	for slot, e := range a.slots {
-		if e == nil || e.Repeat != sample.Forever {
-			continue
-		}
-		if err := l.playUnlessPlaying(*e); err != nil {
-			a.slots[slot] = nil
-			errs = errors.Join(errs, &SceneError{slotField(slot, "Number"), e.Number, err})
+	for slot, e := range l.ambience.slots {
+		if l.ambience.loopsStopped && e != nil && e.Repeat == sample.Forever {
+			errs = errors.Join(errs, slotError(slot, *e, l.playAmbience(*e, sample.PanCentre)))
 		}
 	}
+	l.ambience.loopsStopped = false
 	return errs
 }
 
-// playNextSlot gives one slot its turn. The marks make every slot wait for the others before it has another.
-func (l *Layer) playNextSlot() error {
-	a := &l.ambience
-	first := l.random(len(a.slots))
+// nextSlot walks round the slots from first, and returns the effect whose turn it is, or nil.
+// The marks make every slot wait for the others before it has another turn.
+func (a *ambienceState) nextSlot(first int) *Effect {
 	for i := range a.slots {
 		slot := (first + i) % len(a.slots)
 		if a.marked[slot] {
@@ -88,42 +88,21 @@ func (l *Layer) playNextSlot() error {
 		if a.marked == [4]bool{true, true, true, true} {
 			a.marked = [4]bool{}
 		}
-		e := a.slots[slot]
-		if e == nil || e.Repeat == sample.Forever {
-			continue
+		if e := a.slots[slot]; e != nil && e.Repeat != sample.Forever {
+			return e
 		}
-		if l.IsPlaying(e.Number) {
-			return nil
-		}
-		_, err := l.Play(*e, l.random(127))
-		if onlyFaults(err) != nil {
-			a.slots[slot] = nil // The sound cannot be read, and is not tried again.
-		}
-		return onlyFaults(err)
 	}
 	return nil
 }
 
-func (l *Layer) updateRain() error {
-	a := &l.ambience
-	wasRaining := a.raining
-	a.raining = a.storm && l.view.Outdoors && !a.noRain
-	if a.raining {
-		err := l.playUnlessPlaying(rain)
-		a.noRain = err != nil
-		return err
-	}
-	if wasRaining {
-		l.Stop(rain.Number)
-	}
-	return nil
-}
-
-// playUnlessPlaying plays an effect at the centre. It fails only if the sound cannot be read.
-func (l *Layer) playUnlessPlaying(e Effect) error {
-	if l.IsPlaying(e.Number) {
+// playAmbience plays an effect unless it is playing. It fails only if the sound cannot be read, and only once in a scene.
+func (l *Layer) playAmbience(e Effect, pan int) error {
+	if l.IsPlaying(e.Number) || slices.Contains(l.ambience.unreadable, e.Number) {
 		return nil
 	}
-	_, err := l.Play(e, sample.PanCentre)
+	_, err := l.Play(e, pan)
+	if onlyFaults(err) != nil {
+		l.ambience.unreadable = append(l.ambience.unreadable, e.Number)
+	}
 	return onlyFaults(err)
 }

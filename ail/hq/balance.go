@@ -55,8 +55,9 @@ func (v View) Balance(x, y, distance int) (pan, volume int, heard bool) {
 	return clamp(pan), volume, true
 }
 
-// place returns the pan of a sound at a position, and what the distance leaves of its own volume.
-func (v View) place(at Position, ownVolume int) (pan, volume int, heard bool) {
-	pan, volume, heard = v.Balance(at.X, at.Y, at.Distance)
-	return pan, scale(volume, ownVolume), heard
+// place turns an effect down by its distance, and returns its pan.
+func (v View) place(e *Effect, at Position) (pan int, heard bool) {
+	pan, volume, heard := v.Balance(at.X, at.Y, at.Distance)
+	e.Volume = scale(volume, e.Volume)
+	return pan, heard
 }

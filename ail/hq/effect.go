@@ -19,7 +19,8 @@ const (
 // If Pitch, Repeat and Volume are all left out, as in Effect{Number: 30}, it plays at full volume: once, or
 // for as long as its [Loop] lasts. Otherwise each field means what it does in the game's data.
 type Effect struct {
-	// Number is the entry in SAMPLES.HQR. It is also the sample's user number.
+	// Number is the entry in SAMPLES.HQR. It is also the sample's user number. 110 to 115 are the volume
+	// menu's previews of the voices, which the player's voice volume scales in place of the effects volume.
 	Number int
 	// Pitch is the speed times 4096. 0 means 4096 too.
 	Pitch int
@@ -29,9 +30,6 @@ type Effect struct {
 	Repeat int
 	// Volume runs from 0 to 127.
 	Volume int
-	// Voice makes the player's voice volume scale it in place of the effects volume.
-	// The volume menu plays the effects 110 to 115 that way.
-	Voice bool
 }
 
 // orDefault fills in an effect that has no Pitch, Repeat or Volume. Taken literally, it would be a silent endless loop.
@@ -56,10 +54,7 @@ func Endless(number int) Effect {
 
 // DrawPitch returns the pitch for one play of the effect. It calls random once if there is a spread.
 func (e Effect) DrawPitch(random func(n int) int) int {
-	pitch := e.Pitch
-	if pitch <= 0 {
-		pitch = sample.PitchbendNormal
-	}
+	pitch := cmp.Or(max(e.Pitch, 0), sample.PitchbendNormal)
 	if e.Spread > 0 {
 		pitch += random(e.Spread) - e.Spread/2
 	}
@@ -67,16 +62,11 @@ func (e Effect) DrawPitch(random func(n int) int) int {
 }
 
 type effectsState struct {
-	lastPlay map[int]play // The latest play of each number.
+	lastStart map[int]uint32 // The game clock at each number's latest start.
 	// loops has the Loop that each handle belongs to. The System gives a handle out again after StopSamples,
 	// and after 255 plays, so the handle that a Loop remembers may by now name somebody else's sound.
 	loops  map[sample.Handle]*Loop
 	pauses int // The calls of PauseEffects that have not been undone.
-}
-
-type play struct {
-	start uint32 // The game clock.
-	voice bool   // The effect's Voice.
 }
 
 // Play plays an effect at a pan from 0 (left) to 127 (right), scaled by the player's effects volume.
@@ -87,27 +77,27 @@ type play struct {
 func (l *Layer) Play(e Effect, pan int) (sample.Handle, error) {
 	e = e.orDefault(1)
 	now := l.sys.GameClock()
-	if last, ok := l.effects.lastPlay[e.Number]; ok && now-last.start < MinInterval && l.IsPlaying(e.Number) {
+	if start, ok := l.effects.lastStart[e.Number]; ok && now-start < MinInterval && l.IsPlaying(e.Number) {
 		return sample.NoHandle, nil
 	}
 	// The draw comes before anything that can fail, so that a missing sound does not change a replay.
 	pitch := e.DrawPitch(l.random)
+	handle := sample.NoHandle
 	data, err := l.assets.Effect(e.Number)
+	if err == nil {
+		handle, err = l.sys.PlaySample(data, uint32(e.Number), pitch, e.Repeat, l.scaled(e.Number, e.Volume), pan)
+	}
 	if err != nil {
 		return sample.NoHandle, fmt.Errorf("effect %d: %w", e.Number, err)
 	}
-	handle, err := l.sys.PlaySample(data, uint32(e.Number), pitch, e.Repeat, l.scaled(e.Volume, e.Voice), pan)
-	if err != nil {
-		return sample.NoHandle, fmt.Errorf("effect %d: %w", e.Number, err)
-	}
-	l.effects.lastPlay[e.Number] = play{now, e.Voice}
+	l.effects.lastStart[e.Number] = now
 	delete(l.effects.loops, handle)
 	return handle, nil
 }
 
-// scaled applies the player's voice volume or effects volume to a sound's own.
-func (l *Layer) scaled(volume int, voice bool) int {
-	if voice {
+// scaled applies the player's voice volume or effects volume to the volume of the sound with that user number.
+func (l *Layer) scaled(number, volume int) int {
+	if number == sample.Dialogue || number >= 110 && number <= 115 {
 		return scale(l.volumes.Voice, volume)
 	}
 	return scale(l.volumes.Effects, volume)
@@ -117,22 +107,21 @@ func (l *Layer) scaled(volume int, voice bool) int {
 // its distance. An effect that would not be heard there is not played.
 func (l *Layer) PlayAt(e Effect, at Position) (sample.Handle, error) {
 	e = e.orDefault(1)
-	pan, volume, heard := l.view.place(at, e.Volume)
+	pan, heard := l.view.place(&e, at)
 	if !heard {
 		return sample.NoHandle, nil
 	}
-	e.Volume = volume
 	return l.Play(e, pan)
 }
 
-// Change gives a playing effect or line another volume and pan. The volume is scaled by the present value of the
-// player's setting that the sound was played with. As in the System's calls, a number may stand in for the handle.
+// Change gives a playing effect or line another volume and pan. The volume is scaled by the player's
+// present setting. As in the System's calls, a number may stand in for the handle.
 func (l *Layer) Change(handle sample.Handle, volume, pan int) {
 	number := int(handle.User())
 	if handle.Sequence() == 0 {
 		number = int(handle)
 	}
-	l.sys.ChangeVolumePanSample(handle, l.scaled(volume, number == sample.Dialogue || l.effects.lastPlay[number].voice), pan)
+	l.sys.ChangeVolumePanSample(handle, l.scaled(number, volume), pan)
 }
 
 // IsPlaying reports whether an effect with that number sounds, is paused, or waits for a voice.
@@ -140,7 +129,7 @@ func (l *Layer) IsPlaying(number int) bool { return l.sys.IsSamplePlaying(sample
 
 // Stop stops one play of the effect with that number: the one in the lowest slot.
 func (l *Layer) Stop(number int) {
-	if l.IsPlaying(number) {
+	if l.IsPlaying(number) { // This keeps calls that do nothing out of the log.
 		l.sys.StopOneSample(sample.Handle(number))
 	}
 }

@@ -101,7 +101,7 @@ func TestPreviewsFollowTheirOwnSetting(t *testing.T) {
 	g.run(time.Second)
 	g.SetMenu(true)
 	g.SetVolumes(hq.Volumes{Master: 127, Effects: 40, Voice: 80})
-	effect, voice := g.play(hq.Endless(1)), g.play(hq.Effect{Number: 110, Voice: true})
+	effect, voice := g.play(hq.Endless(1)), g.play(hq.Once(110))
 	g.wantVoices("1 4096 40 64", "110 4096 80 64")
 	g.sys.Advance(100*ms).WantPeak(0.25*120/127, 0.25*120/127)
 

@@ -59,9 +59,8 @@ type Layer struct {
 	assets Assets
 	random func(n int) int
 
-	volumes    Volumes
-	view       View
-	lastUpdate uint32 // The game clock at the last Update.
+	volumes Volumes
+	view    View
 
 	menu, cutscene bool // What SetMenu and SetCutscene were given.
 
@@ -81,9 +80,9 @@ func New(sys System, assets Assets, config Config) *Layer {
 	const full = sample.MaxVolume
 	return &Layer{
 		sys: sys, assets: assets, random: config.Random,
-		volumes: Volumes{full, full, full, full}, view: defaultView, lastUpdate: sys.GameClock(),
-		effects: effectsState{lastPlay: map[int]play{}, loops: map[sample.Handle]*Loop{}},
-		music:   musicState{numbers: map[string]int{}, musicFade: musicFade{level: fullLevel}},
+		volumes: Volumes{full, full, full, full}, view: defaultView,
+		effects: effectsState{lastStart: map[int]uint32{}, loops: map[sample.Handle]*Loop{}},
+		music:   musicState{numbers: map[string]int{}, musicFade: musicFade{level: fullLevel, updatedAt: sys.GameClock()}},
 	}
 }
 
@@ -95,10 +94,7 @@ func New(sys System, assets Assets, config Config) *Layer {
 // and everything else goes on, so a game should log the error and carry on.
 func (l *Layer) Update() error {
 	now := l.sys.GameClock()
-	clockMoved := now != l.lastUpdate
-	l.lastUpdate = now
-
-	l.updateMusicFade(now, clockMoved)
+	l.updateMusicFade(now)
 	if l.menu || l.cutscene || l.pauseCount() > 0 {
 		return nil
 	}

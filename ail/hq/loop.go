@@ -35,15 +35,14 @@ func (lp *Loop) Move(at Position) error {
 	if !lp.on || l.menu {
 		return nil
 	}
-	pan, volume, _ := l.view.place(at, lp.effect.Volume)
-	scaled := l.scaled(volume, lp.effect.Voice)
+	e := lp.effect
+	pan, _ := l.view.place(&e, at)
+	scaled := l.scaled(e.Number, e.Volume)
 	switch {
-	case volume == 0:
+	case e.Volume == 0:
 		lp.silence()
 	case !lp.IsPlaying():
 		lp.silence()
-		e := lp.effect
-		e.Volume = volume
 		handle, err := l.Play(e, pan)
 		if onlyFaults(err) != nil {
 			lp.on = false
@@ -61,10 +60,9 @@ func (lp *Loop) Move(at Position) error {
 
 // SetPitch changes the pitch of the sound, now and whenever it starts again. A pitch of 0 or less is ignored.
 func (lp *Loop) SetPitch(pitch int) {
-	if pitch <= 0 {
-		return
+	if pitch > 0 {
+		lp.effect.Pitch = pitch
 	}
-	lp.effect.Pitch = pitch
 	if lp.IsPlaying() {
 		lp.layer.sys.ChangePitchbendSample(lp.handle, pitch)
 	}
@@ -78,10 +76,8 @@ func (lp *Loop) Stop() {
 
 // silence stops the Loop's sample, and gives up its handle.
 func (lp *Loop) silence() {
-	if lp.IsPlaying() {
-		lp.layer.sys.StopOneSample(lp.handle)
-	}
 	if lp.ownsHandle() {
+		lp.layer.sys.StopOneSample(lp.handle)
 		delete(lp.layer.effects.loops, lp.handle)
 	}
 	lp.handle = sample.NoHandle

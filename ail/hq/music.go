@@ -13,12 +13,12 @@ const (
 // A piece of music is known here by the path that PlayStream is given for it. "" is no piece.
 type musicState struct {
 	numbers     map[string]int // The number of each piece that has been asked for.
-	queued      string
-	lastForced  bool   // The last request was forced, and there has been no resume since.
-	lastPiece   string // The piece of the last request, until StopMusic.
-	requestedAt uint32 // The game clock at the last request.
-	paused      bool   // PauseMusic has been called, with no request or resume since.
-	parked      bool   // The last pause found music, and there has been no resume since.
+	queued      *int           // The number of the piece that waits, or nil.
+	lastForced  bool           // The last request was forced, and there has been no resume since.
+	lastPiece   string         // The piece of the last request, until StopMusic.
+	requestedAt uint32         // The game clock at the last request.
+	paused      bool           // PauseMusic has been called, with no request or resume since.
+	parked      bool           // The last pause found music, and there has been no resume since.
 
 	musicFade
 }
@@ -28,20 +28,12 @@ type musicState struct {
 //
 // Every request empties the queue first. While the player's music volume is 0 it starts nothing,
 // but still stops what it would replace. An error comes from the [Assets] or from PlayStream.
-func (l *Layer) ForceMusic(number int) error { return l.requestNumber(number, true) }
+func (l *Layer) ForceMusic(number int) error { return l.request(number, true) }
 
 // RequestMusic makes a soft request. If nothing plays, or the last request was forced, the piece starts at
 // once from its start. Otherwise, unless it is the one that plays, it is queued: [Layer.Update] starts it
 // when the music has ended and 2 s have passed since the request. See also [Layer.ForceMusic].
-func (l *Layer) RequestMusic(number int) error { return l.requestNumber(number, false) }
-
-func (l *Layer) requestNumber(number int, forced bool) error {
-	path, err := l.musicPath(number)
-	if err != nil {
-		return err
-	}
-	return l.request(path, forced)
-}
+func (l *Layer) RequestMusic(number int) error { return l.request(number, false) }
 
 func (l *Layer) musicPath(number int) (string, error) {
 	path, err := l.assets.MusicPath(number)
@@ -53,17 +45,21 @@ func (l *Layer) musicPath(number int) (string, error) {
 }
 
 // request follows the rules that ForceMusic and RequestMusic describe.
-func (l *Layer) request(path string, forced bool) error {
-	l.finishPause()
+func (l *Layer) request(number int, forced bool) error {
 	m := &l.music
+	m.queued, m.requestedAt = nil, l.sys.GameClock()
+	path, err := l.musicPath(number)
+	if err != nil {
+		return err
+	}
+	l.finishPause()
 	afterForced := m.lastForced
-	m.queued, m.requestedAt = "", l.sys.GameClock()
 	m.lastForced, m.lastPiece, m.paused = forced, path, false
 
-	switch playing := l.playingPiece(); {
-	case playing == path && (forced || !afterForced): // It plays on.
+	switch {
+	case l.playingPiece() == path && (forced || !afterForced): // It plays on.
 	case !forced && !afterForced && l.sys.IsStreamPlaying():
-		m.queued = path
+		m.queued = &number
 	case l.volumes.Music == 0:
 		l.sys.StopStream()
 	default:
@@ -107,19 +103,12 @@ func (l *Layer) StopMusic() {
 	l.sys.StopStream()
 }
 
-func (l *Layer) stopForcedMusic() {
-	m := &l.music
-	if m.lastForced && m.lastPiece != "" && l.sys.StreamName() == m.lastPiece {
-		l.StopMusic()
-	}
-}
-
 func (l *Layer) updateMusicQueue(now uint32) error {
 	m := &l.music
-	if m.queued == "" || m.paused || now-m.requestedAt < queueDelay || l.sys.IsStreamPlaying() {
+	if m.queued == nil || m.paused || now-m.requestedAt < queueDelay || l.sys.IsStreamPlaying() {
 		return nil
 	}
-	return onlyFaults(l.request(m.queued, false))
+	return onlyFaults(l.request(*m.queued, false))
 }
 
 // PauseMusic pauses the music and remembers its position, so that other music can play meanwhile,

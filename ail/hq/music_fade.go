@@ -14,9 +14,10 @@ const (
 
 // A musicFade turns the stream down, and leaves the player's settings alone. Each Update moves level toward targetLevel.
 type musicFade struct {
-	level   int
-	movedAt uint32 // The game clock when the level last moved, or a fade began.
-	volume  int    // The stream's volume at fullLevel.
+	level     int
+	movedAt   uint32 // The game clock when the level last moved, or a fade began.
+	updatedAt uint32 // The game clock at the last Update.
+	volume    int    // The stream's volume at fullLevel.
 
 	pausing  bool // PauseMusic waits for silence.
 	fadedOut bool // FadeOutMusic is in force.
@@ -54,13 +55,13 @@ func (l *Layer) beginFade() {
 }
 
 // updateMusicFade moves the level by the time that has passed, and makes a pause that has waited for silence.
-func (l *Layer) updateMusicFade(now uint32, clockMoved bool) {
+func (l *Layer) updateMusicFade(now uint32) {
 	f := &l.music.musicFade
 	step := int(min(now-f.movedAt, MusicFade))
-	if !clockMoved {
+	if now == f.updatedAt {
 		step = frameTime
 	}
-	f.movedAt = now
+	f.movedAt, f.updatedAt = now, now
 	f.lowered = f.lowered && l.IsSpeaking()
 	l.setMusicLevel(min(max(f.targetLevel(), f.level-step), f.level+step))
 	if f.level == 0 {

@@ -64,50 +64,52 @@ func checkRange(field string, value, lowest, highest int) error {
 // the slots, the timer or the screen size that those values belong to. It may also hold an error of [Layer.RequestMusic].
 func (l *Layer) EnterScene(scene Scene) error {
 	l.LeaveScene()
-	a := &l.ambience
-	a.noRain = false
-	viewErr := l.SetView(scene.View)
 	timerErr := errors.Join(checkRange("Least", max(scene.Least, 0), 0, maxSeconds), checkRange("Range", scene.Range, 0, maxSeconds))
-	a.timerOn, a.marked = timerErr == nil, [4]bool{false, true, true, true}
-	a.leastSeconds, a.rangeSeconds, a.due = scene.Least, scene.Range, l.sys.GameClock()
-
-	errs := []error{viewErr, timerErr}
+	l.ambience = ambienceState{
+		storm: l.ambience.storm, loopsStopped: true, marked: [4]bool{false, true, true, true},
+		timerOn: timerErr == nil, leastSeconds: scene.Least, rangeSeconds: scene.Range,
+	}
+	errs := []error{l.SetView(scene.View), timerErr}
 	for slot, e := range scene.Ambience {
 		if e != nil {
 			errs = append(errs, l.fillSlot(slot, e.orDefault(1)))
 		}
 	}
-	a.loopsStopped = true
 	if !l.menu {
 		errs = append(errs, l.startEndlessSlots())
 	}
-	l.music.queued = ""
+	l.music.queued = nil
 	if scene.Music != nil {
 		errs = append(errs, onlyFaults(l.RequestMusic(*scene.Music)))
 	}
 	return errors.Join(errs...)
 }
 
-// slotField returns the Field of a SceneError for one value of a slot.
-func slotField(slot int, name string) string { return fmt.Sprintf("Ambience[%d].%s", slot, name) }
-
-// fillSlot puts an effect in a slot if it is good.
+// fillSlot puts an effect in a slot if it is good. It reads the sound, to report a missing one now and not at its turn.
 func (l *Layer) fillSlot(slot int, e Effect) error {
+	field := fmt.Sprintf("Ambience[%d].", slot)
 	err := errors.Join(
-		checkRange(slotField(slot, "Number"), e.Number, 0, math.MaxUint16),
-		checkRange(slotField(slot, "Pitch"), e.Pitch, 0, math.MaxUint16),
-		checkRange(slotField(slot, "Spread"), e.Spread, 0, math.MaxUint16),
-		checkRange(slotField(slot, "Repeat"), e.Repeat, 0, math.MaxUint16),
-		checkRange(slotField(slot, "Volume"), e.Volume, 0, sample.MaxVolume),
+		checkRange(field+"Number", e.Number, 0, math.MaxUint16),
+		checkRange(field+"Pitch", e.Pitch, 0, math.MaxUint16),
+		checkRange(field+"Spread", e.Spread, 0, math.MaxUint16),
+		checkRange(field+"Repeat", e.Repeat, 0, math.MaxUint16),
+		checkRange(field+"Volume", e.Volume, 0, sample.MaxVolume),
 	)
 	if err != nil {
 		return err
 	}
-	if _, err := l.assets.Effect(e.Number); err != nil { // This reports a missing sound now, and not at its turn.
-		return &SceneError{slotField(slot, "Number"), e.Number, err}
+	if _, err = l.assets.Effect(e.Number); err == nil {
+		l.ambience.slots[slot] = &e
 	}
-	l.ambience.slots[slot] = &e
-	return nil
+	return slotError(slot, e, err)
+}
+
+// slotError returns the *SceneError for a slot whose sound cannot be played, or nil if err is nil.
+func slotError(slot int, e Effect, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &SceneError{fmt.Sprintf("Ambience[%d].Number", slot), e.Number, err}
 }
 
 // LeaveScene stops the scene's ambience, the rain, and music whose request was forced. It
@@ -119,8 +121,10 @@ func (l *Layer) LeaveScene() {
 		}
 	}
 	l.Stop(rain.Number)
-	l.ambience = ambienceState{storm: l.ambience.storm, noRain: true}
-	l.stopForcedMusic()
+	l.ambience = ambienceState{storm: l.ambience.storm, betweenScenes: true}
+	if m := &l.music; m.lastForced && m.lastPiece != "" && m.lastPiece == l.sys.StreamName() {
+		l.StopMusic()
+	}
 }
 
 // View returns the screen that sounds are placed on.

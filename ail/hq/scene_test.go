@@ -60,6 +60,7 @@ func TestANegativeLeastAllowsOnlySlot0sTurn(t *testing.T) {
 		g := newGame(t)
 		g.rolls = []int{roll}
 		g.must(g.EnterScene(hq.Scene{Ambience: [4]*hq.Effect{{Number: 1}, {Number: 2}, {Number: 3}, {Number: 4}}, Least: -1}))
+		g.clock -= 60000 // The game puts back the clock of a saved game.
 		g.run(frame)
 		g.wantVoices("1 4096 127 0")
 		g.run(2 * time.Second)
@@ -189,6 +190,7 @@ func TestUpdateReportsABadSoundOnce(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
+	g.SetEscalator(true)
 	g.run(time.Second)
 }
 

@@ -3,12 +3,13 @@
 //
 //	go run . [-game DIR]
 //
-// This file and menu.go have the window, the keys and the picture. Every line about sound is in sound.go.
+// This file has the window, the keys and the picture. Every line about sound is in sound.go.
 package main
 
 import (
 	"embed"
 	"flag"
+	"fmt"
 	"image/color"
 	"io/fs"
 	"log"
@@ -35,26 +36,29 @@ const (
 	worldEnd = 800
 )
 
+// The rows of the volume menu.
+const masterRow, effectsRow, voiceRow, rows = 0, 1, 2, 4
+
 type game struct {
-	sound *sound
-	hero  int // where the hero is in the world. The camera keeps the hero in the middle of the screen.
-	menu  menu
+	sound   *sound
+	hero    int // where the hero is in the world. The camera keeps the hero in the middle of the screen.
+	inMenu  bool
+	row     int // the row of the menu that is selected
+	volumes hq.Volumes
 }
 
 // buggyX returns where the buggy is on the screen.
 func (g *game) buggyX() int { return width/2 - g.hero }
 
 func (g *game) Update() error {
-	if inpututil.IsKeyJustPressed(ebiten.KeyQ) {
-		return ebiten.Termination
-	}
-	if inpututil.IsKeyJustPressed(ebiten.KeyEscape) {
-		g.menu.open, g.menu.row = !g.menu.open, masterRow
-		g.sound.setMenu(g.menu.open)
-	}
 	switch {
-	case g.menu.open:
-		g.menu.update(g.sound)
+	case inpututil.IsKeyJustPressed(ebiten.KeyQ):
+		return ebiten.Termination
+	case inpututil.IsKeyJustPressed(ebiten.KeyEscape):
+		g.inMenu, g.row = !g.inMenu, masterRow
+		g.sound.setMenu(g.inMenu)
+	case g.inMenu:
+		g.updateMenu()
 	case inpututil.IsKeyJustPressed(ebiten.KeySpace):
 		g.sound.talk()
 	default:
@@ -65,9 +69,47 @@ func (g *game) Update() error {
 	return nil
 }
 
+func (g *game) slider(row int) *int {
+	return [rows]*int{&g.volumes.Master, &g.volumes.Effects, &g.volumes.Voice, &g.volumes.Music}[row]
+}
+
+func (g *game) updateMenu() {
+	if step := direction(inpututil.IsKeyJustPressed, ebiten.KeyUp, ebiten.KeyDown); step != 0 {
+		g.row = (g.row + rows + step) % rows
+		g.sound.selectRow(g.row)
+	}
+	if step := direction(ebiten.IsKeyPressed, ebiten.KeyLeft, ebiten.KeyRight); step != 0 {
+		volume := g.slider(g.row)
+		*volume = min(max(*volume+step, 0), 127)
+		g.sound.setVolumes(g.volumes, g.row)
+	}
+}
+
+// direction returns -1 or 1 for the one of two keys that is pressed, and otherwise 0.
+func direction(pressed func(ebiten.Key) bool, back, forward ebiten.Key) (step int) {
+	if pressed(back) {
+		step--
+	}
+	if pressed(forward) {
+		step++
+	}
+	return step
+}
+
+func (g *game) drawMenu(screen *ebiten.Image) {
+	const left, top, rowHeight = 140, 160, 40
+	ebitenutil.DebugPrint(screen, "Up and Down choose a volume, and Left and Right change it.\nEsc goes back to the game, and its music goes on where it was.")
+	ebitenutil.DebugPrintAt(screen, ">", left-16, top+g.row*rowHeight)
+	for row, name := range [rows]string{"Master", "Effects", "Voice", "Music"} {
+		y, volume := top+row*rowHeight, *g.slider(row)
+		ebitenutil.DebugPrintAt(screen, fmt.Sprintf("%-8s %3d", name, volume), left, y)
+		vector.DrawFilledRect(screen, left+100, float32(y), float32(2*volume), 16, color.RGBA{0x70, 0xa8, 0xff, 0xff}, false)
+	}
+}
+
 func (g *game) Draw(screen *ebiten.Image) {
-	if g.menu.open {
-		g.menu.draw(screen)
+	if g.inMenu {
+		g.drawMenu(screen)
 		return
 	}
 	screen.Fill(color.RGBA{0x30, 0x40, 0x58, 0xff})
@@ -90,23 +132,18 @@ func (*game) Layout(int, int) (int, int) { return width, height }
 func main() {
 	gameDir := flag.String("game", "", "take the sounds from the install of the game in this folder")
 	flag.Parse()
-	if err := run(*gameDir); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func run(gameDir string) error {
 	var files fs.FS // Nil means the operating system's files.
-	if gameDir == "" {
-		files, gameDir = standIn, "standin"
+	if *gameDir == "" {
+		files, *gameDir = standIn, "standin"
 	}
 	volumes := hq.NewGameVolumes()
-	s, err := openSound(files, gameDir, volumes)
-	if err != nil {
-		return err
+	s, err := openSound(files, *gameDir, volumes)
+	if err == nil {
+		ebiten.SetWindowTitle("goail example")
+		err = ebiten.RunGame(&game{sound: s, hero: -worldEnd, volumes: volumes})
+		s.close()
 	}
-	defer s.close()
-	ebiten.SetWindowSize(width, height)
-	ebiten.SetWindowTitle("goail example")
-	return ebiten.RunGame(&game{sound: s, hero: -worldEnd, menu: menu{volumes: volumes}})
+	if err != nil {
+		log.Fatal(err)
+	}
 }

@@ -1,9 +1,9 @@
 package main
 
 import (
+	"errors"
 	"io/fs"
 	"log"
-	"math/rand/v2"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2/audio"
@@ -16,22 +16,20 @@ import (
 
 // The numbers of the effects and the music. Rain needs none, since hq knows it.
 const (
-	thunder, buggy   = 30, 109
-	theme, menuTheme = 0, 6
+	thunder, buggy, voicePreview = 30, 109, 110
+	theme, menuTheme             = 0, 6
 )
 
-var (
-	greeting = hq.Line{Bank: "EN_000", Number: 0}
-	// previews has what the menu plays for each of its rows that has a sound of its own.
-	previews = map[int]hq.Effect{effectsRow: hq.Endless(buggy), voiceRow: {Number: 110, Volume: 127, Voice: true}}
-)
+var greeting = hq.Line{Bank: "EN_000", Number: 0}
+
+// previews has what the menu plays in each row that has a sound of its own.
+var previews = map[int]hq.Effect{effectsRow: hq.Endless(buggy), voiceRow: hq.Endless(voicePreview)}
 
 type sound struct {
 	system  *ail.System
 	install *hq.Install
 	layer   *hq.Layer
 	engine  *hq.Loop
-	preview sample.Handle
 }
 
 func openSound(files fs.FS, dir string, volumes hq.Volumes) (*sound, error) {
@@ -43,9 +41,7 @@ func openSound(files fs.FS, dir string, volumes hq.Volumes) (*sound, error) {
 	// Ebitengine owns the sound device, so goail gives it the mix as a stream to read.
 	out := pull.New()
 	system, err := ail.Open(ail.Config{Backend: out, FS: files, SoundPacks: install.SoundPacks()})
-	if err != nil {
-		return nil, err
-	}
+	report(err)
 	player, err := audio.NewContext(ail.SampleRate).NewPlayerF32(out)
 	if err != nil {
 		return nil, err
@@ -53,8 +49,8 @@ func openSound(files fs.FS, dir string, volumes hq.Volumes) (*sound, error) {
 	player.SetBufferSize(50 * time.Millisecond)
 	player.Play()
 
-	layer := hq.New(system, install, hq.Config{Random: rand.IntN})
-	s := &sound{system, install, layer, layer.NewLoop(), sample.NoHandle}
+	layer := hq.New(system, install, hq.Config{})
+	s := &sound{system, install, layer, layer.NewLoop()}
 	layer.SetVolumes(volumes)
 	layer.SetStorm(true)
 	report(layer.EnterScene(hq.Scene{
@@ -94,21 +90,18 @@ func (s *sound) setMenu(open bool) {
 func (s *sound) selectRow(row int) {
 	s.layer.StopEffects()
 	if preview, ok := previews[row]; ok {
-		var err error
-		s.preview, err = s.layer.Play(preview, sample.PanCentre)
+		_, err := s.layer.Play(preview, sample.PanCentre)
 		report(err)
 	}
 }
 
-func (s *sound) setVolumes(volumes hq.Volumes) {
+// setVolumes applies the player's settings, to the preview of the selected row too.
+func (s *sound) setVolumes(volumes hq.Volumes, row int) {
 	s.layer.SetVolumes(volumes)
-	s.layer.Change(s.preview, sample.MaxVolume, sample.PanCentre)
+	s.layer.Change(sample.Handle(previews[row].Number), sample.MaxVolume, sample.PanCentre)
 }
 
-func (s *sound) close() {
-	report(s.system.Close())
-	report(s.install.Close())
-}
+func (s *sound) close() { report(errors.Join(s.system.Close(), s.install.Close())) }
 
 // report logs an error. A sound that is missing is no reason to stop the game.
 func report(err error) {
