@@ -3,6 +3,9 @@ package ail_test
 import (
 	"errors"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -14,6 +17,7 @@ import (
 	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/internal/signal"
+	"github.com/goail/goail/mixer"
 )
 
 type noDevice struct{}
@@ -235,4 +239,25 @@ func TestRenderingAllocatesNothing(t *testing.T) {
 	})
 	want(t, "the number of allocations", allocations, 0)
 	want(t, "the waiting loops", len(scenes[0].SampleStatus().Waiting), 0)
+}
+
+func TestAReopenedDriverPlaysNothingFromBefore(t *testing.T) {
+	snd := offline(t)
+	snd.play(constant(0.5, 99), 13, sample.Forever)
+	snd.wantOutput(0.5, 0.5)
+	snd.must(errors.Join(snd.Close(), snd.InitSampleDriver()))
+	want(t, "the peak", signal.Peak(snd.render(500)), 0)
+}
+
+func TestConfigureKeepsTheState(t *testing.T) {
+	snd, folder := offline(t), t.TempDir()
+	snd.SetMasterVolumeSample(0)
+	snd.must(snd.PlayStream(snd.addFile("a.wav", signal.WAV(ail.SampleRate, 2, slices.Repeat([]int16{1 << 14, 0}, 9999)))))
+	snd.Configure(ail.Config{Mono: true, Log: true, Resampler: mixer.Linear, Record: folder})
+	snd.play(constant(0.5, 99), 13, sample.Forever)
+	snd.wantOutput(0.25, 0.25)
+	wantInLog(t, snd.takeLog(), "PlaySample ALLOC")
+	script, err := os.ReadFile(filepath.Join(folder, "calls.ail"))
+	snd.must(err)
+	wantInLog(t, string(script), "recording version=1 resampler=linear mono=1\n")
 }

@@ -205,3 +205,31 @@ func TestAReaderFasterThanRealTimeHearsNoHoles(t *testing.T) {
 		want(t, "that the output is the offline one", slices.Equal(got, reference.render(len(got)/2)), true)
 	})
 }
+
+func TestAReaderDoesNotWaitForStalledMusic(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stalled, out := make(chan struct{}), pull.New()
+		fsys := newFaultyFS(func() error { <-stalled; return fs.ErrClosed })
+		snd := live(t, fsys.use, func(config *ail.Config) { config.Backend = out })
+		snd.must(snd.PlayStream("a.wav"))
+		began := time.Now()
+		snd.must(binary.Read(out, binary.LittleEndian, make([]float32, 2*30*ail.SampleRate)))
+		if waited := time.Since(began); waited > 50*time.Millisecond {
+			t.Errorf("the read takes %v", waited)
+		}
+		close(stalled)
+	})
+}
+
+func TestNoCallForcesAGarbageCollection(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		forced := []metrics.Sample{{Name: "/gc/cycles/forced:gc-cycles"}}
+		metrics.Read(forced)
+		before, snd, large := forced[0].Value.Uint64(), offline(t), constant(0.5, 1<<20)
+		snd.StopOneSample(snd.play(large, 300, 1))
+		snd.must(errors.Join(snd.StartVideoAudio(ail.SampleRate, 1, true), snd.PushVideoAudio(large), snd.Close()))
+		time.Sleep(time.Minute)
+		metrics.Read(forced)
+		want(t, "the forced collections", forced[0].Value.Uint64(), before)
+	})
+}

@@ -3,6 +3,7 @@ package ail_test
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -88,4 +89,45 @@ func TestACallIsRecordedAtTheFrameWhereItIsHeard(t *testing.T) {
 			want(t, fmt.Sprint("the time of ", name), at, mixer.Duration(int64(first), ail.SampleRate).Truncate(time.Microsecond))
 		}
 	}
+}
+
+// The replay makes each recorded poll at its recorded frame, and must end with the same mix.
+func TestAFadePolledBesideRenderReplaysExactly(t *testing.T) {
+	const frames, block = 20_000, 16
+	folder := t.TempDir()
+	snd, replay := offline(t, func(config *ail.Config) { config.Record = folder }), offline(t)
+	snd.play(constant(0.5, 99), 13, sample.Forever)
+	replay.play(constant(0.5, 99), 13, sample.Forever)
+	var game sync.WaitGroup
+	game.Go(func() {
+		for range 20 {
+			for snd.FadeOutSamples(20) > 0 {
+				runtime.Gosched()
+			}
+			for snd.FadeInSamples(20) < 20 {
+				runtime.Gosched()
+			}
+		}
+	})
+	heard := make([]float32, 2*frames)
+	for out := range slices.Chunk(heard, 2*block) {
+		snd.Render(out)
+		runtime.Gosched()
+	}
+	game.Wait()
+
+	var replayed []float32
+	for _, line := range recordedLines(t, folder)[1:] {
+		var seconds float64
+		name, times := "", 1
+		if n, _ := fmt.Sscanf(line, "at %fs", &seconds); n == 1 {
+			replayed = append(replayed, replay.render(int(math.Round(seconds*ail.SampleRate))-len(replayed)/2)...)
+			continue
+		}
+		_, _ = fmt.Sscanf(line, "call %s delay=20 times=%d", &name, &times)
+		for range times {
+			map[string]func(int) int{"FadeOutSamples": replay.FadeOutSamples, "FadeInSamples": replay.FadeInSamples}[name](20)
+		}
+	}
+	want(t, "that the replay is what was heard", slices.Equal(replayed, heard), true)
 }

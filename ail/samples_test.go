@@ -3,6 +3,7 @@ package ail_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -193,4 +194,43 @@ func TestTheEnginesFadeLoopsEndUnderSynctest(t *testing.T) {
 			want(t, "the level", snd.SampleStatus().FadeLevel, 1)
 		})
 	}
+}
+
+func TestAStatusStartsNoWaitingLoopInAReplay(t *testing.T) {
+	var outputs [2][]float32
+	for i := range outputs {
+		snd, now := offline(t), uint32(1)
+		snd.SetGameClock(func() uint32 { return now }, func() bool { return true })
+		for range sample.MaxVoices {
+			snd.play(constant(0, 4410), 1000, 1)
+		}
+		loop := snd.play(constant(0.5, 100), 13, sample.Forever)
+		snd.render(100)
+		now += 1000
+		if i == 1 {
+			want(t, "the first voice", snd.Status().Samples.Voices[0].Handle, loop)
+		}
+		outputs[i] = snd.render(1000)
+	}
+	want(t, "that the outputs are equal", slices.Equal(outputs[0], outputs[1]), true)
+}
+
+func TestADelayedPauseTakesHoldWithNoCall(t *testing.T) {
+	snd := offline(t)
+	snd.play(constant(0.5, 99), 13, sample.Forever)
+	snd.PauseSamplesAfter(100)
+	want(t, "the pause count", snd.GetSamplesPausedCount(), 1)
+	snd.render(4000)
+	snd.wantOutput(0.5, 0.5)
+	snd.render(500)
+	snd.wantOutput(0, 0)
+	snd.ResumeSamples()
+
+	snd.PauseSamplesAfter(100)
+	snd.PauseSamples()
+	snd.wantOutput(0, 0)
+	snd.ResumeSamples()
+	snd.ResumeSamples()
+	snd.render(10_000)
+	snd.wantOutput(0.5, 0.5)
 }

@@ -136,3 +136,32 @@ func TestSoundtrackPositionAllowsForTheDevicesLatency(t *testing.T) {
 		want(t, "the position at the end", snd.VideoAudioPosition(), time.Second)
 	})
 }
+
+func TestACutsceneWithNoDriverRunsOnTheWallClock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		snd := headless(t)
+		want(t, "the error", snd.StartVideoAudio(22050, 1, true), ail.ErrNoDriver)
+		for _, step := range []struct {
+			call    func()
+			seconds time.Duration
+		}{
+			{func() {}, 0}, {snd.ResumeVideoAudio, 1}, {func() { snd.SetFocus(false) }, 1}, {func() { snd.SetFocus(true) }, 2},
+			{snd.PauseVideoAudio, 2}, {snd.ResumeVideoAudio, 3}, {snd.StopVideoAudio, 0},
+		} {
+			step.call()
+			time.Sleep(time.Second)
+			want(t, "the position", snd.VideoAudioPosition(), step.seconds*time.Second)
+		}
+	})
+}
+
+func TestASoundtrackFollowsTheFocus(t *testing.T) {
+	snd := offline(t)
+	snd.must(snd.StartVideoAudio(ail.SampleRate, 1, true))
+	snd.must(snd.PushVideoAudio(signal.Bytes(signal.Constant(0.5, 9999))))
+	snd.ResumeVideoAudio()
+	snd.SetFocus(false)
+	snd.wantOutput(0, 0)
+	snd.SetFocus(true)
+	snd.wantOutput(0.5, 0.5)
+}

@@ -108,3 +108,25 @@ func TestABufferFilledAfterItsVoiceWasMadeStartsAtOnce(t *testing.T) {
 		t.Error("the output differs from that of a Buffer that was filled first")
 	}
 }
+
+func TestABufferThatGrowsLosesNoFrame(t *testing.T) {
+	samples := signal.Noise(1, 2*30_000)
+	m, buffer, rest := New(BandLimited), must(NewStreamBuffer(Rate, 2, 1000)), samples
+	m.Music.NewVoice(buffer).Play()
+	var got []float32
+	for ahead := 1000; len(got) < len(samples)+2*Delay; ahead += 333 {
+		buffer.Grow(ahead)
+		for len(rest) > 0 && len(buffer.Space()) > 0 {
+			n := copy(buffer.Space(), rest)
+			buffer.Commit(n / 2)
+			rest = rest[n:]
+		}
+		if len(rest) > 0 && buffer.Len() < ahead {
+			t.Fatalf("it holds %d frames, want %d", buffer.Len(), ahead)
+		}
+		got = append(got, render(m, 700)...)
+	}
+	if !slices.Equal(got[2*Delay:][:len(samples)], signal.Floats(samples)) {
+		t.Error("the output is not what was written")
+	}
+}

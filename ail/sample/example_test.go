@@ -5,14 +5,15 @@ import (
 	"log"
 	"os"
 
-	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/mixer"
+	"github.com/goail/goail/mixer/feed"
 )
 
 // Rain gives its voice to a crowd of effects, and returns when one is free.
 func Example() {
-	snd := ail.OpenOffline(ail.Config{})
-	defer snd.Close()
+	m := mixer.New(mixer.BandLimited)
+	snd := sample.NewPlayer(m.Samples, feed.NewOfflineFeeder(m))
 	data, err := os.ReadFile("../../testdata/sweep.ogg")
 	if err != nil {
 		log.Panic(err)
@@ -29,10 +30,10 @@ func Example() {
 	for range sample.MaxVoices {
 		play(200, 1)
 	}
-	fmt.Println(rain, "playing:", snd.IsSamplePlaying(rain), "waiting:", len(snd.SampleStatus().Waiting))
+	fmt.Println(rain, "playing:", snd.IsSamplePlaying(rain), "waiting:", len(snd.Status().Waiting))
 
 	snd.StopOneSample(200)
-	fmt.Println(rain, "playing:", snd.IsSamplePlaying(rain), "waiting:", len(snd.SampleStatus().Waiting))
+	fmt.Println(rain, "playing:", snd.IsSamplePlaying(rain), "waiting:", len(snd.Status().Waiting))
 	// Output:
 	// 0x01000D00 playing: true waiting: 1
 	// 0x01000D00 playing: true waiting: 0

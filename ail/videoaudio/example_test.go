@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/videoaudio"
+	"github.com/goail/goail/mixer"
 )
 
 // A cutscene queues some of its soundtrack, and then lets it play.
 func Example() {
-	snd := ail.OpenOffline(ail.Config{})
-	defer snd.Close()
-
+	m := mixer.New(mixer.BandLimited)
+	snd := videoaudio.NewPlayer(m.Video)
 	const rate, channels, bytesPerSample = 44100, 2, 2
 	if err := snd.StartVideoAudio(rate, channels, true); err != nil {
 		log.Panic(err)
@@ -21,7 +21,7 @@ func Example() {
 	}
 	snd.ResumeVideoAudio()
 
-	snd.Render(make([]float32, ail.SampleRate)) // half a second
-	fmt.Println(snd.VideoStatus().Queued, "left")
+	m.Render(make([]float32, mixer.Rate)) // half a second
+	fmt.Println(snd.Status(0).Queued, "left")
 	// Output: 1.5s left
 }
