@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	rate      = 22050
-	tone      = 7013.0 // Hz
-	pitchbend = 4643
+	rate      = 11025
+	tone      = 0.45 // of the rate
+	pitchbend = 4096
 	amplitude = 0.5
 	frames    = 1 << 13
 	floor     = -120 // dB
@@ -32,7 +32,7 @@ const (
 func spectrum(resampler mixer.Resampler) plotter.XYs {
 	snd := ail.OpenOffline(ail.Config{Resampler: resampler})
 	defer snd.Close()
-	_, err := snd.PlaySample(signal.WAV(rate, 1, signal.Sine(tone/rate, amplitude, rate)), 1, pitchbend, 1, 127, 64)
+	_, err := snd.PlaySample(signal.WAV(rate, 1, signal.Sine(tone, amplitude, rate)), 1, pitchbend, 1, 127, 64)
 	check(err)
 	out, left := make([]float32, 2*frames), make([]float64, frames)
 	snd.Render(out[:2*mixer.ChunkFrames])
@@ -52,7 +52,7 @@ func spectrum(resampler mixer.Resampler) plotter.XYs {
 
 func main() {
 	p := plot.New()
-	p.Title.Text = "A 7 kHz tone in a 22,050 Hz sample, played at pitchbend 4643"
+	p.Title.Text = "A 4,961 Hz tone in an 11,025 Hz sample: 0.45 of its rate"
 	p.X.Label.Text, p.Y.Label.Text = "kHz", "dB"
 	p.Add(plotter.NewGrid())
 	for _, curve := range []struct {

@@ -15,16 +15,22 @@ import (
 	"math/cmplx"
 	"os"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
 const (
-	sourcePassband = 0.36            // Tones up to this share of the source's rate must be kept,
+	sourcePassband = 0.36            // Tones up to this share of the source's rate must keep their level,
+	sourceEdge     = 0.40            // and up to this share nearly so,
 	outputPassband = 16000.0 / 44100 // if they land below this share of the output's rate.
-	outputStopband = 30000.0 / 44100 // What would land above this share must be removed.
+	sourceStopband = 1 - 0.45        // Images from this share of the source's rate on must be removed,
+	outputStopband = 30000.0 / 44100 // and so must what would land above this share of the output's.
 	unityTap       = 1 << 15         // A tap of this size is a gain of 1.
+
+	// bandGain is the level at which the spline gets its frames. It is low enough that no input can overshoot 16 bits.
+	bandGain = unityTap * 13 / 32
 )
 
 // A goal is a group of linear equations whose errors are combined into one.
@@ -94,12 +100,13 @@ func (s spline) response(f float64) (gain float64, errors []float64) {
 }
 
 // designSpline makes the gain as nearly equal as it can at every position between two frames.
-// It lets high tones lose level, because the doubler makes up for that. The weights always sum to 1.
+// It lets high tones lose level, because the lowpass before it makes up for that. The weights always sum to 1.
 func designSpline() spline {
 	fixed := spline{1: 0.5}
 	free := []spline{{0: 1, 1: -1}, {2: 1}, {3: 1}, {4: 1, 5: -1}, {6: 1}, {7: 1}, {8: 1, 9: -1}}
 	var goals []goal
-	for _, f := range grid(0.005, sourcePassband/2) {
+	// The fit goes a little past the edge, where the lowpass has not yet lowered a tone by much.
+	for _, f := range grid(0.005, (sourceEdge+0.01)/2) {
 		_, want := fixed.response(f)
 		g := make(goal, len(want))
 		for _, part := range free {
@@ -120,110 +127,97 @@ func designSpline() spline {
 	return fixed
 }
 
-// symmetric designs the taps of a symmetric filter, at these distances from its centre. Together
-// with a later stage whose gain is given by after, it has a gain of 1 up to pass and of 0 from stop
-// to top. An error in the passband may be tolerance times that in the stopband, except at 0 Hz.
-func symmetric(distances []float64, pass, stop, top, tolerance float64, after func(f float64) float64) (taps []float64, worst float64) {
-	var goals []goal
-	want := func(f, gain, weight float64) {
+// A shape says what a lowpass must do.
+type shape struct {
+	pass, ripple float64 // Up to pass, its gain is within ripple of 1.
+	edge         float64 // If this is above pass, the gain there is 0.4 to 0.8 dB down. Falling early hides the spline's errors, which grow with frequency.
+	stop, level  float64 // From stop on, its gain is below level.
+	before       *spline // If this is not nil, the gains are those of the lowpass and the spline together.
+}
+
+// goals returns the goals for a symmetric filter whose taps sum to gain. The unknowns are the taps
+// at these distances from its centre. The shape is met if no error is above 1.
+func (s shape) goals(distances []float64, gain float64) (goals []goal) {
+	want := func(f, response, tolerance float64) {
+		later := 1.0
+		if s.before != nil {
+			later, _ = s.before.response(f)
+		}
 		var row []float64
 		for _, d := range distances {
-			row = append(row, after(f)*math.Cos(2*math.Pi*f*d)*(1+math.Min(1, 2*d)))
+			row = append(row, later*math.Cos(2*math.Pi*f*d)*min(1+d, 2)/gain)
 		}
-		goals = append(goals, goal{scaled(weight, append(row, gain))})
+		goals = append(goals, goal{scaled(1/tolerance, append(row, response))})
 	}
-	want(0, 1, 1)
-	for _, f := range grid(0, pass) {
-		want(f, 1, 1/tolerance)
+	for _, f := range grid(0, s.pass) {
+		want(f, 1, s.ripple)
 	}
-	for _, f := range grid(stop, top) {
-		want(f, 0, 1)
+	if s.edge > s.pass {
+		want(s.edge, 0.93, 0.02)
 	}
-	want(top, 0, 10)
-	return minimax(goals)
+	for _, f := range grid(s.stop, 0.5) {
+		want(f, 0, s.level)
+	}
+	// The even and the odd taps must each sum to exactly half of the gain, which lets a constant through unchanged.
+	want(0, 1, 1e-6)
+	want(0.5, 0, 1e-6)
+	return goals
 }
 
-// quantize mirrors half of a filter and rounds it so that it sums to exactly gain,
-// which lets a constant through unchanged. A filter of odd length gets a zero at its end,
-// because the kernels take taps in pairs.
-func quantize(half []float64, odd bool, gain int) []int {
-	taps := slices.Clone(half)
-	slices.Reverse(taps)
-	if odd {
-		half = append(slices.Clone(half[1:]), 0)
+// taps returns the shortest filter of this shape whose taps sum to gain. It ends with a zero
+// that makes its length a multiple of 4, because the kernels take the taps of each half in pairs.
+func (s shape) taps(gain float64) []int {
+	distances := []float64{2, 3, 1, 0}
+	for {
+		if _, worst := minimax(s.goals(distances, gain)); worst <= 1 {
+			break
+		}
+		n := float64(len(distances))
+		distances = slices.Insert(distances, len(distances)-2, n, n+1)
 	}
-	taps = append(taps, half...)
-	floats.Scale(float64(gain)/floats.Sum(taps), taps)
-	whole := rounded(taps)
-	for _, tap := range whole {
-		gain -= tap
-	}
-	centre := len(whole)/2 - 1
-	if !odd {
-		gain /= 2
-		whole[centre+1] += gain
-	}
-	whole[centre] += gain
-	return whole
-}
-
-func rounded(x []float64) (whole []int) {
-	for _, v := range x {
-		whole = append(whole, int(math.Round(v)))
-	}
-	return whole
-}
-
-// lowpass returns the shortest filter whose gain is within ripple of 1 up to pass, and below level from stop on.
-func lowpass(pass, stop, level, ripple float64, gain int) []int {
-	for distances := []float64{0, 1, 2}; ; distances = append(distances, float64(len(distances))) {
-		half, worst := symmetric(distances, pass, stop, 0.5, ripple/level, func(float64) float64 { return 1 })
-		if worst <= level {
-			return quantize(half, true, gain)
+	// Rounding all taps at once would raise the stopband by several dB. So after each tap is
+	// rounded, the rest are fitted again to make up for it. The two nearest the centre come last.
+	goals, taps, centre := s.goals(distances, gain), make([]int, 2*len(distances)), len(distances)-1
+	for _, d := range distances {
+		rest, _ := minimax(goals)
+		tap := math.Round(rest[0])
+		taps[centre-int(d)], taps[centre+int(d)] = int(tap), int(tap)
+		for _, g := range goals {
+			g[0][len(rest)] -= tap * g[0][0]
+			g[0] = g[0][1:]
 		}
 	}
+	return taps
 }
 
 func main() {
 	var out bytes.Buffer
-	list := func(x []int) string { return fmt.Sprintf("%#v", x)[len("[]int"):] }
+	list := func(x []int) string { return strings.Replace(fmt.Sprintf("%#v", x), "int", "int16", 1) }
 	fmt.Fprint(&out, "// Code generated by design.go. DO NOT EDIT.\n\npackage resample\n\n")
 	fmt.Fprint(&out, "import \"github.com/goail/goail/mixer/internal/kernel\"\n\n")
 
-	s := designSpline()
+	smooth := designSpline()
 	fmt.Fprint(&out, "var smoothSpline = &kernel.Spline{")
-	for row := range slices.Chunk(rounded(scaled(unityTap, s[:])), 2) {
-		fmt.Fprintf(&out, "%s, ", list(row))
+	for row := range slices.Chunk(scaled(unityTap, smooth[:]), 2) {
+		fmt.Fprintf(&out, "{%.0f, %.0f}, ", row[0], row[1])
 	}
-
-	taps, _ := symmetric([]float64{0, 1, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5}, sourcePassband, 1-sourcePassband, 1, 330,
-		func(f float64) float64 { gain, _ := s.response(f / 2); return gain })
-	fmt.Fprint(&out, "}\n\n")
-	doubler := func(name string, gain int) {
-		fmt.Fprintf(&out, "var %s = doubling{\nexisting: []int16%s,\nbetween: []int16%s,\n}\n\n",
-			name, list(quantize(append(taps[:2:2], make([]float64, 6)...), true, gain)), list(quantize(taps[2:], false, gain)))
-	}
-	// The filters together halve the level, to leave room for overshoot. Where there is a lowpass,
-	// it does part of that and the doubler the rest, which adds the least rounding noise.
-	const bandGain = unityTap * 5 / 8
-	doubler("doubler", unityTap/2)
-	doubler("doublerAfterBand", unityTap*4/5)
+	fmt.Fprintf(&out, "}\n\n// smoothFullScale is what the filters and smoothSpline together make of full scale.\nconst smoothFullScale = %d << 15\n\n", bandGain)
 
 	// The halver can be short, because the band's lowpass that follows removes the aliases that it lets through.
-	fmt.Fprintf(&out, "var halver = []int16%s\n\n", list(lowpass(outputPassband/4, 0.5-outputStopband/4, 3e-4, 0.002, unityTap)))
+	halver := shape{pass: outputPassband / 4, ripple: 0.002, stop: 0.5 - outputStopband/4, level: 3e-4}
+	fmt.Fprintf(&out, "var halver = lowpass{\nfirst: %s,\nlater: %s,\n}\n\n", list(halver.taps(unityTap/2)), list(halver.taps(unityTap)))
 
+	steep := shape{pass: 0.42 / 2, ripple: 0.01, stop: 0.52 / 2, level: 2.5e-4}
 	fmt.Fprint(&out, "// SteepHalver is a lowpass for halving a rate. It keeps up to 0.42 of the new rate, and removes from 0.52 on.\n")
-	fmt.Fprintf(&out, "var SteepHalver = []int16%s\n\n", list(lowpass(0.42/2, 0.52/2, 2.5e-4, 0.01, unityTap)))
+	fmt.Fprintf(&out, "var SteepHalver = %s\n\n", list(steep.taps(unityTap)))
 
-	// Each band covers an eighth of an octave of steps.
+	// The first band's lowpass is shaped by the source's rate, and the others by the output's.
 	fmt.Fprint(&out, "var bands = []band{\n")
-	for eighth := 2.0; eighth <= 16; eighth++ {
-		slowest, fastest := math.Exp2((eighth-1)/8), math.Exp2(eighth/8)
-		if eighth == 2 {
-			slowest = 1.1
-		}
-		taps := lowpass(outputPassband/slowest, min(outputStopband/fastest, 0.49), 3e-4, 0.01, bandGain)
-		fmt.Fprintf(&out, "{%#x, []int16%s},\n", uint64(fastest*(1<<32)), list(taps))
+	band := shape{pass: sourcePassband / 2, ripple: 0.02, edge: sourceEdge / 2, level: 7e-5, before: &smooth}
+	for _, fastest := range []float64{2.5, 2.9, 3.3, 3.65, 4} {
+		band.stop = min(sourceStopband/2, outputStopband/fastest)
+		fmt.Fprintf(&out, "newBand(%v, lowpass{\nfirst: %s,\nlater: %s,\n}),\n", fastest, list(band.taps(bandGain)), list(band.taps(2*bandGain)))
+		band.pass, band.edge = outputPassband/fastest, 0
 	}
 	fmt.Fprint(&out, "}\n")
 

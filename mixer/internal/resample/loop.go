@@ -5,7 +5,7 @@ import "math/bits"
 // A LoopCache keeps the filtered frames of one channel of a sound that repeats. After one pass,
 // only the spline has to run. The result is exactly what the filters would have given.
 //
-// The filters change with the step, though not at all up to a step of 1.1. When they do,
+// The filters change with the step, though not at all up to a step of 1.25. When they do,
 // the cache starts again.
 type LoopCache struct {
 	period int // The number of source frames after which the sound repeats.
@@ -30,14 +30,14 @@ func (c *LoopCache) fullLength() int { return c.length + splineWidth - 1 }
 // All source frames within [Reach] of the span's positions must belong to the repeating sound.
 func (r *Reader) Save(c *LoopCache) {
 	p := r.plan
-	if p.doubler == nil {
+	if p.band == nil {
 		return
 	}
 	next := c.first + int64(len(c.frames))
 	if c.filtering != p.filtering || r.first < c.first || r.first > next {
 		// Halving keeps every second frame. If the period is odd, the next pass keeps the others,
 		// so the filtered frames repeat only after more passes.
-		c.length = 2 * c.period >> min(p.halvings, bits.TrailingZeros(uint(c.period)))
+		c.length = 2 * c.period >> min(p.octaves, bits.TrailingZeros(uint(2*c.period)))
 		c.filtering, c.first, c.frames = p.filtering, r.first, c.frames[:0]
 		next = r.first
 	}

@@ -1,9 +1,10 @@
 // Package resample reads a sound at any rate, without audible images or aliases.
 //
 // A polyphase filter of this quality would need a table much larger than the processor's
-// first-level cache. So the work is done in stages: a fixed filter doubles the sample rate,
-// and at that rate a four-point spline is accurate enough to read between frames. A source
-// that is read faster than the output's rate goes through a lowpass first.
+// first-level cache. So the work is done in stages: filters bring the sound to a rate that is
+// at least twice what it needs, and at that rate a four-point spline is accurate enough to read
+// between frames. For most sources that means doubling the rate. One that is read quickly
+// keeps its rate, or has it halved, and loses the treble that the output cannot hold.
 //
 // No stage keeps state, so the result depends only on the position and the current step.
 package resample
@@ -19,19 +20,19 @@ const (
 	// Unity is the step of a source at the output rate.
 	Unity Step = 1 << 32
 	// MaxStep is the largest step.
-	MaxStep = Unity << (maxHalvings + 1)
+	MaxStep = Unity << (maxOctaves + 1)
 
 	// Reach is the most source frames, on either side of a position, that affect its value.
 	Reach = 1024
 	// MaxSpan is the most source frames that [Reader.Span] asks for.
 	MaxSpan = maxAdvance + 4*Reach
 
-	// maxHalvings is how often the source's rate may be halved before it is doubled.
-	maxHalvings = 5
+	// maxOctaves is how far the rate that the spline reads may be below twice the source's.
+	maxOctaves = 5
 	// maxAdvance is the most source frames that the position moves in one span.
 	maxAdvance = 4096
 	// Every step is a multiple of stepUnit, so that halving a position never rounds it.
-	stepUnit = Step(1) << maxHalvings
+	stepUnit = Step(1) << maxOctaves
 )
 
 // NewStep returns the usable step that is nearest to ratio. For NaN, that is the smallest.

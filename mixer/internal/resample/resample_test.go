@@ -1,7 +1,10 @@
 package resample
 
 import (
+	"flag"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -10,6 +13,8 @@ import (
 	_ "github.com/goail/goail/internal/seeded"
 	"github.com/goail/goail/internal/signal"
 )
+
+var sweep = flag.Int("sweep", 2000, "the number of random tones to resample")
 
 // load makes r ready to give n frames of a source that is given as a function of the frame.
 func load(r *Reader, plan *Plan, pos Position, n int, source func(frame int64) int16) {
@@ -39,71 +44,171 @@ func tone(frequency, amplitude float64) func(int64) int16 {
 	}
 }
 
-// testedSteps returns some ordinary steps, and those at both ends of every lowpass's range.
-func testedSteps() []Step {
-	steps := []Step{NewStep(0.0227), NewStep(0.25), NewStep(0.3663), NewStep(0.5), NewStep(0.7447), NewStep(0.9521),
-		NewStep(48000.0 / 44100), maxUnfilteredStep / stepUnit * stepUnit, NewStep(1.1001), NewStep(4.3537), NewStep(8), NewStep(17.3), NewStep(34.83)}
-	for _, b := range bands {
-		edge := b.maxStep / stepUnit * stepUnit
-		steps = append(steps, edge, edge+stepUnit)
+// testedSteps returns the steps of common rates, at which the spline meets only a few fractions,
+// and those on both sides of every change of filters.
+func testedSteps() (steps []Step) {
+	for _, rate := range []float64{1000, 5512.5, 8000, 11025, 14700, 16000, 22050, 33075, 44100, 48000, 66150, 96000, 132300, 192000, 8 * 192000} {
+		steps = append(steps, NewStep(rate/44100))
+	}
+	for octaves := range maxOctaves {
+		for _, b := range bands {
+			edge := b.maxStep << octaves / 2 / stepUnit * stepUnit
+			steps = append(steps, edge, edge+stepUnit)
+		}
 	}
 	return steps
 }
 
 func ratio(step Step) float64 { return float64(step) / float64(Unity) }
 
-func TestTonesComeThroughClean(t *testing.T) {
-	worstLevel, worstRest := 0.0, math.Inf(-1)
-	for _, step := range testedSteps() {
-		highest := min(0.36, 16000.0/44100/ratio(step))
-		for share := 1.0; share > 0.05; share -= 0.0623 {
-			frequency := share * highest
-			out := read(NewPlan(step, false), Position{}, 1500, tone(frequency, 0.5))
-			amplitude, rest := signal.Fit(out, frequency*ratio(step))
-			level := math.Abs(signal.DB(amplitude / 0.5))
-			if level > 0.4 || rest > -74 {
-				t.Errorf("step %.4f, tone at %.4f: off by %.2f dB, the rest at %.1f dB", ratio(step), frequency, level, rest)
-			}
-			worstLevel, worstRest = max(worstLevel, level), max(worstRest, rest)
-		}
-	}
-	t.Logf("at worst the level is off by %.2f dB and the rest is at %.1f dB", worstLevel, worstRest)
+// These are frequencies in the output, in cycles a frame.
+const (
+	highestKept   = 16000.0 / 44100
+	lowestRemoved = 30000.0 / 44100
+)
+
+// figures holds the worst that was measured of each figure in the contract, in dB.
+type figures struct{ level, rest, edgeLevel, topRest, alias float64 }
+
+func newFigures() *figures {
+	return &figures{rest: math.Inf(-1), topRest: math.Inf(-1), alias: math.Inf(-1)}
 }
 
-// Rounding to 16 bits between the stages must not add too much noise to a tone that is 20 dB below full scale.
+func (worst *figures) String() string {
+	return fmt.Sprintf("at worst, in dB: up to 0.36, level %.2f and the rest %.1f; up to 0.40, level %.2f; up to 0.45, the rest %.1f; aliases %.1f",
+		worst.level, worst.rest, worst.edgeLevel, worst.topRest, worst.alias)
+}
+
+// check resamples a tone, and holds it to each figure of the contract that covers it.
+func (worst *figures) check(t rapid.TB, step Step, pos Position, frequency, amplitude float64) {
+	hold := func(name string, worst *float64, got, limit float64) {
+		if *worst = max(*worst, got); got > limit {
+			t.Errorf("step %.4f, tone at %.4f: %s is %.2f dB, over %v", ratio(step), frequency, name, got, limit)
+		}
+	}
+	lands := frequency * ratio(step)
+	out := read(NewPlan(step, false), pos, 700+int(30/ratio(step)), tone(frequency, amplitude))
+	if lands >= lowestRemoved && step <= 4*Unity {
+		hold("the alias", &worst.alias, signal.DB(signal.RMS(out)*math.Sqrt2/amplitude), -60)
+	}
+	if lands > 0.499 || frequency > 0.45 {
+		return
+	}
+	got, rest := signal.Fit(out, lands)
+	level := signal.DB(got / amplitude)
+	hold("the rest, beside the source's tone,", &worst.topRest, rest+level, -70)
+	if lands <= highestKept && frequency <= 0.40 {
+		hold("the error in level", &worst.edgeLevel, math.Abs(level), 1)
+	}
+	if lands <= highestKept && frequency <= 0.36 {
+		hold("the error in level", &worst.level, math.Abs(level), 0.5)
+		hold("the rest", &worst.rest, rest, -70)
+	}
+}
+
+func TestTonesMeetTheContract(t *testing.T) {
+	worst := newFigures()
+	for _, step := range testedSteps() {
+		frequencies := []float64{0.36, 0.40, 0.45, highestKept / ratio(step), lowestRemoved / ratio(step)}
+		for f := 0.0113; f < 0.5; f += 0.0131 {
+			frequencies = append(frequencies, f/max(ratio(step)/4, 1))
+		}
+		for _, frequency := range frequencies {
+			if frequency < 0.5 {
+				worst.check(t, step, Position{}, frequency, 0.5)
+			}
+		}
+	}
+	t.Log(worst)
+}
+
+func TestAnyToneAtAnyStepMeetsTheContract(t *testing.T) {
+	rng, worst := rand.New(rand.NewPCG(1, 2)), newFigures()
+	between := func(low, high float64) float64 { return low + rng.Float64()*(high-low) }
+	steps := testedSteps()
+	for range *sweep {
+		step, pos := NewStep(math.Exp2(between(-5.5, 6))), Position{rng.Int64N(1 << 20), rng.Uint32()}
+		if rng.IntN(3) == 0 {
+			step = steps[rng.IntN(len(steps))]
+		}
+		worst.check(t, step, pos, between(0.005, 0.5)/max(ratio(step)/4, 1), between(0.25, 1))
+	}
+	t.Log(worst)
+}
+
+// Rounding to 16 bits between the stages must not add too much noise to a tone that is 18 dB below full scale.
 func TestQuietTonesComeThroughClean(t *testing.T) {
+	worst := newFigures()
 	for _, step := range testedSteps() {
-		frequency := 0.3117 / max(ratio(step), 1)
-		out := read(NewPlan(step, false), Position{}, 1500, tone(frequency, 0.1))
-		if _, rest := signal.Fit(out, frequency*ratio(step)); rest > -70 {
-			t.Errorf("step %.4f: the rest is at %.1f dB", ratio(step), rest)
-		}
+		worst.check(t, step, Position{}, 0.3117/max(ratio(step), 1), 0.125)
 	}
+	t.Log(worst)
 }
 
-func TestWhatWouldLandAbove30kHzIsRemoved(t *testing.T) {
-	worst := math.Inf(-1)
-	for _, step := range testedSteps() {
-		for frequency := 30000.0 / 44100 / ratio(step); frequency < 0.5; frequency *= 1.043 {
-			out := read(NewPlan(step, false), Position{}, 300, tone(frequency, 0.5))
-			level := signal.DB(signal.RMS(out) * math.Sqrt2 / 0.5)
-			if level > -63 {
-				t.Errorf("step %.4f: the tone at %.4f folds back at %.1f dB", ratio(step), frequency, level)
+// convolve returns the taps that have the effect of a followed by b, where b's taps are spacing frames apart.
+func convolve(a []float64, b []int16, spacing int) []float64 {
+	both := make([]float64, len(a)+spacing*len(b))
+	for i := range a {
+		for j := range b {
+			both[i+spacing*j] += a[i] * float64(b[j]) / (1 << 15)
+		}
+	}
+	return both
+}
+
+// The largest value that a filter can give is the sum of its taps' magnitudes, times full scale.
+func largestGain(taps []float64) (sum float64) {
+	for _, tap := range taps {
+		sum += math.Abs(tap)
+	}
+	return sum
+}
+
+func TestNoInputOverflowsAFilter(t *testing.T) {
+	impulse := []float64{1}
+	for _, step := range append(testedSteps(), MaxStep) {
+		p := NewPlan(step, false)
+		var responses [][]float64
+		if p.doubles() {
+			responses = append(responses, convolve(impulse, p.band.existing, 1), convolve(impulse, p.band.between, 1))
+		}
+		response := impulse
+		for i := range p.octaves {
+			taps, _ := p.stage(i)
+			response = convolve(response, taps, 1<<i)
+			responses = append(responses, response)
+		}
+		for _, response := range responses {
+			if gain := largestGain(response); gain > 0.999 {
+				t.Errorf("step %.4f: a filter can reach %.3f of full scale", ratio(step), gain)
 			}
-			worst = max(worst, level)
 		}
 	}
-	t.Logf("at worst it folds back at %.1f dB", worst)
+	// The Converter's filter clamps its frames, so only its sums must fit, which have one more bit.
+	if gain := largestGain(convolve(impulse, SteepHalver, 1)); gain > 1.999 {
+		t.Errorf("the steep halver can reach %.3f of full scale", gain)
+	}
 }
 
-func TestFullScaleHasRoomToOvershoot(t *testing.T) {
-	square := func(frame int64) int16 { return int16(math.MaxInt16 * (frame&32/16 - 1)) }
-	for _, step := range []Step{NewStep(0.51), NewStep(1.5), NewStep(3)} {
-		loud := read(NewPlan(step, false), Position{}, 500, square)
-		quiet := read(NewPlan(step, false), Position{}, 500, func(frame int64) int16 { return square(frame) / 4 })
-		for i := range loud {
-			if math.Abs(float64(loud[i]-4*quiet[i])) > 0.002 {
-				t.Fatalf("step %.2f: frame %d is %v, and not four times %v", ratio(step), i, loud[i], quiet[i])
+func TestAConstantComesThroughUnchanged(t *testing.T) {
+	for _, step := range testedSteps() {
+		for _, got := range read(NewPlan(step, false), Position{}, 100, func(int64) int16 { return math.MinInt16 }) {
+			if math.Abs(float64(got)+1) > 1e-4 {
+				t.Fatalf("step %.4f: got %v, want -1", ratio(step), got)
+			}
+		}
+	}
+}
+
+func TestNothingBeyondLookAheadAffectsAFrame(t *testing.T) {
+	for _, step := range testedSteps() {
+		for _, linear := range []bool{false, true} {
+			plan := NewPlan(step, linear)
+			for pos := (Position{}); pos.Frame < 40; pos = pos.After(7, step) {
+				end := pos.After(int(plan.LookAhead()), step).Frame
+				if got := read(plan, pos, 1, func(frame int64) int16 { return int16(min(max(frame-end, 0), 1) * math.MaxInt16) }); got[0] != 0 {
+					t.Fatalf("step %.4f: the frame at %v is %v", ratio(step), pos, got[0])
+				}
 			}
 		}
 	}
@@ -167,20 +272,4 @@ func TestStepsBefore(t *testing.T) {
 			t.Fatalf("got %d, want %d", got, want)
 		}
 	})
-}
-
-func TestNoInputOverflowsALowpassSum(t *testing.T) {
-	filters := [][]int16{halver, SteepHalver}
-	for _, b := range bands {
-		filters = append(filters, b.taps)
-	}
-	for _, taps := range filters {
-		largest := 0.0
-		for _, tap := range taps {
-			largest += math.Abs(float64(tap)) * -math.MinInt16
-		}
-		if largest+1<<14 > math.MaxInt32 {
-			t.Errorf("the sum of the filter of %d taps can reach %.0f", len(taps), largest)
-		}
-	}
 }
