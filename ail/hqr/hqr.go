@@ -35,9 +35,13 @@ const (
 // The sizes in bytes of the C++ engine's buffers. It does not play a sound that is larger.
 // This package does not enforce them, because a Go port has no such buffers.
 const (
-	EngineEffectsSize = 600_000 // shared by all the effects that are in use
-	EnginePartSize    = 307_712 // holds one part of a line of dialogue
+	EngineEffectsSize   = 600_000 // shared by all the effects that are in use
+	EnginePartSize      = 307_712 // holds one part of a line of dialogue, on a screen of 640 × 480
+	EngineLeastPartSize = 64_512  // is the same buffer on the smallest screen
 )
+
+// EngineLines is the most entries that the C++ engine has room for in the table of a VOX archive.
+const EngineLines = 511
 
 // Every error of this package wraps one of these, or else the error of the underlying reader or
 // writer. Test for them with [errors.Is].

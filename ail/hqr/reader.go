@@ -130,6 +130,17 @@ func (r *Reader) readPart(h header) ([]byte, error) {
 	return decompress(part, int(h.size), minCopy)
 }
 
+// RunsOn reports whether the last part of a line of dialogue has its flag set, as when a tool has left the R of "RIFF" there.
+// The engine then goes on into whatever follows in the file. Giving the line's parts to [Reader.Rewrite] mends it.
+func (r *Reader) RunsOn(index int) bool {
+	var last header
+	err := r.eachPart(index, func(h header) error {
+		last = h
+		return nil
+	})
+	return err == nil && r.kind == VOX && last.flagged
+}
+
 // eachPart calls use with the header of each part of an entry, until there is an error.
 func (r *Reader) eachPart(index int, use func(header) error) error {
 	if index < 0 || index >= r.Len() {

@@ -22,7 +22,8 @@ func Write(w io.Writer, kind Kind, entries map[int][][]byte) error {
 // longer. Every other entry is copied byte for byte, still compressed.
 //
 // New parts are stored without compression. In a VOX archive their first byte is written as the
-// flag, whatever it was. The caller's slices are not changed.
+// flag, whatever it was. The caller's slices are not changed. Entries that are given
+// the very same slice of parts share one copy of it.
 //
 // Rewrite checks the changes before it writes anything. The error is [ErrTooLarge] for a change
 // that is over a limit, [ErrFormat] for one that the archive's kind cannot hold or for an entry
@@ -44,12 +45,16 @@ func (r *Reader) Rewrite(w io.Writer, changes map[int][][]byte) error {
 	var contents []*io.SectionReader
 	end := int64(count+1) * offsetSize
 	copiedTo := map[int64]int64{} // Entries that share their data go on sharing it.
+	addedAt := map[slice]int64{}
 	for index := range count {
 		offset := end
 		var content []*io.SectionReader
 		var err error
 		switch parts, changed := changes[index]; {
-		case changed && len(parts) > 0:
+		case len(parts) > 0 && addedAt[slice{&parts[0], len(parts)}] != 0:
+			offset = addedAt[slice{&parts[0], len(parts)}]
+		case len(parts) > 0:
+			addedAt[slice{&parts[0], len(parts)}] = offset
 			content, err = r.kind.encodeEntry(parts)
 		case changed || index >= r.Len() || r.offsets[index] == 0:
 			offset = 0
@@ -76,6 +81,12 @@ func (r *Reader) Rewrite(w io.Writer, changes map[int][][]byte) error {
 	}
 	table = binary.LittleEndian.AppendUint32(table, uint32(end))
 	return writeSections(w, slices.Insert(contents, 0, sectionOf(table)))
+}
+
+// A slice is equal for two entries that were given the very same slice of parts.
+type slice struct {
+	first *[]byte
+	count int
 }
 
 // storedEntry returns the bytes from offset up to the next entry, which hold all of an entry's parts.

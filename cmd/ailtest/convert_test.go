@@ -278,3 +278,19 @@ func TestFLACAndOpus(t *testing.T) {
 		})
 	}
 }
+
+func TestStandardInputIsAnInput(t *testing.T) {
+	drum := builtin.Sounds.Read("drum")
+	enter(t, disctest.Files{"y.wav": drum, "out/.keep": nil})
+	for _, line := range []string{"encode -f - y.wav", "decode -f - y.wav", "play -f - -o y.wav"} {
+		file, err := os.Open("y.wav")
+		if err != nil {
+			t.Fatal(err)
+		}
+		ailtestWith(t, func(a *app) { a.in = file }, strings.Fields(line)...).gives(exitFailure, "y.wav is an input")
+		file.Close()
+	}
+	if !bytes.Equal(content(t, "y.wav"), drum) {
+		t.Error("the input has changed")
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/goail/goail/cmd/ailtest/internal/convert"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
@@ -33,7 +34,12 @@ type soundFormat struct {
 	Frames    int64       `json:"frames"`
 	Parts     int         `json:"parts"`
 	Loop      *loopPoints `json:"loop,omitempty"`
-	origin    string
+
+	// Only info sets these, because they need the whole sound to be read.
+	*convert.Level
+	Note string `json:"note,omitempty"`
+
+	origin string
 }
 
 // loopPoints are the first frame of a loop, and the first frame after it.
@@ -74,6 +80,14 @@ func (f *soundFormat) String() string {
 	}
 	if f.Loop != nil {
 		line += fmt.Sprintf(", %v", f.Loop)
+	}
+	if f.Level != nil && f.Peak == convert.Silence {
+		line += ", silent"
+	} else if f.Level != nil {
+		line += fmt.Sprintf(", peak %.1f dB, level %.1f dB", f.Peak, f.RMS)
+	}
+	if f.Note != "" {
+		line += "; " + f.Note
 	}
 	return line
 }

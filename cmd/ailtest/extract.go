@@ -4,10 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/cmd/ailtest/internal/output"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
@@ -16,42 +20,55 @@ import (
 )
 
 type extractCmd struct {
-	Archive string `arg:"" help:"SAMPLES.HQR or a VOX archive."`
-	Folder  string `arg:"" help:"The folder to write to. It is created if it does not exist."`
-	Parts   bool   `help:"Write each part of a line of dialogue as it is stored, as in 0005.2.wav, instead of joining the parts."`
+	From   string `arg:"" name:"game-or-archive" help:"The game's folder or disc image, or SAMPLES.HQR or a VOX archive."`
+	Folder string `arg:"" optional:"" help:"The folder to write to. It is created if it does not exist."`
+	Parts  bool   `help:"Write each part of a line of dialogue as it is stored, as in 0005.2.wav, instead of joining the parts."`
 	forceFlag
 	gameFlags
 }
 
 func (extractCmd) Help() string {
-	return `Each entry becomes a file that is named by its number, such as 0013.wav, in the format that the archive holds. A line of dialogue in several parts becomes one PCM WAV file. ailtest pack puts changed files back.
+	return `A whole game becomes a sound pack to start from, with the folders samples, vox and music. Each entry of an archive becomes a file that is named by its number, such as 0013.wav, in the format that the archive holds. A line of dialogue in several parts becomes one PCM WAV file.
 
 Examples:
 
+	ailtest extract ~/games/lba2 originals
 	ailtest extract SAMPLES.HQR effects
 	ailtest extract --game ~/games/lba2 EN_000 dialogue
 	ailtest extract LBA2.GOG/LBA2/SAMPLES.HQR effects`
 }
 
-func (c extractCmd) Run(a *app) error {
+func (c extractCmd) Run(a *app) (err error) {
+	isGame := source.ArchiveKind(c.From) == 0
+	if isGame && c.Folder == "" && c.Game+c.Disc != "" {
+		c.Folder = c.From // The flags name the game, so the only name is the output.
+	} else if isGame {
+		c.Game = c.From
+	}
 	if c.Folder == "" || c.Folder == stdoutName {
 		return errors.New("extract writes many files: give the name of a folder for them")
 	}
-	library, archive, err := c.openArchive(c.Archive)
-	if err != nil {
+	e := &extractor{app: a, extractCmd: c}
+	if e.library, err = c.library("."); err != nil && c.Game == c.From {
+		return fmt.Errorf("%s is not the name of an archive, which ends in .HQR or .VOX, or of a game: %w", c.From, err)
+	} else if err != nil {
 		return err
 	}
-	defer archive.Close()
-	e := &extractor{app: a, extractCmd: c, library: library}
 	defer e.folder.Discard()
-	damaged := e.extractArchive(archive, c.Folder)
-	if err := cmp.Or(e.writeErr, a.ctx.Err()); err != nil {
-		return err
+	var origin string
+	var damaged error
+	if isGame {
+		origin, damaged = e.extractGame()
+	} else {
+		origin, damaged = e.extractArchive(e.library.OpenArchive, c.From, c.Folder)
+	}
+	if err := cmp.Or(a.ctx.Err(), e.writeErr); err != nil || e.sounds == 0 {
+		return cmp.Or(err, damaged, fmt.Errorf("%s holds none of the game's sounds", origin))
 	}
 	if err := e.folder.Commit(); err != nil {
 		return err
 	}
-	a.printf("wrote %s: %s from %s", c.Folder, text.Count(e.sounds, "sound"), archive.Origin)
+	a.printf("wrote %s: %s from %s", c.Folder, text.Count(e.sounds, "sound"), origin)
 	return damaged
 }
 
@@ -66,9 +83,53 @@ type extractor struct {
 	writeErr error // the first error in writing
 }
 
-// extractArchive writes every entry into dir, and returns the errors of those that are damaged.
-func (e *extractor) extractArchive(archive *source.Archive, dir string) error {
-	_, damaged := e.tryEach(archive.Len(), func(index int) error {
+// extractGame writes all the game's sounds as a sound pack. It returns the game's folder, and the errors of the damaged sounds.
+func (e *extractor) extractGame() (origin string, damaged error) {
+	game, err := e.library.Game()
+	if err != nil || !game.Found {
+		return "", cmp.Or(err, fmt.Errorf("%s: %w", cmp.Or(e.Game, e.Disc), install.ErrNoGame))
+	}
+	_, damaged = e.extractArchive(e.library.OpenGameArchive, source.EffectsArchive, filepath.Join(e.Folder, packfile.Effects))
+	for _, name := range game.List("VOX") {
+		if bank, isBank := strings.CutSuffix(strings.ToUpper(name), ".VOX"); isBank && !packfile.IsHidden(name) && filepath.Base(name) == name {
+			_, err := e.extractArchive(e.library.OpenGameArchive, "VOX/"+name, filepath.Join(e.Folder, packfile.Dialogue, bank))
+			damaged = errors.Join(damaged, err)
+		}
+	}
+	finder := install.NewFinder(nil)
+	if e.Disc != "" || !isFolder(e.Game) {
+		finder.SetDiscImage(cmp.Or(e.Disc, e.Game))
+	}
+	var missing []string
+	names := install.Names()
+	_, err = e.tryEach(len(names), func(i int) error {
+		music, err := finder.Open(game.MusicPath(names[i]))
+		if errors.Is(err, fs.ErrNotExist) {
+			missing = append(missing, names[i])
+			return nil
+		} else if err != nil {
+			return err
+		}
+		defer music.Close()
+		e.library.AddInput(music.Path)
+		e.write(filepath.Join(e.Folder, packfile.Music, names[i]+music.Content.Ext), music.Content)
+		e.sounds++
+		return nil
+	})
+	if missing != nil {
+		e.warn("the game has no %s: ailtest doctor says why", strings.Join(missing, ", "))
+	}
+	return game.Dir, errors.Join(damaged, err)
+}
+
+// extractArchive writes every entry into dir. It returns where the archive is, and the errors of the damaged entries.
+func (e *extractor) extractArchive(open func(string) (*source.Archive, error), name, dir string) (origin string, damaged error) {
+	archive, err := open(name)
+	if err != nil {
+		return "", err
+	}
+	defer archive.Close()
+	_, damaged = e.tryEach(archive.Len(), func(index int) error {
 		if archive.Sharing(index) == nil || e.writeErr != nil {
 			return nil
 		}
@@ -80,19 +141,19 @@ func (e *extractor) extractArchive(archive *source.Archive, dir string) error {
 			if file.notSound != nil {
 				e.warn("%s is written as it is, to %s: %v", archive.EntryOrigin(index), file.name, file.notSound)
 			}
-			e.writeErr = cmp.Or(e.writeErr, e.write(filepath.Join(dir, file.name), bytes.NewReader(file.data)))
+			e.write(filepath.Join(dir, file.name), bytes.NewReader(file.data))
 		}
 		e.sounds++
 		return nil
 	})
-	return damaged
+	return archive.Origin, damaged
 }
 
-func (e *extractor) write(path string, content io.WriterTo) error {
-	if err := checkNotInput(path, e.library); err != nil {
-		return err
+// write adds a file, unless an earlier one has failed.
+func (e *extractor) write(path string, content io.WriterTo) {
+	if e.writeErr = cmp.Or(e.writeErr, checkNotInput(path, e.library)); e.writeErr == nil {
+		e.writeErr = e.folder.Add(path, e.Force, content)
 	}
-	return e.folder.Add(path, e.Force, content)
 }
 
 // An extractedFile is an entry of an archive, or one part of it, as extract writes it.

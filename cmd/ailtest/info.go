@@ -16,17 +16,18 @@ import (
 )
 
 type infoCmd struct {
-	Files []string `arg:"" name:"file" help:"A sound, an HQR or VOX archive, a cue sheet or a disc image. - is a sound from standard input."`
+	Files []string `arg:"" name:"file" help:"A sound, a folder of sounds, an HQR or VOX archive, a cue sheet or a disc image. - is a sound from standard input."`
 	jsonFlag
 	gameFlags
 }
 
 func (infoCmd) Help() string {
-	return `Entries, tracks and files inside an image are listed by the names that play, decode and encode take.
+	return `Peak and level (RMS) are in dB below full scale. Entries, tracks and files inside an image are listed by the names that play, decode and encode take.
 
 Examples:
 
 	ailtest info boom.wav theme.ogg
+	ailtest info soundpacks/mine
 	ailtest info SAMPLES.HQR VOX/EN_000.VOX
 	ailtest info LBA2.cue
 	ailtest info --json LBA2.GOG/LBA2/SAMPLES.HQR`
@@ -52,6 +53,8 @@ type entryReport struct {
 	Number int          `json:"number"`
 	Sound  *soundFormat `json:"sound,omitempty"`
 	Error  string       `json:"error,omitempty"`
+	SameAs *int         `json:"same_as,omitempty"` // another entry that has the same sound: the first, or for the first the second
+	RunsOn bool         `json:"runs_on,omitempty"`
 }
 
 type discReport struct {
@@ -76,9 +79,10 @@ func (c infoCmd) Run(a *app) error {
 		return err
 	}
 	defer closeLibrary()
-	reports := make([]fileReport, len(c.Files))
+	names, listErr := expandFolders(library, c.Files)
+	reports := make([]fileReport, len(names))
 	_, err = a.tryEach(len(reports), func(i int) error {
-		reports[i].Name = c.Files[i]
+		reports[i].Name = names[i]
 		err := a.examineFile(library, &reports[i])
 		reports[i].Error = errorText(err)
 		if !c.JSON && a.ctx.Err() == nil {
@@ -87,9 +91,9 @@ func (c infoCmd) Run(a *app) error {
 		return err
 	})
 	if c.JSON && a.ctx.Err() == nil {
-		return errors.Join(err, a.printJSON(reports))
+		return errors.Join(listErr, err, a.printJSON(reports))
 	}
-	return err
+	return errors.Join(listErr, err)
 }
 
 // If a file with one of these extensions is neither a disc nor a sound, info says why it is not a disc.
@@ -107,7 +111,7 @@ func (a *app) examineFile(library *source.Library, report *fileReport) error {
 		return a.examineDisc(library, report, d)
 	}
 	var err error
-	report.Sound, err = examineSound(library.Open(name))
+	report.Sound, err = a.examineSound(library.Open(name))
 	if report.Sound != nil {
 		report.Origin = report.Sound.origin
 	} else if slices.Contains(discExtensions, strings.ToLower(path.Ext(name))) {
@@ -116,13 +120,19 @@ func (a *app) examineFile(library *source.Library, report *fileReport) error {
 	return err
 }
 
-// examineSound takes the results of opening a sound. It describes the sound and closes it.
-func examineSound(sound *source.Sound, err error) (*soundFormat, error) {
+// examineSound takes the results of opening a sound. It describes the sound, measures it and closes it.
+func (a *app) examineSound(sound *source.Sound, err error) (*soundFormat, error) {
 	if err != nil {
 		return nil, err
 	}
 	defer sound.Close()
-	return describe(sound), nil
+	level, err := sound.Audio().Watch(func(int64) error { return a.ctx.Err() }).Level()
+	if err != nil {
+		return nil, err
+	}
+	format := describe(sound)
+	format.Level, format.Note = &level, sound.Info().QuietCause
+	return format, nil
 }
 
 func (a *app) examineArchive(library *source.Library, report *fileReport) error {
@@ -133,15 +143,31 @@ func (a *app) examineArchive(library *source.Library, report *fileReport) error 
 	defer archive.Close()
 	contents := &archiveReport{Entries: []entryReport{}}
 	report.Origin, report.Archive = archive.Origin, contents
+	byFirst := map[int]entryReport{} // so that a sound that many entries share is read once
 	failed, _ := a.tryEach(archive.Len(), func(index int) error {
-		if archive.Sharing(index) == nil {
+		sharing := archive.Sharing(index)
+		if sharing == nil {
 			contents.Absent++
 			return nil
 		}
-		sound, err := examineSound(archive.Open(index))
-		// Unwrapping drops the entry's name, which the report gives already.
-		contents.Entries = append(contents.Entries, entryReport{index, sound, errorText(errors.Unwrap(err))})
-		return err
+		entry, isKnown := byFirst[sharing[0]]
+		if !isKnown {
+			sound, err := a.examineSound(archive.Open(index))
+			// Unwrapping drops the entry's name, which the report gives already.
+			entry = entryReport{Sound: sound, Error: errorText(errors.Unwrap(err)), RunsOn: archive.RunsOn(index)}
+			byFirst[index] = entry
+		}
+		entry.Number = index
+		if isKnown {
+			entry.SameAs = &sharing[0]
+		} else if len(sharing) > 1 {
+			entry.SameAs = &sharing[1]
+		}
+		contents.Entries = append(contents.Entries, entry)
+		if entry.Sound == nil {
+			return errors.New(entry.Error)
+		}
+		return nil
 	})
 	contents.sounds = len(contents.Entries) - failed
 	if failed > 0 {
@@ -157,9 +183,9 @@ func (a *app) examineDisc(library *source.Library, report *fileReport, d *disc.D
 		track := d.Tracks[i]
 		var sound *soundFormat
 		if track.IsAudio() {
-			sound, err = examineSound(library.Open(fmt.Sprint(report.Name, ":", track.Number)))
+			sound, err = a.examineSound(library.Open(fmt.Sprint(report.Name, ":", track.Number)))
 		}
-		contents.Tracks = append(contents.Tracks, trackReport{entryReport{track.Number, sound, errorText(err)}, track.Mode, track.File})
+		contents.Tracks = append(contents.Tracks, trackReport{entryReport{Number: track.Number, Sound: sound, Error: errorText(err)}, track.Mode, track.File})
 		return err
 	})
 	if d.Image == "" {
@@ -212,10 +238,17 @@ func (a *app) printFile(report fileReport) {
 
 // summary returns the sound's format, or the reason why it cannot be played, or "" for a data track.
 func (e entryReport) summary() string {
+	line := e.Error
 	if e.Sound != nil {
-		return e.Sound.String()
+		line = e.Sound.String()
 	}
-	return e.Error
+	if e.SameAs != nil {
+		line += fmt.Sprint("; shares its sound with ", *e.SameAs)
+	}
+	if e.RunsOn {
+		line += "; runs on into the next line in the game, which ailtest pack mends"
+	}
+	return line
 }
 
 func (d *discReport) table() (table text.Table) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/internal/disctest"
+	"github.com/goail/goail/internal/signal"
 )
 
 func TestInfo(t *testing.T) {
@@ -51,7 +52,7 @@ func TestInfoAsJSON(t *testing.T) {
 	r := ailtest(t, "info", "--json", "@wind", "EN_000", "DISC.cue", "no\nsuch").gives(exitFailure)
 	r.hasJSON(map[string]any{
 		"seconds": 2.5, "container": "WAV", "codec": "MS ADPCM", "bits": 4.0, "block_size": 512.0,
-		"rate": 22050.0, "channels": 1.0, "frames": 55125.0, "parts": 1.0,
+		"rate": 22050.0, "channels": 1.0, "frames": 55125.0, "parts": 1.0, "peak_db": -7.9, "level_db": -21.2, // as SoX measures them
 	}, 0, "sound")
 	r.hasJSON(1.0, 1, "archive", "absent")
 	r.hasJSON(1.0, 1, "archive", "entries", 0, "number")
@@ -63,4 +64,19 @@ func TestInfoAsJSON(t *testing.T) {
 	if r.jsonAt(3, "error") == nil {
 		t.Error("a missing file has no error")
 	}
+}
+
+func TestInfoMeasuresTheSoundsInAFolder(t *testing.T) {
+	enter(t, archives.With("pack", disctest.Files{
+		"a.wav": signal.WAV(8000, 1, signal.Sine(0.01, 0.5, 800)), "vox/EN_000/1.WAV": signal.WAV(8000, 2, []int16{-32768, 0}),
+		"z.wav": signal.WAV(8000, 1, []int16{0}), "._a.wav": nil, "notes.txt": nil,
+	}).With("EN_000", disctest.Files{"notes.txt": nil}))
+	ailtest(t, "info", "pack").gives(0, "800 frames, peak -6.0 dB, level -9.0 dB", "1 frame, peak 0.0 dB, level -3.0 dB", "1 frame, silent")
+	r := ailtest(t, "info", "--json", "pack", "./EN_000").gives(exitFailure, "no sound files in ./EN_000")
+	r.hasJSON(-9.0, 0, "sound", "level_db")
+	r.hasJSON(0.0, 1, "sound", "peak_db")
+	r.hasJSON(-200.0, 2, "sound", "level_db")
+	ailtest(t, "info", "EN_000").gives(0, "an archive")
+	t.Chdir("pack")
+	ailtest(t, "info", "vox/EN_000").gives(0, "1 frame")
 }

@@ -28,16 +28,6 @@ func (g gameFlags) library(dir string) (*source.Library, error) {
 	return source.NewLibrary(dir, g.Game, g.Disc)
 }
 
-// openArchive opens an archive that was named on the command line.
-func (g gameFlags) openArchive(name string) (*source.Library, *source.Archive, error) {
-	library, err := g.library(".")
-	if err != nil {
-		return nil, nil, err
-	}
-	archive, err := library.OpenArchive(name)
-	return library, archive, err
-}
-
 // openLibrary returns a library for names that were given on the command line. If one of them
 // is -, it first reads all of standard input into a temporary file, because sounds are read out
 // of order. The caller must call done, which removes that file.
@@ -48,6 +38,9 @@ func (g gameFlags) openLibrary(a *app, names []string) (library *source.Library,
 	}
 	if _, isTerminal := terminal(a.in); isTerminal {
 		return nil, nil, errors.New("- means standard input, but nothing is piped into it")
+	}
+	if redirected, ok := a.in.(*os.File); ok {
+		library.AddInput(redirected.Name())
 	}
 	file, err := os.CreateTemp("", "ailtest-")
 	if err != nil {
@@ -101,9 +94,15 @@ func listSounds(library *source.Library, name, skip string) (sounds []string, er
 	return sounds, err
 }
 
-// expandFolders returns names, with the sounds that [listSounds] finds in place of each folder.
+// expandFolders returns names, with the sounds that [listSounds] finds in place of each folder. EN_000 stays the game's
+// archive, if there is one, although extract may have made a folder of that name.
 func expandFolders(library *source.Library, names []string) (all []string, err error) {
 	for _, name := range names {
+		if archive, err := library.OpenArchive(name); err == nil {
+			archive.Close()
+			all = append(all, name)
+			continue
+		}
 		sounds, listErr := listSounds(library, name, "")
 		all, err = append(all, sounds...), errors.Join(err, listErr)
 	}

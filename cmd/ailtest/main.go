@@ -31,7 +31,7 @@ type cli struct {
 	Info    infoCmd    `cmd:"" help:"Describe sounds, archives, cue sheets and disc images."`
 	Decode  decodeCmd  `cmd:"" help:"Write sounds, archive entries or CD tracks as PCM WAV files."`
 	Encode  encodeCmd  `cmd:"" help:"Write sounds as IMA or MS ADPCM WAV files."`
-	Extract extractCmd `cmd:"" help:"Write every entry of an archive as a sound file."`
+	Extract extractCmd `cmd:"" help:"Write the game's sounds, or an archive's, as files."`
 	Pack    packCmd    `cmd:"" help:"Write a copy of an archive with some of its sounds replaced."`
 }
 

@@ -26,7 +26,7 @@ type packCmd struct {
 }
 
 func (packCmd) Help() string {
-	return `New sounds are converted to mono IMA ADPCM, which the engine's own backend plays too. Long dialogue is split into parts, and an effect that is too large for the engine is refused. Every other entry is copied unchanged, and so is one whose file is still as ailtest extract wrote it.
+	return `New sounds are converted to mono IMA ADPCM, which the engine's own backend plays too. Long dialogue is split into parts, and an effect that is too large for the engine is refused. Entries that shared a replaced sound get the new one, unless they have files of their own. Every other entry is copied unchanged, and so is one whose file is still as ailtest extract wrote it. Players who have goail need no new archive: see ailtest extract.
 
 Examples:
 
@@ -35,7 +35,11 @@ Examples:
 }
 
 func (c packCmd) Run(a *app) error {
-	library, archive, err := c.openArchive(c.Archive)
+	library, err := c.library(".")
+	if err != nil {
+		return err
+	}
+	archive, err := library.OpenArchive(c.Archive)
 	if err != nil {
 		return err
 	}
@@ -58,6 +62,14 @@ func (c packCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	p.shareChanges(changes, files)
+	replaced := len(changes)
+	if archive.Kind() == hqr.VOX {
+		p.checkDialogue(changes)
+	}
+	if len(files) == 0 && len(changes) == 0 {
+		return fmt.Errorf("%s has no sound file that is named by the number of an entry, such as 13.wav", c.Folder)
+	}
 	if err := archive.Rewrite(out, changes); err != nil {
 		return fmt.Errorf("cannot copy %s: %w", archive.Origin, err)
 	}
@@ -65,7 +77,7 @@ func (c packCmd) Run(a *app) error {
 	if err := out.Sync(); err != nil {
 		return err
 	}
-	return a.commit(out, c.Out, fmt.Sprintf("%s with %s replaced", archive.Origin, text.Count(len(changes), "sound")))
+	return a.commit(out, c.Out, fmt.Sprintf("%s with %s replaced", archive.Origin, text.Count(replaced, "sound")))
 }
 
 // A packer turns the files of a folder into the new entries of an archive.
@@ -103,9 +115,6 @@ func (p packer) listFiles(dir string) (map[int][]entryFile, error) {
 			p.library.AddInput(path)
 		}
 	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("%s has no sound file that is named by the number of an entry, such as 13.wav", dir)
-	}
 	return files, nil
 }
 
@@ -120,6 +129,47 @@ func (p packer) convertAll(files map[int][]entryFile) (map[int][][]byte, error) 
 		return err
 	})
 	return changes, err
+}
+
+// shareChanges gives each new sound to the other entries that shared the old one, unless they have files of their own.
+func (p packer) shareChanges(changes map[int][][]byte, files map[int][]entryFile) {
+	for _, index := range slices.Sorted(maps.Keys(changes)) {
+		for _, other := range p.archive.Sharing(index) {
+			switch {
+			case changes[other] != nil:
+			case files[other] != nil:
+				p.printf("%6d  keeps the sound that it shared with %d, because of %s", other, index, files[other][0].path)
+			default:
+				changes[other] = changes[index]
+				p.printf("%6d  shares its sound with %d, and is replaced too", other, index)
+			}
+		}
+	}
+}
+
+// checkDialogue warns of what the engine has no room for, and adds each line that runs on to changes, which mends it.
+func (p packer) checkDialogue(changes map[int][][]byte) {
+	isLarge := func(part []byte) bool { return len(part) > hqr.EngineLeastPartSize }
+	if slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(changes))...), isLarge) {
+		p.warn("some new parts fit a screen of 640x480, but smaller modes hold less, down to %d bytes", hqr.EngineLeastPartSize)
+	}
+	if p.archive.Len() > hqr.EngineLines {
+		p.warn("%s has %d entries, and the engine has room for %d", p.archive.Origin, p.archive.Len(), hqr.EngineLines)
+	}
+	mended := map[int][][]byte{} // by the first of the entries that share the line
+	for index := range p.archive.Len() {
+		if changes[index] != nil || !p.archive.RunsOn(index) {
+			continue
+		}
+		first := p.archive.Sharing(index)[0]
+		if mended[first] == nil {
+			mended[first], _ = p.archive.Parts(index) // A line that cannot be unpacked is copied as it is.
+		}
+		if mended[first] != nil {
+			changes[index] = mended[first]
+			p.printf("%6d  ran on into the next line, and is mended", index)
+		}
+	}
 }
 
 // convertEntry returns an entry's new parts, or nil if its files are as extract wrote them.
@@ -199,12 +249,15 @@ func (p packer) convertFile(index int, path string) (parts [][]byte, err error) 
 	kind, rate := p.archive.Kind(), p.rateFor(audio)
 
 	// Encoding a file that is already in the right format would only add noise.
-	parts, how := [][]byte{readSmallFile(path, convert.EngineLimit(kind))}, "stored as it is"
-	if rate != audio.Rate || !convert.IsEngineFormat(parts[0]) {
+	original := readSmallFile(path, convert.EngineLimit(kind))
+	parts, how := [][]byte{convert.EngineFile(original)}, "stored as it is"
+	if rate != audio.Rate || parts[0] == nil || len(parts[0]) > convert.EngineLimit(kind) {
 		how = "converted"
 		if parts, err = audio.ForArchive(kind, rate); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+	} else if !bytes.Equal(parts[0], original) {
+		how = "stored with a new header"
 	}
 	size := len(slices.Concat(parts...))
 	if len(parts) > 1 {

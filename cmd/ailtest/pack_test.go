@@ -2,8 +2,11 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/goail/goail/ail/hqr"
@@ -128,7 +131,7 @@ func TestPackSplitsLongDialogueInAPause(t *testing.T) {
 	line := signal.Sine(0.01, 0.5, 700_000)
 	clear(line[pauseAt:][:pauseFrames])
 	enter(t, archives.With("mod", disctest.Files{"0.wav": signal.WAV(22050, 1, line), "1.wav": builtin.Sounds.Read("drum")}))
-	ailtest(t, "pack", "VOX/EN_000.VOX", "mod", "NEW.VOX").gives(0, "split into 2 parts")
+	ailtest(t, "pack", "VOX/EN_000.VOX", "mod", "NEW.VOX").gives(0, "split into 2 parts", "smaller modes hold less")
 
 	var joined []int16
 	parts := entry(t, "NEW.VOX", hqr.VOX, 0)
@@ -192,4 +195,87 @@ func TestPackRefuses(t *testing.T) {
 	}
 	enter(t, archives.With("mod", disctest.Files{"0.wav": long}))
 	ailtest(t, "pack", "--rate", "39000", "SAMPLES.HQR", "mod", "new").gives(0, "so others may not play")
+}
+
+// sharing returns a copy of an archive in which the entries others have the offset of the entry first.
+func sharing(archive []byte, first int, others ...int) []byte {
+	archive = slices.Clone(archive)
+	for _, other := range others {
+		copy(archive[4*other:][:4], archive[4*first:])
+	}
+	return archive
+}
+
+func TestEntriesThatShareASound(t *testing.T) {
+	drum, drop, hum := builtin.Sounds.Read("drum"), builtin.Sounds.Read("drop"), builtin.Sounds.Read("hum")
+	enter(t, disctest.Files{
+		"A.HQR":     sharing(archiveOf([]string{"drum"}, nil, nil, nil, nil, []string{"bird"}), 0, 1, 2, 3, 4),
+		"mod/1.wav": drop, "mod/2.wav": hum, "mod/0003.wav": drum,
+	})
+	ailtest(t, "info", "A.HQR").gives(0, "shares its sound with 1\n     1 ", "shares its sound with 0\n     5 ", "6 sounds")
+	ailtest(t, "info", "--json", "A.HQR").hasJSON(0.0, 0, "archive", "entries", 4, "same_as")
+
+	ailtest(t, "pack", "A.HQR", "mod", "B.HQR").gives(0, "0  shares its sound with 1, and is replaced too", "3  keeps the sound", "4 sounds replaced")
+	for index, want := range [][]byte{drop, drop, hum, drum, drop} {
+		if !bytes.Equal(entry(t, "B.HQR", hqr.HQR, index)[0][1:], want[1:]) {
+			t.Errorf("entry %d has another sound", index)
+		}
+	}
+	ailtest(t, "info", "--json", "B.HQR").hasJSON(0.0, 0, "archive", "entries", 4, "same_as")
+}
+
+func TestALineThatRunsOnIsReportedAndMended(t *testing.T) {
+	good := sharing(archiveOf([]string{"drop", "drum"}, []string{"hum"}, nil, []string{"bird"}), 1, 2)
+	bad := bytes.ReplaceAll(good, []byte("\x00IFF"), []byte("RIFF"))
+	enter(t, disctest.Files{"GOOD.VOX": good, "BAD.VOX": bad, "none/.keep": nil})
+	for archive, want := range map[string]int{"GOOD.VOX": 0, "BAD.VOX": 4} {
+		if r := ailtest(t, "info", archive).gives(0); strings.Count(r.out.String(), "runs on into the next line") != want {
+			t.Errorf("want %d lines that run on:\n%s", want, &r.out)
+		}
+	}
+	ailtest(t, "pack", "BAD.VOX", "none", "NEW.VOX").gives(0, "3  ran on into the next line, and is mended", "0 sounds replaced")
+	if !bytes.Equal(content(t, "NEW.VOX"), good) {
+		t.Error("the mended archive is not the good one")
+	}
+}
+
+// The engine's own backend plays a file as noise if its header claims more data than there is.
+func TestPackWritesTrueSizes(t *testing.T) {
+	const riffSize, dataSize = 4, 56 // where they are in the header
+	want := builtin.Sounds.Read("drum")
+	for name, sizes := range map[string][2]uint32{
+		"from FFmpeg": {math.MaxUint32, math.MaxUint32}, "from SoX": {0x7ffff034, 0x7ffff000}, "never finalised": {dataSize - 4, 0},
+		"one block too many": {uint32(len(want)) + 504, uint32(len(want)) + 452}, "a false RIFF size": {math.MaxUint32, uint32(len(want)) - 60},
+	} {
+		t.Run(name, func(t *testing.T) {
+			file := slices.Clone(want)
+			binary.LittleEndian.PutUint32(file[riffSize:], sizes[0])
+			binary.LittleEndian.PutUint32(file[dataSize:], sizes[1])
+			enter(t, archives.With("mod", disctest.Files{"2.wav": file}))
+			for archive, kind := range map[string]hqr.Kind{"SAMPLES.HQR": hqr.HQR, "EN_000": hqr.VOX} {
+				ailtest(t, "pack", "-f", archive, "mod", "new").gives(0, "stored with a new header")
+				if got := entry(t, "new", kind, 2)[0]; !bytes.Equal(got[1:], want[1:]) {
+					t.Errorf("%s gets %d bytes that start with %q", archive, len(got), got[:60])
+				}
+			}
+		})
+	}
+}
+
+func TestStereoThatCancelsIsRefused(t *testing.T) {
+	for gain, code := range map[float64]int{-1: exitFailure, -0.95: exitFailure, -0.5: 0, 0: 0} {
+		var stereo []int16
+		for _, sample := range signal.Sine(0.01, 0.5, 5000) {
+			stereo = append(stereo, sample, int16(gain*float64(sample)))
+		}
+		enter(t, archives.With("mod", disctest.Files{"2.wav": signal.WAV(22050, 2, stereo)}))
+		for _, line := range []string{"pack SAMPLES.HQR mod NEW.HQR", "pack EN_000 mod NEW.VOX", "encode --mono --loop mod/2.wav a.wav", "decode --mono mod/2.wav b.wav"} {
+			if r := ailtest(t, strings.Fields(line)...).gives(code); code != 0 {
+				r.gives(code, "cancel each other in mono")
+				holds(t, "SAMPLES.HQR", "VOX", "mod")
+			}
+		}
+	}
+	enter(t, archives.With("mod", disctest.Files{"2.wav": signal.WAV(22050, 2, make([]int16, 100))}))
+	ailtest(t, "pack", "SAMPLES.HQR", "mod", "NEW.HQR").gives(0) // Silence is a way to remove a sound.
 }

@@ -57,11 +57,11 @@ func moddingFiles() disctest.Files {
 	return disctest.Files{
 		"my-rain.wav": signal.WAV(48000, 2, signal.Noise(1, 2*100_000)),
 		"speech.wav":  signal.WAV(22050, 1, signal.Sine(0.01, 0.5, 40*22050)),
-	}.With("games/lba2", disctest.Files{"SAMPLES.HQR": archiveOf(effects...), "VOX/EN_000.VOX": archiveOf(lines...)})
+	}.With("games/lba2", disctest.Loose().With(".", disctest.Files{"SAMPLES.HQR": archiveOf(effects...), "VOX/EN_000.VOX": archiveOf(lines...)}))
 }
 
 var shellCommands = map[string]func(args []string) error{
-	"mkdir": func(args []string) error { return os.Mkdir(args[0], 0o777) },
+	"mkdir": func(args []string) error { return os.MkdirAll(args[len(args)-1], 0o777) },
 	"mv":    func(args []string) error { return os.Rename(args[0], args[1]) },
 	"cp": func(args []string) error {
 		data, err := os.ReadFile(args[0])

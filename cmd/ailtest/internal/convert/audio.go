@@ -2,6 +2,7 @@
 package convert
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/goail/goail/mixer"
@@ -67,15 +68,26 @@ func (a Audio) Watch(progress func(frames int64) error) Audio {
 	})
 }
 
+var errCancels = errors.New("its left and right are opposite in phase, and cancel each other in mono: invert one of them, or keep only one")
+
 // Mono returns the average of the two channels, or a itself if it has only one.
+// The stream ends with an error if the channels cancel each other.
 func (a Audio) Mono() Audio {
 	if a.Channels == 1 {
 		return a
 	}
 	var mixed []int16
+	var before, after float64 // the energy of one channel
+	left := a.Frames
 	mono := a.filter(func(pcm []int16) ([]int16, error) {
+		before += energy(pcm) / 2
 		for mixed = mixed[:0]; len(pcm) >= 2; pcm = pcm[2:] {
 			mixed = append(mixed, int16((int32(pcm[0])+int32(pcm[1]))/2))
+		}
+		after, left = after+energy(mixed), left-int64(len(mixed))
+		// Unrelated channels lose 3 dB. Dither, at a step or two, may vanish in the rounding.
+		if left == 0 && after < before/100 && before > 4*float64(a.Frames) {
+			return nil, errCancels
 		}
 		return mixed, nil
 	})

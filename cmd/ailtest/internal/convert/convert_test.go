@@ -12,6 +12,7 @@ import (
 	"github.com/goail/goail/adpcm"
 	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/disctest"
 	_ "github.com/goail/goail/internal/seeded"
 	"github.com/goail/goail/internal/signal"
 )
@@ -130,10 +131,31 @@ func TestTheEnginesLimitsAreExact(t *testing.T) {
 				t.Errorf("kind %d, %d frames: %d parts, %v", kind, frames, len(parts), err)
 			}
 			for _, part := range parts {
-				if len(part) > EngineLimit(kind) || !IsEngineFormat(part) {
+				if len(part) > EngineLimit(kind) || !bytes.Equal(EngineFile(part), part) {
 					t.Errorf("kind %d, %d frames: a part of %d bytes starts with %q", kind, frames, len(part), part[:headerSize])
 				}
 			}
 		}
 	}
+}
+
+// Whatever is stored must have true sizes, and sound as the file did.
+func FuzzEngineFile(f *testing.F) {
+	file := signal.ADPCM(adpcm.Format{Codec: adpcm.IMA, Channels: 1, BlockSize: 36}, 8000, 100)
+	f.Add(file)
+	f.Add(file[:len(file)-5])
+	decode := func(t *testing.T, file []byte) []int16 {
+		source, err := sound.OpenBytes(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return disctest.Samples(t, source)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if stored := EngineFile(file); stored != nil {
+			if !bytes.Equal(EngineFile(stored), stored) || !slices.Equal(decode(t, stored), decode(t, file)) {
+				t.Errorf("it is stored as %q", stored)
+			}
+		}
+	})
 }

@@ -8,17 +8,40 @@ import (
 
 	"github.com/goail/goail/adpcm"
 	"github.com/goail/goail/ail/hqr"
-	"github.com/goail/goail/internal/wavfile"
+	"github.com/goail/goail/ail/sound"
 )
 
-// IsEngineFormat reports whether file is a plain WAV file of mono IMA ADPCM, which is what the
-// game's archives hold and what the engine's own backend plays.
-func IsEngineFormat(file []byte) bool {
-	var format wavfile.Format
-	const tagIMA = 17
-	_, err := binary.Decode(file[min(20, len(file)):], binary.LittleEndian, &format)
-	return err == nil && string(file[:4]) == "RIFF" && string(file[8:16]) == "WAVEfmt " &&
-		format.Tag == tagIMA && format.Channels == 1 && format.Bits == 4 && format.BlockSize%4 == 0
+// EngineFile returns a WAV file of mono IMA ADPCM as the engine's own backend needs it, or nil for any other sound. That backend
+// trusts the sizes in the header, so a file whose sizes are false, as from a pipe, gets a new header in front of the same blocks.
+func EngineFile(file []byte) []byte {
+	source, err := sound.OpenBytes(file)
+	if err != nil {
+		return nil
+	}
+	info, le := source.Info(), binary.LittleEndian
+	if info.Container != "WAV" || info.Codec != "IMA ADPCM" || info.FileChannels != 1 || info.BlockSize%4 != 0 {
+		return nil
+	}
+	rest := file[12:]
+	for len(rest) >= 8 && string(rest[:4]) != "data" {
+		rest = rest[min(8+(int64(le.Uint32(rest[4:]))+1)&^1, int64(len(rest))):]
+	}
+	if len(rest) < 8 {
+		return nil
+	}
+	format, size, blocks := adpcm.Format{Codec: adpcm.IMA, Channels: 1, BlockSize: info.BlockSize}, int64(le.Uint32(rest[4:])), rest[8:]
+	if size > 0 && size <= int64(len(blocks)) {
+		const tagIMA = 17 // An extensible file has another tag.
+		if string(file[:4]) == "RIFF" && int64(le.Uint32(file[4:]))+8 == int64(len(file)) && string(file[12:16]) == "fmt " && le.Uint16(file[20:]) == tagIMA {
+			return file
+		}
+		blocks = blocks[:size]
+	}
+	var mended bytes.Buffer
+	if format.WriteWAV(&mended, info.Rate, int(info.Frames), blocks) != nil {
+		return nil
+	}
+	return mended.Bytes()
 }
 
 // EngineLimit returns the size of the largest file that the engine plays from a kind of archive.

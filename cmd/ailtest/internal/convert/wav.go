@@ -56,15 +56,6 @@ func (a Audio) WriteADPCM(w io.Writer, format adpcm.Format) (snr float64, err er
 	return 10 * math.Log10(signal/noise), err
 }
 
-// energy returns the sum of the squares of the samples.
-func energy(pcm []int16) float64 {
-	var sum int64
-	for _, sample := range pcm {
-		sum += int64(sample) * int64(sample)
-	}
-	return float64(sum)
-}
-
 // writeWAV writes the header, then the sound by calling write with each run of frames, and then the loop points.
 func (a Audio) writeWAV(w io.Writer, header []byte, write func(pcm []int16) error) error {
 	if a.Frames == 0 {

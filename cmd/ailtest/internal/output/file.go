@@ -20,7 +20,8 @@ type File struct {
 	overwrite bool
 }
 
-// Create starts a file. Unless overwrite is set, it refuses a path that already exists.
+// Create starts a file. Unless overwrite is set, it refuses a path that already exists. A file that is replaced
+// keeps its permissions, and a symbolic link is followed.
 // The caller must call Discard, which is harmless after Commit.
 func Create(path string, overwrite bool) (*File, error) {
 	old, err := os.Stat(path)
@@ -38,6 +39,9 @@ func Create(path string, overwrite bool) (*File, error) {
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".ailtest-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, writeError(path, err)
+	}
+	if old != nil {
+		_ = file.Chmod(old.Mode().Perm()) // Some file systems have no permissions to keep.
 	}
 	return &File{file, path, overwrite}, nil
 }

@@ -3,6 +3,7 @@ package output
 import (
 	"errors"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -39,5 +40,19 @@ func TestOverwritingFollowsALink(t *testing.T) {
 	err = errors.Join(err, file.Commit())
 	if data, _ := os.ReadFile("target"); err != nil || string(data) != "new" {
 		t.Errorf("the target holds %q: %v", data, err)
+	}
+}
+
+func TestOverwritingKeepsThePermissions(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, mode := range []os.FileMode{0o600, 0o666} {
+		err := errors.Join(os.WriteFile("out", nil, mode), os.Chmod("out", mode))
+		before, _ := os.Stat("out")
+		var folder Folder
+		err = errors.Join(err, folder.Add("out", true, strings.NewReader("new")), folder.Commit())
+		folder.Discard()
+		if after, _ := os.Stat("out"); err != nil || after.Size() != 3 || after.Mode() != before.Mode() {
+			t.Errorf("a file of mode %v becomes %v: %v", before.Mode(), after, err)
+		}
 	}
 }
