@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
+	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/audiotest"
 	"github.com/goail/goail/ail/hq"
 	"github.com/goail/goail/ail/hqr"
@@ -60,6 +62,37 @@ func TestEveryReleasePlays(t *testing.T) {
 				t.Errorf("not everything plays: %v", err)
 			}
 			sys.Advance(20 * ms).WantSound()
+		})
+	}
+}
+
+func TestTheInstallsSoundPacksAreHeard(t *testing.T) {
+	pack := disctest.Files{
+		"samples/0013 rain.wav": audiotest.Tone(300, time.Second),
+		"vox/EN_000/5.wav":      audiotest.Tone(500, 2*time.Second),
+		"music/TADPCM1.wav":     audiotest.Tone(700, time.Second),
+	}
+	for name, files := range releases(t) {
+		t.Run(name, func(t *testing.T) {
+			game, err := hq.OpenInstall(nil, files.Write(t))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer game.Close()
+			if err := os.CopyFS(filepath.Join(game.SoundPacks(), "remaster"), pack.FS()); err != nil {
+				t.Fatal(err)
+			}
+			sys := audiotest.NewWithConfig(t, ail.Config{SoundPacks: game.SoundPacks()})
+			layer := hq.New(sys, game, hq.Config{})
+			_, err = layer.Play(hq.Once(13), 0)
+			sys.Run(time.Second, layer.Update).WantPitch(300).WantPan(0)
+			err = errors.Join(err, layer.Speak(line, 127, 64))
+			sys.Run(2*time.Second, layer.Update).WantPitch(500).WantLevel(audiotest.ToneLevel)
+			sys.Run(100*ms, layer.Update)
+			if err := errors.Join(err, layer.ForceMusic(0)); err != nil {
+				t.Fatal(err)
+			}
+			sys.Run(time.Second, layer.Update).WantPitch(700).WantLevel(audiotest.ToneLevel)
 		})
 	}
 }

@@ -31,7 +31,7 @@ func readPage(t *testing.T) (files disctest.Files, commands []string) {
 	for _, block := range shBlock.FindAllSubmatch(page, -1) {
 		commands = append(commands, string(block[1]))
 	}
-	if len(files) != 6 || len(commands) != 3 {
+	if len(files) != 4 || len(commands) != 3 {
 		t.Fatalf("the page has %d files and %d blocks of commands: test the new ones here too", len(files), len(commands))
 	}
 	return files, commands
@@ -55,7 +55,7 @@ func (d *desktop) shell(dir, commands string) {
 func TestTheWalkThrough(t *testing.T) {
 	files, commands := readPage(t)
 	d := newDesktop(t)
-	dir := disctest.Files{"main.go": files["main.go"], "level.go": files["level.go"], "level_test.go": files["level_test.go"]}.Write(t)
+	dir := files.Write(t)
 	for _, block := range commands {
 		d.shell(dir, block)
 	}
@@ -69,7 +69,7 @@ func TestTheWalkThrough(t *testing.T) {
 	}
 }
 
-// outputMain plays a tone on the left through one of the page's functions.
+// outputMain plays a tone on the left through one of the functions in testdata, which the page links to.
 const outputMain = `package main
 
 import (
@@ -99,15 +99,18 @@ func main() {
 func play(out *pull.Driver) (any, error) { return `
 
 func TestOtherOutputs(t *testing.T) {
-	files, commands := readPage(t)
+	_, commands := readPage(t)
 	for file, output := range map[string]struct{ module, call string }{
-		"ebitengine.go": {"github.com/hajimehoshi/ebiten/v2@v2.8.8", "playInEbitengine(out)"},
-		"oto.go":        {"github.com/ebitengine/oto/v3@v3.5.1", "playInOto(out)"},
-		"beep.go":       {"github.com/gopxl/beep/v2@v2.1.1", "nil, playInBeep(out)"},
+		"oto.go":  {"github.com/ebitengine/oto/v3@v3.5.1", "playInOto(out)"},
+		"beep.go": {"github.com/gopxl/beep/v2@v2.1.1", "nil, playInBeep(out)"},
 	} {
 		t.Run(file, func(t *testing.T) {
 			d := newDesktop(t)
-			dir := disctest.Files{file: files[file], "main.go": []byte(outputMain + output.call + " }\n")}.Write(t)
+			code, err := os.ReadFile(filepath.Join("testdata", file))
+			if err != nil {
+				t.Fatal(err)
+			}
+			dir := disctest.Files{file: code, "main.go": []byte(outputMain + output.call + " }\n")}.Write(t)
 			d.shell(dir, commands[0]+"go mod edit -require "+output.module+"\ngo build -mod=mod")
 			d.start(filepath.Join(dir, "port"))
 			d.waitToHear("the tone on the left", func(h heard) bool { return h.buggyLeft > 0.45 && h.buggyRight < 0.001 })
