@@ -31,7 +31,7 @@ func readPage(t *testing.T) (files disctest.Files, commands []string) {
 	for _, block := range shBlock.FindAllSubmatch(page, -1) {
 		commands = append(commands, string(block[1]))
 	}
-	if len(files) != 4 || len(commands) != 3 {
+	if len(files) != 2 || len(commands) != 2 {
 		t.Fatalf("the page has %d files and %d blocks of commands: test the new ones here too", len(files), len(commands))
 	}
 	return files, commands
