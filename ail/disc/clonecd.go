@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,22 +14,13 @@ import (
 const (
 	leadOutPoint = 0xA2 // the entry of the table of contents that marks the end of the tracks
 	controlData  = 4    // the bit of Control that marks a data track
-
-	// maxSections leaves room for 99 tracks in several sessions.
-	maxSections = 1000
 )
 
-var sectionHeader = regexp.MustCompile(`^\[([a-z]*)(\d*)\]`)
-
-// cloneSection is a section of a CloneCD control file, such as [Entry 3].
-type cloneSection struct {
-	name   string // in lower case
-	number int
-	values map[string]int64 // those of cloneKeys
-}
-
-// cloneKeys are the keys that are read, in lower case and without spaces.
-var cloneKeys = []string{"tocentries", "point", "control", "plba", "mode", "index0", "index1"}
+// These match lines that are in lower case and have no spaces.
+var (
+	sectionHeader = regexp.MustCompile(`^\[([a-z]*)(?:0*(\d+))?]`)
+	cloneValue    = regexp.MustCompile(`^(tocentries|point|control|plba|mode|index)(?:0?([01]))?=["']?([^"';]+)`)
+)
 
 // parseCloneCD reads a CloneCD control file, which describes the given image.
 func parseCloneCD(text, image string) (*sheet, error) {
@@ -36,46 +28,37 @@ func parseCloneCD(text, image string) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A [TRACK n] section adds indexes to the [Entry] of that track, so gather both by track.
-	var byTrack [MaxTracks + 1]map[string]int64
-	var entries, declaredEntries, end int64
-	for _, section := range sections {
-		track := int64(0)
-		switch section.name {
-		case "disc":
-			declaredEntries = section.values["tocentries"]
-		case "track":
-			track = int64(section.number)
-		case "entry":
-			entries++
-			point, ok := section.values["point"]
-			if !ok {
-				return nil, fmt.Errorf("[Entry %d] has no Point", section.number)
-			}
-			if point == leadOutPoint {
-				end = max(end, section.values["plba"])
-			}
-			track = point
-		}
-		if track < 1 || track > MaxTracks {
+	var entries, end int64
+	for _, name := range slices.Sorted(maps.Keys(sections)) {
+		if !strings.HasPrefix(name, "entry") {
 			continue
 		}
-		for key, value := range byTrack[track] {
-			if _, repeated := section.values[key]; repeated && section.values[key] != value {
-				return nil, fmt.Errorf("track %d is described twice, with different values", track)
-			}
-			section.values[key] = value
+		entries++
+		entry := sections[name]
+		point, ok := entry["point"]
+		if !ok {
+			return nil, fmt.Errorf("[Entry %s] has no Point", strings.TrimPrefix(name, "entry"))
 		}
-		byTrack[track] = section.values
+		if point == leadOutPoint {
+			end = max(end, entry["plba"])
+			continue
+		}
+		// A [TRACK n] section adds indexes to the [Entry] of that track, so the two are merged.
+		track := fmt.Sprint("track", point)
+		if start, ok := sections[track]["plba"]; ok && start != entry["plba"] && point <= MaxTracks {
+			return nil, fmt.Errorf("track %d is described twice, with different values", point)
+		}
+		maps.Copy(entry, sections[track])
+		sections[track] = entry
 	}
 	// Without its last tracks, the disc would be taken for another release.
-	if entries < declaredEntries {
-		return nil, fmt.Errorf("it is cut short: it has %d of its %d [Entry] sections", entries, declaredEntries)
+	if declared := sections["disc"]["tocentries"]; entries < declared {
+		return nil, fmt.Errorf("it is cut short: it has %d of its %d [Entry] sections", entries, declared)
 	}
 
 	s := &sheet{files: []*sheetFile{{written: image, kind: "BINARY"}}}
-	for number, values := range byTrack {
-		if values != nil {
+	for number := 1; number <= MaxTracks; number++ {
+		if values := sections[fmt.Sprint("track", number)]; values != nil {
 			if err := s.addCloneTrack(number, values); err != nil {
 				return nil, err
 			}
@@ -115,28 +98,20 @@ func (s *sheet) addCloneTrack(number int, values map[string]int64) error {
 	return nil
 }
 
-// parseSections reads the INI syntax. It ignores letter case, spaces, quotes,
-// comments, unknown keys and keys with no value.
-func parseSections(text string) ([]cloneSection, error) {
-	var sections []cloneSection
-	err := eachLine(text, func(line string) error {
-		line, _, _ = strings.Cut(line, ";")
+// parseSections reads the INI syntax, and returns the values by section and key, such as
+// "entry3" and "plba". It ignores letter case, spaces, quotes, comments, unknown keys and keys with no value.
+func parseSections(text string) (map[string]map[string]int64, error) {
+	sections, section := map[string]map[string]int64{}, ""
+	return sections, eachLine(text, func(line string) error {
 		line = strings.ToLower(strings.Join(strings.Fields(line), ""))
 		if m := sectionHeader.FindStringSubmatch(line); m != nil {
-			if len(sections) == maxSections {
-				return fmt.Errorf("%w: more than %d sections", ErrTooLarge, maxSections)
-			}
-			number, _ := strconv.Atoi(m[2]) // A section with no number gets 0.
-			sections = append(sections, cloneSection{m[1], number, map[string]int64{}})
+			section = m[1] + m[2]
+		}
+		m := cloneValue.FindStringSubmatch(line)
+		if m == nil {
 			return nil
 		}
-		key, digits, _ := strings.Cut(line, "=")
-		key = strings.Replace(strings.Replace(key, "index00", "index0", 1), "index01", "index1", 1)
-		digits = strings.Trim(digits, `"'`)
-		if sections == nil || digits == "" || !slices.Contains(cloneKeys, key) {
-			return nil
-		}
-		base := 10
+		key, digits, base := m[1]+m[2], m[3], 10
 		if hex, ok := strings.CutPrefix(digits, "0x"); ok {
 			digits, base = hex, 16
 		}
@@ -144,12 +119,13 @@ func parseSections(text string) ([]cloneSection, error) {
 		if err != nil {
 			return errors.New("expected a whole number, in decimal or after 0x")
 		}
-		values := sections[len(sections)-1].values
-		if earlier, ok := values[key]; ok && earlier != value {
+		if earlier, ok := sections[section][key]; ok && earlier != value {
 			return errors.New("the section already has another value for this key: a [section] line is missing")
 		}
-		values[key] = value
+		if sections[section] == nil {
+			sections[section] = map[string]int64{}
+		}
+		sections[section][key] = value
 		return nil
 	})
-	return sections, err
 }

@@ -59,7 +59,6 @@ var badControlFiles = map[string]string{
 	cloneData + "[Entry 1]\nPoint=2\nPLBA=99999999999": "whole number",
 	cloneData + "[Entry 1]\nPoint=1\nPLBA=7":           "described twice",
 	"[TRACK 1]\nINDEX 1=9\n[TRACK 2]\nINDEX 1=8":       "starts before the previous",
-	strings.Repeat("[a]\n", 1001):                      "too large",
 }
 
 func TestErrorsNameTheFaultInAControlFile(t *testing.T) {

@@ -30,7 +30,7 @@ var errDirectoryLoop = errors.New("damaged directory: it loops back to another")
 type directories struct {
 	root *entry
 
-	mu          sync.Mutex // guards sectorsRead, and each entry's listed, children and damage
+	mu          sync.Mutex // guards sectorsRead, and each entry's children and damage, and is held while a directory is read
 	sectorsRead map[int64]bool
 }
 
@@ -43,8 +43,7 @@ type entry struct {
 	directory bool
 	scattered bool // whether it is interleaved or in several extents
 
-	listed   bool          // whether the directory has been read
-	children files.Entries // each holds an *entry
+	children files.Entries // each holds an *entry; nil until the directory has been read
 	damage   error         // why children may be incomplete
 }
 
@@ -108,10 +107,9 @@ func entryName(identifier []byte) (name string, ok bool) {
 func (v *Volume) list(dir *entry) (files.Entries, error) {
 	known := &v.disc.image.directories
 	known.mu.Lock()
-	listed, children, damage := dir.listed, dir.children, dir.damage
-	known.mu.Unlock()
-	if listed {
-		return children, damage
+	defer known.mu.Unlock()
+	if dir.children != nil {
+		return dir.children, dir.damage
 	}
 	if dir.size > MaxDirectorySize {
 		return nil, fmt.Errorf("%w: a directory of %d bytes, and the limit is %d", ErrTooLarge, dir.size, MaxDirectorySize)
@@ -125,13 +123,8 @@ func (v *Volume) list(dir *entry) (files.Entries, error) {
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err // The next attempt may succeed, so this is not remembered.
 	}
-
-	known.mu.Lock()
-	defer known.mu.Unlock()
-	if !dir.listed {
-		dir.children, dir.damage = known.parse(dir, data[:n])
-		dir.listed, dir.damage = true, cmp.Or(err, dir.damage)
-	}
+	children, damage := known.parse(dir, data[:n])
+	dir.children, dir.damage = children, cmp.Or(err, damage)
 	return dir.children, dir.damage
 }
 

@@ -52,8 +52,7 @@ type Disc struct {
 	Tracks []Track
 
 	tree  *files.Tree
-	image *image      // nil if Image is ""
-	order *knownOrder // nil if Sheet is ""
+	image *image // nil if Image is ""
 }
 
 // String returns the path of the image, or else of the sheet.
@@ -69,7 +68,7 @@ func Open(fsys fs.FS, name string) (*Disc, error) {
 	if listed := folder.Paths(tree.Base(path)); listed != nil {
 		path = listed[0]
 	}
-	d, err := openImage(tree, path, findBare)
+	d, err := openImage(tree, path, 0)
 	if errors.Is(err, errNotImage) {
 		sheet, sheetErr := readSheet(folder, path)
 		switch {
@@ -78,7 +77,7 @@ func Open(fsys fs.FS, name string) (*Disc, error) {
 		case !isNotASheet(sheetErr):
 			return nil, fmt.Errorf("%s: %w", name, sheetErr)
 		}
-		d, err = openImage(tree, path, findBehindHeader)
+		d, err = openImage(tree, path, maxHeaderSize)
 		if errors.Is(err, errNotImage) {
 			err = fmt.Errorf("%w; %w", err, sheetErr)
 		}
@@ -86,21 +85,21 @@ func Open(fsys fs.FS, name string) (*Disc, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return d.WithSheet(), nil
+	return d.withSheet(folder), nil
 }
 
 // openImage returns a Disc that has no sheet yet.
-func openImage(tree *files.Tree, path string, find imageFinder) (*Disc, error) {
+func openImage(tree *files.Tree, path string, maxHeader int64) (*Disc, error) {
 	file, err := tree.OpenFile(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	img, err := find(file)
+	img, err := findImage(file, maxHeader)
 	if err != nil {
 		return nil, err
 	}
-	return &Disc{Image: path, SectorSize: int(img.sectorSize), SheetErr: errSheetNotRead, tree: tree, image: img}, nil
+	return &Disc{Image: path, SectorSize: int(img.sectorSize), tree: tree, image: img}, nil
 }
 
 // openImageFile opens the image, or returns ErrChanged if its size or time has changed.

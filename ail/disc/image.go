@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/goail/goail/internal/files"
@@ -24,6 +25,8 @@ const (
 	maxDescriptors  = 8   // how many are searched, since a boot record may precede the primary one
 	descriptorSize  = 190 // the part that is read, which ends with the record of the root directory
 	descriptorMark  = "CD001"
+	primaryType     = 1
+	headStart       = firstDescriptor * blockSize // the earliest offset of a descriptor
 
 	// syncPattern starts each raw sector of data.
 	syncPattern = "\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x00"
@@ -65,112 +68,82 @@ type image struct {
 	label         string
 	volumeSectors int64 // the size that the file system claims
 	directories   directories
+	order         knownOrder // of the audio tracks in the image
 }
 
-// An imageFinder recognises an image, or returns errNotImage.
-type imageFinder func(*files.File) (*image, error)
-
-// findBare recognises an image that starts with sector 0. It reads once.
-func findBare(file *files.File) (*image, error) {
-	const from, to = firstDescriptor * blockSize, (firstDescriptor + maxDescriptors) * subchannelSectorSize
-	part, err := readPart(file, from, to)
-	if err != nil {
-		return nil, err
+// findImage recognises an image that follows a header of at most maxHeader bytes, or
+// returns errNotImage. It reads once.
+func findImage(file *files.File, maxHeader int64) (*image, error) {
+	if file.Size() < headStart+descriptorSize {
+		return nil, errNotImage
 	}
-	for _, l := range layouts {
-		if primary := part.primaryDescriptor(l); primary != nil {
-			return newImage(l, primary, file), nil
-		}
-	}
-	return nil, errNotImage
-}
-
-// findBehindHeader recognises an image that follows a header of any kind, or none.
-func findBehindHeader(file *files.File) (*image, error) {
-	part, err := readPart(file, 0, maxHeaderSize+(firstDescriptor+maxDescriptors)*subchannelSectorSize)
-	if err != nil {
+	h := make(head, min(file.Size(), maxHeader+(firstDescriptor+maxDescriptors)*subchannelSectorSize)-headStart)
+	if _, err := file.ReadAt(h, headStart); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	for at := 0; ; at++ {
-		i := bytes.Index(part.data[at:], []byte(descriptorMark))
+		i := bytes.Index(h[at:], []byte(descriptorMark))
 		if i < 0 {
 			return nil, errNotImage
 		}
 		at += i
-		for _, l := range layouts {
-			l.header = int64(at-1) - l.offset(firstDescriptor)
-			// The mark also occurs in any program that reads discs, so a second
-			// descriptor must follow it one sector later.
-			if l.header < 0 || part.descriptor(l.offset(firstDescriptor+1)) == nil {
-				continue
-			}
-			if primary := part.primaryDescriptor(l); primary != nil {
-				return newImage(l, primary, file), nil
+		l, ok := h.layoutAround(headStart + int64(at) - 1)
+		for n := int64(0); ok && n < maxDescriptors; n++ {
+			descriptor := h.descriptor(l.offset(firstDescriptor + n))
+			switch {
+			case l.header > maxHeader:
+				return nil, errNotImage
+			case descriptor != nil && descriptor[0] == primaryType:
+				return newImage(l, descriptor, file), nil
 			}
 		}
 	}
 }
 
-// filePart is some bytes of a file, and the offset at which they start.
-type filePart struct {
-	data  []byte
-	start int64
-}
+// A head holds the bytes of a file from headStart on, as far as descriptors are looked for.
+type head []byte
 
-// readPart reads the bytes between two offsets, or as many of them as the file has.
-func readPart(file *files.File, from, to int64) (filePart, error) {
-	if file.Size() < firstDescriptor*blockSize+descriptorSize {
-		return filePart{}, errNotImage
+// from returns the bytes from an offset in the file on.
+func (h head) from(offset int64) []byte {
+	if offset < headStart {
+		return nil
 	}
-	data := make([]byte, min(to, file.Size())-from)
-	n, err := file.Peek(data, from)
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return filePart{data[:n], from}, err
+	return h[min(offset-headStart, int64(len(h))):]
 }
 
 // descriptor returns the volume descriptor at an offset in the file, or nil if there is none.
-func (p filePart) descriptor(offset int64) []byte {
-	at := offset - p.start
-	if at+descriptorSize > int64(len(p.data)) || string(p.data[at+1:][:len(descriptorMark)]) != descriptorMark {
-		return nil
-	}
-	return p.data[at:][:descriptorSize]
-}
-
-// hasSync reports whether a raw data sector starts at an offset in the file.
-func (p filePart) hasSync(offset int64) bool {
-	at := offset - p.start
-	return at < int64(len(p.data)) && bytes.HasPrefix(p.data[at:], []byte(syncPattern))
-}
-
-// contradicts reports whether the file shows that it has another layout than l.
-// A header of the right size can put the first descriptor exactly where another
-// layout has it, so finding that descriptor is not proof.
-func (p filePart) contradicts(l layout) bool {
-	first := l.offset(firstDescriptor)
-	return slices.ContainsFunc(layouts, func(other layout) bool {
-		// The distance to the second descriptor is the true size of a sector, and the
-		// distance back to the sync pattern tells MODE1 from MODE2.
-		otherSize := p.descriptor(first+other.sectorSize) != nil && p.descriptor(first+l.sectorSize) == nil
-		otherMode := l.isRaw() && other.isRaw() && other.dataOffset != l.dataOffset && p.hasSync(first-other.dataOffset)
-		return otherSize || otherMode
-	})
-}
-
-// primaryDescriptor returns the primary volume descriptor, or nil if the layout is not the file's.
-func (p filePart) primaryDescriptor(l layout) []byte {
-	const primaryType = 1
-	if p.contradicts(l) {
-		return nil
-	}
-	for n := range int64(maxDescriptors) {
-		if descriptor := p.descriptor(l.offset(firstDescriptor + n)); descriptor == nil || descriptor[0] == primaryType {
-			return descriptor
-		}
+func (h head) descriptor(offset int64) []byte {
+	if b := h.from(offset); len(b) >= descriptorSize && bytes.HasPrefix(b[1:], []byte(descriptorMark)) {
+		return b
 	}
 	return nil
+}
+
+// layoutAround returns the likeliest layout of an image whose first descriptor is at that offset.
+// The offset alone does not tell, because a header can put the descriptor exactly where another layout has it.
+func (h head) layoutAround(first int64) (best layout, ok bool) {
+	// The distance to the second descriptor is the size of a sector, and the distance back to the sync
+	// pattern tells MODE1 from MODE2. Each of these signs outweighs all those below it.
+	const hasNoHeader, hasSync, hasSecond = 1, 2, 4
+	bestScore := 0
+	for _, l := range layouts {
+		l.header = first - l.offset(firstDescriptor)
+		score := 0
+		if l.header == 0 {
+			score += hasNoHeader
+		}
+		if h.descriptor(first+l.sectorSize) != nil {
+			score += hasSecond
+		}
+		// The mark of a descriptor also occurs in any program that reads discs, so it needs one of those two signs.
+		if score > 0 && bytes.HasPrefix(h.from(first-l.dataOffset), []byte(syncPattern)) {
+			score += hasSync
+		}
+		if l.header >= 0 && score > bestScore {
+			best, bestScore = l, score
+		}
+	}
+	return best, bestScore > 0
 }
 
 // newImage describes an image by its primary volume descriptor.
@@ -201,15 +174,26 @@ func (r sectorReader) offset(off int64) int64 {
 	return r.start + off/r.partSize*r.sectorSize + off%r.partSize
 }
 
+// spans holds buffers for whole sectors. A read needs one only while it picks the parts out.
+var spans = sync.Pool{New: func() any { return new([]byte) }}
+
+// ReadAt makes one request for each 256 KiB of p.
 func (r sectorReader) ReadAt(p []byte, off int64) (done int, err error) {
+	if r.partSize == r.sectorSize {
+		return r.file.ReadAt(p, r.start+off)
+	}
+	span := spans.Get().(*[]byte)
+	defer spans.Put(span)
 	for done < len(p) && err == nil {
-		at, part := off+int64(done), p[done:]
-		if r.partSize != r.sectorSize {
-			part = part[:min(len(part), int(r.partSize-at%r.partSize))]
+		at := off + int64(done)
+		from := r.offset(at)
+		size := int(r.offset(at+int64(min(len(p)-done, 256<<10))-1) + 1 - from)
+		*span = slices.Grow((*span)[:0], size)[:size]
+		size, err = r.file.ReadAt(*span, from)
+		for ; r.offset(at)-from < int64(size); at = off + int64(done) {
+			rest := (*span)[r.offset(at)-from : size]
+			done += copy(p[done:], rest[:min(len(rest), int(r.partSize-at%r.partSize))])
 		}
-		var n int
-		n, err = r.file.ReadAt(part, r.offset(at))
-		done += n
 	}
 	return done, err
 }

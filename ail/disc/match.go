@@ -13,8 +13,6 @@ import (
 // sheetExtensions are in order of preference.
 var sheetExtensions = []string{".cue", ".ccd", ".ins", ".dat"}
 
-var errSheetNotRead = errors.New("its cue sheet has not been looked for")
-
 // match is how surely a sheet describes an image. People rename images, so
 // a sheet whose own image is missing may match another.
 type match int
@@ -78,14 +76,10 @@ type matchingSheet struct {
 	presentTracks int // how many of its tracks have their file
 }
 
-// WithSheet returns the disc with the tracks of the sheet that describes its
-// image best, or with the reason why no sheet does. It is for a Disc from
-// [Search], and does not change d.
-func (d *Disc) WithSheet() *Disc {
-	if !errors.Is(d.SheetErr, errSheetNotRead) {
-		return d
-	}
-	matches, others := d.readSheets()
+// withSheet returns a copy of d with the tracks of the sheet in folder that describes its
+// image best, or with the reason why no sheet does.
+func (d *Disc) withSheet(folder *files.Folder) *Disc {
+	matches, others := d.readSheets(folder)
 	slices.SortStableFunc(matches, func(a, b matchingSheet) int {
 		return cmp.Or(cmp.Compare(b.match, a.match), cmp.Compare(b.presentTracks, a.presentTracks))
 	})
@@ -111,8 +105,7 @@ func (d *Disc) WithSheet() *Disc {
 // readSheets reads the sheets beside the image, the likeliest first, until one
 // names the image and has all its files. It returns those that match the image,
 // and what is wrong with the others.
-func (d *Disc) readSheets() (matches []matchingSheet, others []error) {
-	folder := d.tree.Folder(d.tree.Dir(d.Image))
+func (d *Disc) readSheets(folder *files.Folder) (matches []matchingSheet, others []error) {
 	var namedLikeImage, namedOtherwise []files.Entry
 	for _, ext := range sheetExtensions {
 		for _, entry := range folder.Entries {
@@ -169,10 +162,8 @@ func chooseImage(folder *files.Folder, s *sheet) *Disc {
 	switch {
 	case data == nil: // The sheet lists only audio tracks.
 	case data.path != "":
-		for _, find := range []imageFinder{findBare, findBehindHeader} {
-			if d, err := openImage(folder.Tree, data.path, find); err == nil {
-				return d.withTracks(s, data)
-			}
+		if d, err := openImage(folder.Tree, data.path, maxHeaderSize); err == nil {
+			return d.withTracks(s, data)
 		}
 	default:
 		var fitting []*Disc
@@ -197,7 +188,7 @@ func chooseImage(folder *files.Folder, s *sheet) *Disc {
 // which may be nil, stands for d's image.
 func (d *Disc) withTracks(s *sheet, imageFile *sheetFile) *Disc {
 	result := *d
-	result.Sheet, result.SheetErr, result.order = s.path, nil, new(knownOrder)
+	result.Sheet = s.path
 	data := s.dataTrack()
 	subchannel := d.SectorSize == subchannelSectorSize || data != nil && hasSubchannel(data.mode)
 	firstAudio := map[*sheetFile]int64{}

@@ -76,8 +76,8 @@ func TestSearchPrefersRawThenLargerThenOneWithASheet(t *testing.T) {
 	}
 	var got []string
 	for {
-		d, found := disc.Search(folder.FS(), ".", func(d *disc.Disc) bool { return !slices.Contains(got, d.Image) })
-		if !found {
+		d := disc.Search(folder.FS(), ".", func(d *disc.Disc) bool { return !slices.Contains(got, d.Image) })
+		if slices.Contains(got, d.Image) {
 			break
 		}
 		got = append(got, d.Image)
@@ -90,7 +90,7 @@ func TestSearchPrefersRawThenLargerThenOneWithASheet(t *testing.T) {
 func TestSearchPrefersARawImageWithAnOddNameAndSize(t *testing.T) {
 	cooked := disctest.ISO(nil)
 	folder := files{"a.iso": cooked, "disc.cd1": append(disctest.Raw(cooked, 1), "footer"...)}
-	if d, _ := disc.Search(folder.FS(), ".", anyImage); d.Image != "disc.cd1" {
+	if d := disc.Search(folder.FS(), ".", anyImage); d.Image != "disc.cd1" {
 		t.Errorf("got %v", d)
 	}
 }

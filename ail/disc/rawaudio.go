@@ -7,15 +7,14 @@ import (
 	"sync/atomic"
 
 	"github.com/goail/goail/ail/sound"
-	"github.com/goail/goail/internal/files"
 )
 
 const (
 	cdRate    = sectorFrames * sectorsPerSecond
 	frameSize = 4 // 16-bit stereo
 
-	// A track's byte order is judged by its start, and by this many windows across the rest of it.
-	orderWindows  = 3
+	// A track's byte order is judged by this many windows across it.
+	orderWindows  = 4
 	windowSectors = 16
 )
 
@@ -28,8 +27,8 @@ const (
 	bigEndian
 )
 
-// knownOrder holds the byteOrder of the last track of a disc that was sampled, or
-// nil. It spares the disc's other tracks the reads that sampling takes.
+// knownOrder holds the byteOrder of a file once a track has shown it, and else nil. It spares
+// the file's other tracks the reads that sampling takes.
 type knownOrder = atomic.Pointer[byteOrder]
 
 // rawAudio reads audio sectors as little-endian samples.
@@ -53,32 +52,29 @@ func (a *Audio) openRaw(from, to, sectorSize int64, known *knownOrder) (err erro
 	if a.Track.fileKind == "MOTOROLA" {
 		r.declared = bigEndian
 	}
-	r.order = r.findOrder(a.file, size, known)
+	r.order = r.findOrder(size, known)
 	a.BigEndian = cmp.Or(r.order, r.declared) == bigEndian
 	a.Source, err = sound.PCM{Rate: cdRate, Channels: 2, Bits: 16}.Open(r, size)
 	return err
 }
 
-// findOrder judges the byte order of a track of the given size. It reads only the
-// start, if that does not contradict the known order. It ignores read errors,
+// findOrder judges the byte order of a track of the given size. It ignores read errors,
 // because playing the track reports them.
-func (r *rawAudio) findOrder(file *files.File, size int64, known *knownOrder) byteOrder {
-	var votes orderVotes
-	window := make([]byte, windowSectors*r.sectors.sectorSize)
-	n, _ := r.sectors.ReadAt(window[:min(size, windowSectors*rawSectorSize)], 0)
-	votes.add(window[:n], rawSectorSize)
-	if last := known.Load(); last != nil && (votes.winner() == unclear || votes.winner() == *last) {
-		return *last
+func (r *rawAudio) findOrder(size int64, known *knownOrder) byteOrder {
+	if order := known.Load(); order != nil {
+		return *order
 	}
-	sectors := size / rawSectorSize
+	var votes orderVotes
+	window := make([]byte, windowSectors*rawSectorSize)
 	for i := range int64(orderWindows) {
-		first := sectors * (i + 1) / (orderWindows + 1)
-		length := min(windowSectors, sectors-first) * r.sectors.sectorSize
-		n, _ := file.Peek(window[:length], r.sectors.offset(first*rawSectorSize))
-		votes.add(window[:n], int(r.sectors.sectorSize))
+		from := size / rawSectorSize * i / orderWindows * rawSectorSize
+		n, _ := r.sectors.ReadAt(window[:min(int64(len(window)), size-from)], from)
+		votes.add(window[:n])
 	}
 	order := votes.winner()
-	known.Store(&order)
+	if order != unclear {
+		known.Store(&order)
+	}
 	return order
 }
 
@@ -88,7 +84,7 @@ func (r *rawAudio) ReadAt(p []byte, off int64) (int, error) {
 	n, err := r.sectors.ReadAt(p, off)
 	if r.order == unclear {
 		var votes orderVotes
-		votes.add(p[:n], rawSectorSize)
+		votes.add(p[:n])
 		r.order = votes.winner()
 	}
 	if cmp.Or(r.order, r.declared) == bigEndian {
@@ -103,9 +99,9 @@ func (r *rawAudio) ReadAt(p []byte, off int64) (int, error) {
 // when they are read in that order. Music read in the wrong order is loud noise.
 type orderVotes [bigEndian + 1]int
 
-func (v *orderVotes) add(sectors []byte, sectorSize int) {
-	for sector := range slices.Chunk(sectors, sectorSize) {
-		v[smootherOrder(sector[:min(len(sector), rawSectorSize)])]++
+func (v *orderVotes) add(sectors []byte) {
+	for sector := range slices.Chunk(sectors, rawSectorSize) {
+		v[smootherOrder(sector)]++
 	}
 }
 

@@ -21,16 +21,19 @@ var (
 		.txt .log .cfg .conf .ini .json .xml .html .sav .sub .cue .ccd .zip .7z .rar`)
 )
 
-// Search returns the best image in dir for which wanted is true, and true. If
-// there is none, it returns some other image or nil, and false. A raw image is
-// better than a cooked one, and then the larger is.
-//
-// Search opens as few files as it can, and reads no sheet: see [Disc.WithSheet].
-func Search(fsys fs.FS, dir string, wanted func(*Disc) bool) (d *Disc, isWanted bool) {
+// Search returns the best image in dir for which wanted is true, with its sheet. If there
+// is none, it returns some other image or nil. A raw image is better than a cooked one,
+// and then the larger is. Search opens as few files as it can.
+func Search(fsys fs.FS, dir string, wanted func(*Disc) bool) *Disc {
 	tree := files.New(fsys)
-	return search(tree.Folder(tree.Respell(tree.Abs(dir))), wanted)
+	folder := tree.Folder(tree.Respell(tree.Abs(dir)))
+	if d, _ := search(folder, wanted); d != nil {
+		return d.withSheet(folder)
+	}
+	return nil
 }
 
+// search is like Search, but the disc has no sheet. It reports whether the disc is wanted.
 func search(folder *files.Folder, wanted func(*Disc) bool) (*Disc, bool) {
 	var likely, possible, unlikely []files.Entry
 	for _, entry := range folder.Entries {
@@ -52,8 +55,8 @@ func search(folder *files.Folder, wanted func(*Disc) bool) (*Disc, bool) {
 	s := imageSearch{folder: folder, wanted: wanted, images: map[string]bool{}}
 	for _, entries := range [][]files.Entry{likely, possible} {
 		candidates := s.candidates(entries)
-		for _, find := range []imageFinder{findBare, findBehindHeader} {
-			s.try(candidates, find)
+		for _, maxHeader := range []int64{0, maxHeaderSize} {
+			s.try(candidates, maxHeader)
 			if s.best != nil {
 				return s.best, true
 			}
@@ -61,7 +64,7 @@ func search(folder *files.Folder, wanted func(*Disc) bool) (*Disc, bool) {
 	}
 	// No header is looked for in these files. That would read a megabyte of each of
 	// the game's archives whenever a piece is missing from an install with no image.
-	s.try(s.candidates(unlikely), findBare)
+	s.try(s.candidates(unlikely), 0)
 	return cmp.Or(s.best, s.unwanted), s.best != nil
 }
 
@@ -114,20 +117,20 @@ func (s *imageSearch) candidates(entries []files.Entry) []candidate {
 }
 
 // try opens each candidate that could be better than the best image so far.
-func (s *imageSearch) try(candidates []candidate, find imageFinder) {
+func (s *imageSearch) try(candidates []candidate, maxHeader int64) {
 	for _, c := range candidates {
 		if s.images[c.path] || s.best != nil && !c.mayBeat(s.best.image) {
 			continue
 		}
-		d, err := openImage(s.folder.Tree, c.path, find)
+		d, err := openImage(s.folder.Tree, c.path, maxHeader)
 		if err != nil {
 			continue
 		}
 		s.images[c.path] = true
 		if s.wanted(d) {
-			s.best = better(s.best, d)
+			s.best = s.better(s.best, d)
 		} else {
-			s.unwanted = better(s.unwanted, d)
+			s.unwanted = s.better(s.unwanted, d)
 		}
 	}
 }
@@ -142,20 +145,14 @@ func (c candidate) mayBeat(best *image) bool {
 }
 
 // better returns the better of two images. The first may be nil, and wins a tie.
-func better(a, b *Disc) *Disc {
-	var bWins bool
+func (s *imageSearch) better(a, b *Disc) *Disc {
 	switch {
-	case a == nil:
-		bWins = true
-	case a.image.isRaw() != b.image.isRaw():
-		bWins = b.image.isRaw()
-	case a.image.size != b.image.size:
-		bWins = b.image.size > a.image.size
-	default: // Of two copies, take the one that a sheet describes.
-		bWins = len(b.WithSheet().Tracks) > len(a.WithSheet().Tracks)
-	}
-	if bWins {
+	case a == nil, b.image.isRaw() && !a.image.isRaw():
 		return b
+	case a.image.isRaw() != b.image.isRaw(), b.image.size < a.image.size:
+		return a
+	case b.image.size > a.image.size, len(b.withSheet(s.folder).Tracks) > len(a.withSheet(s.folder).Tracks):
+		return b // Of two copies, take the one that a sheet describes.
 	}
 	return a
 }

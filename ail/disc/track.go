@@ -127,17 +127,17 @@ var rawExtensions = []string{".bin", ".raw", ".img", ".pcm", ".cdr"}
 // that the sheet gives, because sheets often have the kind wrong.
 func (d *Disc) openSource(a *Audio) error {
 	if a.Track.File == d.Image {
-		return a.openInImage(d.image, d.order)
+		return a.openInImage(d.image)
 	}
 	if hasSoundHeader(a.file) {
 		return a.openSoundFile()
 	}
 	kind, ext := a.Track.fileKind, strings.ToLower(path.Ext(a.Track.File))
 	saysRaw := kind == "BINARY" || kind == "MOTOROLA" || kind == "" && slices.Contains(rawExtensions, ext)
-	img, err := findBare(a.file)
+	img, err := findImage(a.file, 0)
 	switch {
 	case err == nil:
-		return a.openInImage(img, d.order)
+		return a.openInImage(img)
 	case !errors.Is(err, errNotImage):
 		return err
 	case !saysRaw || slices.Contains(soundExtensions, ext):
@@ -148,7 +148,7 @@ func (d *Disc) openSource(a *Audio) error {
 	if a.Track.subchannel && (size%subchannelSectorSize == 0 || size%rawSectorSize != 0) {
 		sectorSize = subchannelSectorSize
 	}
-	return a.openRaw(a.Track.Start*sectorSize, size, sectorSize, d.order)
+	return a.openRaw(a.Track.Start*sectorSize, size, sectorSize, new(knownOrder))
 }
 
 // hasSoundHeader recognises the sound files that would be noise if they were played
@@ -162,7 +162,7 @@ func hasSoundHeader(file io.ReaderAt) bool {
 }
 
 // openInImage opens a track that follows the data track in an image.
-func (a *Audio) openInImage(img *image, order *knownOrder) error {
+func (a *Audio) openInImage(img *image) error {
 	t, header, volumeEnd := a.Track, img.header, img.volumeSectors
 	// Some rips keep the gap before the data track. The search for the file system
 	// took those sectors for a header, but the sheet's times include them.
@@ -178,7 +178,7 @@ func (a *Audio) openInImage(img *image, order *knownOrder) error {
 	if header > 0 {
 		to -= (to - from) % sectorSize // Containers end with a footer, which would play as a click.
 	}
-	return a.openRaw(from, to, sectorSize, order)
+	return a.openRaw(from, to, sectorSize, &img.order)
 }
 
 // openSoundFile opens a track that is all or part of a sound file.

@@ -1,7 +1,6 @@
 package disc
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,7 +25,7 @@ type Volume struct {
 
 	disc *Disc
 
-	mu     sync.Mutex  // guards file and closed, and is not held during file access
+	mu     sync.Mutex  // guards file and closed, and is held while the image is opened but not while it is read
 	file   *files.File // nil until something has to be read
 	closed bool
 }
@@ -43,36 +42,29 @@ func (d *Disc) Mount() (*Volume, error) {
 // data returns the data of the image's sectors. It opens the image if that has not been done.
 func (v *Volume) data() (io.ReaderAt, error) {
 	v.mu.Lock()
-	file := v.file
-	v.mu.Unlock()
-	if file != nil {
-		return v.disc.image.data(file), nil
+	defer v.mu.Unlock()
+	if v.closed {
+		return nil, fs.ErrClosed
 	}
-	file, err := v.disc.openImageFile()
-	if err != nil {
-		return nil, err
-	}
-	v.mu.Lock()
-	if v.file == nil && !v.closed {
+	if v.file == nil {
+		file, err := v.disc.openImageFile()
+		if err != nil {
+			return nil, err
+		}
 		v.file = file
-	} else {
-		defer file.Close() // Another goroutine opened the image or closed the Volume meanwhile.
-		file = cmp.Or(v.file, file)
 	}
-	v.mu.Unlock()
-	return v.disc.image.data(file), nil
+	return v.disc.image.data(v.file), nil
 }
 
 // Close releases the image. Files opened from the Volume can no longer be read.
 func (v *Volume) Close() error {
 	v.mu.Lock()
-	file := v.file
+	defer v.mu.Unlock()
 	v.closed = true
-	v.mu.Unlock()
-	if file == nil {
+	if v.file == nil {
 		return nil
 	}
-	return file.Close()
+	return v.file.Close()
 }
 
 // Open implements [fs.FS].

@@ -8,7 +8,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/internal/files"
@@ -22,12 +21,7 @@ var imageFolders = []string{"LBA2", "TWINSEN", "."}
 
 // gameDisc is a disc, and what its file system says about the game.
 type gameDisc struct {
-	tree *files.Tree
-	// image is the disc as it was found, which may be without its tracks.
-	image *disc.Disc
-	// withSheet returns the disc with its tracks. The first call reads the sheet.
-	withSheet func() *disc.Disc
-
+	*disc.Disc
 	folders     []string // those of imageFolders that hold the markerFile
 	unreadable  error    // why the file system could not be searched
 	isOtherDisc bool     // whether it surely is not a disc of the game
@@ -47,39 +41,19 @@ func openDisc(tree *files.Tree, at discPlace) (*gameDisc, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the named disc %w", err)
 		}
-		g := inspect(tree, d)
-		g.prepareTracks()
-		return g, nil
+		return inspect(d), nil
 	}
-	d, _ := disc.Search(tree, at.path, func(d *disc.Disc) bool { return inspect(tree, d).folders != nil })
+	d := disc.Search(tree, at.path, func(d *disc.Disc) bool { return inspect(d).folders != nil })
 	if d == nil {
 		return nil, fmt.Errorf("no disc image in %s", at.path)
 	}
-	g := inspect(tree, d)
-	// A file that is named like the image is nearly always its sheet. If there is no
-	// such file, finding the sheet may take many reads, so it is put off until a track is needed.
-	image := files.Fold(tree.Base(d.Image))
-	if slices.ContainsFunc(tree.Folder(tree.Dir(d.Image)).Entries, func(e files.Entry) bool {
-		return e.Folded != image && files.Stem(e.Folded) == files.Stem(image)
-	}) {
-		g.prepareTracks()
-	}
-	return g, nil
-}
-
-// prepareTracks reads the sheet, and opens the first audio track so that the disc
-// learns its byte order. The first music is asked for while the game starts, when
-// these reads are not noticed as they would be in the middle of play.
-func (d *gameDisc) prepareTracks() {
-	if audio, err := d.withSheet().OpenTrack(firstAudioTrack); err == nil {
-		audio.Close()
-	}
+	return inspect(d), nil
 }
 
 // inspect looks for the game on a disc. A second call for one disc reads nothing, because
 // the disc remembers its directories.
-func inspect(tree *files.Tree, d *disc.Disc) *gameDisc {
-	g := &gameDisc{tree: tree, image: d, withSheet: sync.OnceValue(d.WithSheet)}
+func inspect(d *disc.Disc) *gameDisc {
+	g := &gameDisc{Disc: d}
 	volume, err := d.Mount()
 	if err != nil { // There is only a sheet. If it starts with audio, it is a music CD's.
 		g.unreadable = err
@@ -101,7 +75,7 @@ func inspect(tree *files.Tree, d *disc.Disc) *gameDisc {
 
 // list returns what can be read of a directory of the image, by its slash path below the game's folder.
 func (d *gameDisc) list(dir string) (listing []fs.DirEntry) {
-	volume, err := d.image.Mount()
+	volume, err := d.Mount()
 	if err != nil {
 		return nil
 	}
@@ -124,26 +98,24 @@ var earlyTheme = regexp.MustCompile(`(?i)^TADPCM[1-5]\.WAV$`)
 // openFile opens a file of the image by its slash path below the game's folder.
 // If there is no such file, the error is a notExistError.
 func (d *gameDisc) openFile(name string) (*File, error) {
-	volume, err := d.image.Mount()
+	volume, err := d.Mount()
 	if err != nil {
 		return nil, notExistError(err.Error())
 	}
-	err = notExistError(fmt.Sprintf("no %s inside %s", name, d.image))
+	err = notExistError(fmt.Sprintf("no %s inside %s", name, d))
 	if d.folders == nil && d.unreadable != nil {
 		err = d.unreadable
 	}
 	for _, folder := range d.folders {
 		inside := path.Join(folder, name)
-		info, openErr := volume.Stat(inside)
-		if errors.Is(openErr, fs.ErrNotExist) || openErr == nil && info.IsDir() {
-			continue
-		}
 		file, openErr := volume.Open(inside)
-		if openErr == nil {
-			content := io.NewSectionReader(file.(io.ReaderAt), 0, info.Size())
-			return &File{content, volume, fmt.Sprintf("/%s inside %s", inside, d.image), d.image.Image, info.ModTime()}, nil
+		if content, isFile := file.(io.ReaderAt); isFile {
+			info, _ := file.Stat() // That of a Volume's file never fails.
+			return &File{io.NewSectionReader(content, 0, info.Size()), volume, fmt.Sprintf("/%s inside %s", inside, d), d.Image, info.ModTime()}, nil
 		}
-		err = fmt.Errorf("%s: %w", d.image, openErr)
+		if openErr != nil && !errors.Is(openErr, fs.ErrNotExist) {
+			err = fmt.Errorf("%s: %w", d, openErr)
+		}
 	}
 	volume.Close()
 	return nil, err

@@ -61,7 +61,7 @@ func TestNearMissesAreNamed(t *testing.T) {
 			[]string{"TADPCM10.wav", "track11.ogg", "JADPCM01.wav", "soundtrack1.ogg", "Track 2.ogg"},
 		},
 		"JADPCM01": {[]string{"jadpcm1.wav", "JADPCM01.ogg.ogg"}, []string{"JADPCM10.wav", "track01.ogg"}},
-		"LOGADPCM": {[]string{"logadpcm - Copy.wav"}, []string{"logadpcm2.wav"}},
+		"LOGADPCM": {[]string{"logadpcm - Copy.wav"}, []string{"logadpcmx.wav"}},
 	} {
 		for _, name := range slices.Concat(c.near, c.unrelated) {
 			causes := lookupError(t, files{"Music/" + name: wav(piece)}, piece).Causes

@@ -155,7 +155,7 @@ func (f *Finder) OpenTrack(track int) (*Music, error) {
 		here := f.tree.Abs(".")
 		if d := l.findDisc(here); d != nil {
 			music := l.tryTrack(d, track)
-			if slices.ContainsFunc(d.withSheet().Tracks, disc.Track.IsAudio) {
+			if slices.ContainsFunc(d.Tracks, disc.Track.IsAudio) {
 				return l.result(name, music)
 			}
 		}

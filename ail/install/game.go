@@ -80,7 +80,7 @@ func (f *Finder) Game(dir string) (*Game, error) {
 	g.otherDirs = slices.DeleteFunc(g.otherDirs, func(dir string) bool { return dir == g.Dir })
 	g.Found = best > 0
 	if d, err := f.disc(f.discFor(g.Dir)); err == nil {
-		g.Disc, g.Release, g.Found = d.withSheet(), d.release(), g.Found || !d.isOtherDisc
+		g.Disc, g.Release, g.Found = d.Disc, d.release(), g.Found || !d.isOtherDisc
 	}
 	if g.Release == Unknown {
 		g.Release = looseRelease(chosen)
@@ -166,14 +166,7 @@ func (l *lookup) tryFileIn(dir, name string) *File {
 	if paths == nil {
 		l.note(NoFile, dir, errors.New("not in "+dir))
 	}
-	for _, path := range paths {
-		file, err := openLooseFile(l.finder.tree, path)
-		if err == nil {
-			return file
-		}
-		l.note(BadFile, path, err)
-	}
-	return nil
+	return tryPaths(l, paths, func(path string) (*File, error) { return openLooseFile(l.finder.tree, path) })
 }
 
 // tryFileOnDisc tries a file inside the image of the install in dir.
@@ -184,7 +177,7 @@ func (l *lookup) tryFileOnDisc(dir, name string) *File {
 	}
 	file, err := d.openFile(name)
 	if err != nil {
-		l.note(kindInImage(err), d.image.String(), err)
+		l.note(kindInImage(err), d.String(), err)
 	}
 	return file
 }

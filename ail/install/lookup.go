@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/goail/goail/internal/files"
@@ -36,38 +35,36 @@ func (l *lookup) result(name string, music *Music) (*Music, error) {
 	return music, nil
 }
 
+// tryPaths tries each of the paths. A file that does not exist is not worth a cause.
+func tryPaths[T any](l *lookup, paths []string, open func(path string) (*T, error)) *T {
+	for _, path := range paths {
+		opened, err := open(path)
+		if err == nil {
+			return opened
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			l.note(BadFile, path, err)
+		}
+	}
+	return nil
+}
+
 // tryLoose tries each name in dir, in every letter case.
 func (l *lookup) tryLoose(dir string, names []string) *Music {
 	// The first name is tried as it is written, which needs no listing.
-	exact := l.finder.tree.Join(dir, names[0])
-	music, exactErr := l.finder.OpenFile(exact)
-	if exactErr == nil {
+	if music, err := l.finder.OpenFile(l.finder.tree.Join(dir, names[0])); err == nil {
 		return music
 	}
 	l.folders = l.finder.tree.Folders(dir)
 	var absent []string
-	for i, name := range names {
-		var paths []string
+	for _, name := range names {
+		noted := len(l.causes)
 		for _, folder := range l.folders {
-			paths = append(paths, folder.Paths(name)...)
-		}
-		exists := false
-		for j, path := range paths {
-			// If the name as written exists, it is the very first path, and has failed
-			// already. The two are not compared, because on Windows their case may differ.
-			err := exactErr
-			if triedAlready := i == 0 && j == 0 && !errors.Is(err, fs.ErrNotExist); !triedAlready {
-				music, err = l.finder.OpenFile(path)
-			}
-			if err == nil {
+			if music := tryPaths(l, folder.Paths(name), l.finder.OpenFile); music != nil {
 				return music
 			}
-			if !errors.Is(err, fs.ErrNotExist) {
-				l.note(BadFile, path, err)
-				exists = true
-			}
 		}
-		if !exists {
+		if len(l.causes) == noted {
 			absent = append(absent, name)
 		}
 	}
@@ -100,17 +97,17 @@ func (l *lookup) findDisc(dir string) *gameDisc {
 // tryDisc tries a piece, whose name is in upper case, as a file in the image and then as an audio track.
 func (l *lookup) tryDisc(d *gameDisc, piece string) *Music {
 	if d.isOtherDisc {
-		l.note(NoDisc, d.image.String(), fmt.Errorf("%s is not a disc of the game: it holds no %s", d.image, markerFile))
+		l.note(NoDisc, d.String(), fmt.Errorf("%s is not a disc of the game: it holds no %s", d, markerFile))
 		return nil
 	}
 	music, err := openMusicFile(func() (*File, error) { return d.openFile("MUSIC/" + piece + ".WAV") })
 	if err == nil {
 		return music
 	}
-	l.note(kindInImage(err), d.image.String(), err)
+	l.note(kindInImage(err), d.String(), err)
 	number, err := d.trackOf(piece)
 	if err != nil {
-		l.note(NoTrack, d.image.String(), err)
+		l.note(NoTrack, d.String(), err)
 		l.advice = fmt.Sprintf("; it will play if you put %s.WAV, .flac, .opus or .ogg in the music folder", piece)
 		return nil
 	}
@@ -130,8 +127,8 @@ func (l *lookup) tryTrack(d *gameDisc, number int) *Music {
 	if err == nil {
 		return music
 	}
-	kind, path := NoTrack, d.image.String()
-	for _, track := range d.withSheet().Tracks {
+	kind, path := NoTrack, d.String()
+	for _, track := range d.Tracks {
 		if track.Number == number && track.IsAudio() && track.File != "" {
 			kind, path = BadFile, track.File
 		}
@@ -140,50 +137,43 @@ func (l *lookup) tryTrack(d *gameDisc, number int) *Music {
 	return nil
 }
 
-// numberedStem splits a name such as "jadpcm01" into its letters and its number.
-var numberedStem = regexp.MustCompile(`^([a-z]+)0*(\d+)$`)
-
 // noteMisnamed looks for files that were probably meant as one of the names
 // that tryLoose did not find, such as TADPCM1.mp3, TADPCM1.WAV.wav or "Track 1.ogg".
 // They are only reported, because playing a guess could give the wrong music.
 func (l *lookup) noteMisnamed(names []string) {
 	const mostNamed = 3
-	var stems, tried []string
-	for _, name := range names {
-		stems, tried = append(stems, files.Stem(files.Fold(name))), append(tried, files.Fold(name))
-	}
 	named := 0
-	for _, stem := range slices.Compact(stems) {
-		resembles := resembling(stem)
-		for _, folder := range l.folders {
-			for _, entry := range folder.Entries {
-				if named == mostNamed || !resembles(entry.Folded) || entry.IsDir() || slices.Contains(tried, entry.Folded) {
-					continue
-				}
-				path := folder.Join(entry.Name())
-				music, err := l.finder.OpenFile(path)
-				if err == nil {
-					music.Close()
-					err = fmt.Errorf("%s is not used because of its name: if it is this music, rename it to %s", path, names[0])
-				}
-				l.note(Misnamed, path, err)
-				named++
+	for _, folder := range l.folders {
+		for _, entry := range folder.Entries {
+			if named == mostNamed || entry.IsDir() || !isNearMiss(entry.Folded, names) {
+				continue
 			}
+			path := folder.Join(entry.Name())
+			music, err := l.finder.OpenFile(path)
+			if err == nil {
+				music.Close()
+				err = fmt.Errorf("%s is not used because of its name: if it is this music, rename it to %s", path, names[0])
+			}
+			l.note(Misnamed, path, err)
+			named++
 		}
 	}
 }
 
-// resembling returns a function that reports whether a file name looks like a
-// misspelling of stem. The name and the stem are in lower case.
-func resembling(stem string) func(name string) bool {
-	m := numberedStem.FindStringSubmatch(stem)
-	if m == nil {
-		return func(name string) bool {
-			rest, ok := strings.CutPrefix(strings.TrimSpace(name), stem)
-			return ok && (rest == "" || strings.ContainsAny(rest[:1], ". _-("))
+// isNearMiss reports whether a folded file name is none of the names, but has all the words of one of their stems.
+func isNearMiss(file string, names []string) bool {
+	words, isNear := wordsOf(file), false
+	for _, name := range names {
+		if name = files.Fold(name); name == file {
+			return false
 		}
+		isNear = isNear || strings.Contains(words, wordsOf(files.Stem(name)))
 	}
-	// The letters and the number may be apart, and have other words around them.
-	pattern := regexp.MustCompile(`(^|[^a-z])` + m[1] + `[\W_]*0*` + m[2] + `(\D|$)`)
-	return func(name string) bool { return strings.Contains(name, m[1]) && pattern.MatchString(name) }
+	return isNear
 }
+
+// word matches a run of letters, or a number without its leading zeros.
+var word = regexp.MustCompile(`\pL+|[1-9]\d*`)
+
+// wordsOf turns "03 - track_01" into " 3 track 1 ".
+func wordsOf(name string) string { return " " + strings.Join(word.FindAllString(name, -1), " ") + " " }

@@ -1,15 +1,15 @@
 package install
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
-	"math"
+	"path/filepath"
 	"time"
 
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/wavfile"
 )
 
 // Music is an open piece of music.
@@ -69,38 +69,25 @@ func openMusicFile(open func() (*File, error)) (*Music, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Files in an fs.FS may have no modification time, so the key covers the first bytes too.
-	head := &headChecksum{file: file}
-	source, err := sound.Open(head, file.Size())
+	source, err := sound.Open(file, file.Size())
 	if err != nil {
 		file.Close()
 		return nil, fmt.Errorf("%s: %w", file.Origin, err)
 	}
+	var head []byte
+	if file.modified.IsZero() { // Files in an fs.FS may have no modification time, so the key covers their first bytes.
+		head, _ = io.ReadAll(io.NewSectionReader(file, 0, 512))
+	}
 	return &Music{Source: source, Origin: file.Origin, Path: file.Path, closer: file, file: file.SectionReader, Content: Content{
-		Key:  contentKey(file.Origin, file.modified, file.Size(), int64(head.sum)),
+		Key:  contentKey(file.Origin, file.modified, file.Size(), int64(crc32.ChecksumIEEE(head))),
 		Ext:  source.Info().Extension(),
 		open: func() (*Music, error) { return openMusicFile(open) },
 	}}, nil
 }
 
-// A headChecksum passes reads on to a file, and keeps the checksum of its first 4 KiB. sound.Open reads those bytes
-// anyway, so the checksum needs no read of its own.
-type headChecksum struct {
-	file io.ReaderAt
-	sum  uint32
-}
-
-func (h *headChecksum) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := h.file.ReadAt(p, offset)
-	if offset == 0 {
-		h.sum = crc32.ChecksumIEEE(p[:min(n, 4096)])
-	}
-	return n, err
-}
-
 // openTrack opens an audio track.
 func (d *gameDisc) openTrack(number int) (*Music, error) {
-	audio, err := d.withSheet().OpenTrack(number)
+	audio, err := d.OpenTrack(number)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +97,7 @@ func (d *gameDisc) openTrack(number int) (*Music, error) {
 		Ext:  ".wav",
 		open: func() (*Music, error) { return d.openTrack(number) },
 	}}
-	m.Origin = fmt.Sprintf("track %d of %s, in %s", number, d.withSheet().Sheet, d.tree.Base(track.File))
+	m.Origin = fmt.Sprintf("track %d of %s, in %s", number, d.Sheet, filepath.Base(track.File))
 	if audio.BigEndian {
 		m.Origin += " (big-endian)"
 	}
@@ -131,35 +118,19 @@ func writeWAV(w io.Writer, source sound.Source) (written int64, err error) {
 		return 0, err
 	}
 	info := source.Info()
-	frameSize := 2 * info.Channels
-	// A size that does not fit in 32 bits is written as 0xFFFFFFFF, which means "to the end of the file".
-	size := func(bytes int64) uint32 { return uint32(min(bytes, math.MaxUint32)) }
-	le := binary.LittleEndian
-	out := le.AppendUint32([]byte("RIFF"), size(36+frames*int64(frameSize)))
-	out = append(out, "WAVEfmt \x10\x00\x00\x00\x01\x00"...) // a 16-byte chunk, for PCM
-	out = le.AppendUint16(out, uint16(info.Channels))
-	out = le.AppendUint32(out, uint32(info.Rate))
-	out = le.AppendUint32(out, uint32(info.Rate*frameSize))
-	out = le.AppendUint16(out, uint16(frameSize))
-	out = le.AppendUint16(out, 16)
-	out = le.AppendUint32(append(out, "data"...), size(frames*int64(frameSize)))
-	samples := make([]int16, 32<<10)
-	for {
-		n, err := source.Read(samples)
-		if errors.Is(err, io.EOF) {
-			return written, nil
-		}
-		if err != nil {
-			return written, err
-		}
-		for _, sample := range samples[:n*info.Channels] {
-			out = le.AppendUint16(out, uint16(sample))
-		}
-		n, err = w.Write(out)
-		written += int64(n)
-		if err != nil {
-			return written, err
-		}
-		out = out[:0]
+	header, err := wavfile.PCMHeader(info.Rate, info.Channels, 16, frames)
+	if err != nil {
+		return 0, err
 	}
+	n, err := w.Write(header)
+	written = int64(n)
+	for samples := make([]int16, 32<<10); err == nil; written += int64(2 * n * info.Channels) {
+		if n, err = source.Read(samples); err == nil {
+			err = wavfile.WriteSamples(w, samples[:n*info.Channels])
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return written, err
 }

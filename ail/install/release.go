@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -33,17 +34,14 @@ const (
 	BrazilianCD
 )
 
+// String returns the release's name, for people.
+func (r Release) String() string {
+	return cmp.Or(releaseNames[r], "unknown")
+}
+
 var releaseNames = map[Release]string{
 	LooseFiles: "loose files", Steam: "Steam", GOG: "GOG",
 	EuropeanCD: "European CD", USCD: "US CD", BrazilianCD: "Brazilian CD",
-}
-
-// String returns the release's name, for people.
-func (r Release) String() string {
-	if name, ok := releaseNames[r]; ok {
-		return name
-	}
-	return "unknown"
 }
 
 const firstAudioTrack = 2
@@ -78,11 +76,10 @@ func looseRelease(game *files.Folder) Release {
 
 // lastTrack returns the number of the sheet's last track, or 0 if there is no sheet.
 func (d *gameDisc) lastTrack() int {
-	tracks := d.withSheet().Tracks
-	if len(tracks) == 0 {
+	if len(d.Tracks) == 0 {
 		return 0
 	}
-	return tracks[len(tracks)-1].Number
+	return d.Tracks[len(d.Tracks)-1].Number
 }
 
 // release tells the release by the number of the last track, and by what the image holds.
@@ -97,7 +94,7 @@ func (d *gameDisc) release() Release {
 		return USCD
 	case last > firstAudioTrack || d.folders == nil:
 		return Unknown
-	case strings.EqualFold(path.Ext(d.image.Image), ".gog"):
+	case strings.EqualFold(path.Ext(d.Image), ".gog"):
 		return GOG
 	case d.holdsThemes():
 		return EuropeanCD
@@ -113,22 +110,22 @@ func (d *gameDisc) trackOf(piece string) (int, error) {
 	if !slices.Contains(audioTracks[BrazilianCD], piece) {
 		return 0, errNoTrack // The Brazilian CD's tracks include those of every other release.
 	}
-	release, last, rip := d.release(), d.lastTrack(), d.withSheet()
+	release, last := d.release(), d.lastTrack()
 	i := slices.Index(audioTracks[release], piece)
 	switch {
 	case release == USCD && i < 0:
 		return 0, fmt.Errorf("the US CD has no %s at all", piece)
 	case release != Unknown && i < 0:
 		return 0, errNoTrack
-	case rip.SheetErr != nil:
-		return 0, fmt.Errorf("%w: audio tracks need a rip with a good cue sheet", rip.SheetErr)
+	case d.SheetErr != nil:
+		return 0, fmt.Errorf("%w: audio tracks need a rip with a good cue sheet", d.SheetErr)
 	case last < firstAudioTrack:
-		return 0, fmt.Errorf("%s lists no audio tracks: rip the disc with them", rip.Sheet)
+		return 0, fmt.Errorf("%s lists no audio tracks: rip the disc with them", d.Sheet)
 	case last == firstAudioTrack && !d.holdsThemes():
 		return 0, fmt.Errorf("%s has one audio track and its image has no themes, so that track may be several pieces merged: "+
-			"rip the disc with its tracks apart", rip.Sheet)
+			"rip the disc with its tracks apart", d.Sheet)
 	case release == Unknown:
-		return 0, fmt.Errorf("%s ends at track %d, and the game's discs end at 2, 7 or 8: rip the whole disc", rip.Sheet, last)
+		return 0, fmt.Errorf("%s ends at track %d, and the game's discs end at 2, 7 or 8: rip the whole disc", d.Sheet, last)
 	}
 	return firstAudioTrack + i, nil
 }

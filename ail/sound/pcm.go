@@ -10,21 +10,18 @@ import (
 // PCM describes interleaved samples that have no header, such as CD audio.
 type PCM struct {
 	Rate, Channels int
-	Bits           int // 8 for unsigned samples, or 16 for signed samples
-	BigEndian      bool
+	Bits           int // 8 for unsigned samples, or 16 for signed little-endian samples
 }
 
 // encoding returns nil if p.Bits is not supported.
 func (p PCM) encoding() *pcm.Encoding {
-	switch {
-	case p.Bits == 8:
+	switch p.Bits {
+	case 8:
 		return pcm.Unsigned8
-	case p.Bits != 16:
-		return nil
-	case p.BigEndian:
-		return pcm.BigEndian16
+	case 16:
+		return pcm.Signed16
 	}
-	return pcm.Signed16
+	return nil
 }
 
 // Open streams the samples in the first size bytes of r, as [Open] streams a file.

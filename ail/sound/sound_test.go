@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"math/bits"
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
@@ -85,11 +84,9 @@ func TestReadNeedsRoomForAFrame(t *testing.T) {
 
 func TestPCM(t *testing.T) {
 	samples := st.Noise(40_002)
-	swapped := st.Map(samples, func(v int16) uint16 { return bits.ReverseBytes16(uint16(v)) })
 	for p, data := range map[sound.PCM][]byte{
-		{Rate: 8000, Channels: 1, Bits: 8}:                    st.AsUnsigned8(samples),
-		{Rate: 44100, Channels: 2, Bits: 16}:                  st.Pack(samples, "odd"),
-		{Rate: 44100, Channels: 2, Bits: 16, BigEndian: true}: st.Pack(swapped),
+		{Rate: 8000, Channels: 1, Bits: 8}:   st.AsUnsigned8(samples),
+		{Rate: 44100, Channels: 2, Bits: 16}: st.Pack(samples, "odd"),
 	} {
 		st.WantClose(t, st.Must(st.ReadAll(st.Must(p.Open(bytes.NewReader(data), int64(len(data)))))), samples, 0)
 		for _, room := range []int{0, 21, 50_000} {

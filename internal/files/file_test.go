@@ -28,7 +28,7 @@ func (p plainFS) Open(name string) (fs.File, error) {
 }
 
 func TestEveryKindOfFileReadsAtAnyOffset(t *testing.T) {
-	data := make([]byte, 5*readSize+17)
+	data := make([]byte, 5<<16+17)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	random := rand.New(rand.NewPCG(1, 2))
 	full := fstest.MapFS{"f": {Data: data}}
@@ -37,13 +37,9 @@ func TestEveryKindOfFileReadsAtAnyOffset(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for i := range 100 {
-			offset, got := random.IntN(len(data)), make([]byte, 1+random.IntN(3*readSize))
-			read := file.ReadAt
-			if i%3 == 0 {
-				read = file.Peek
-			}
-			n, err := read(got, int64(offset))
+		for range 100 {
+			offset, got := random.IntN(len(data)), make([]byte, 1+random.IntN(3<<16))
+			n, err := file.ReadAt(got, int64(offset))
 			if !bytes.Equal(got[:n], data[offset:min(offset+len(got), len(data))]) || errors.Is(err, io.EOF) != (n < len(got)) {
 				t.Fatalf("%d bytes at %d: got %d, %v", len(got), offset, n, err)
 			}
@@ -51,19 +47,6 @@ func TestEveryKindOfFileReadsAtAnyOffset(t *testing.T) {
 		file.Close()
 		if _, err := file.ReadAt(make([]byte, 1), 0); !errors.Is(err, fs.ErrClosed) {
 			t.Errorf("after Close: %v", err)
-		}
-	}
-}
-
-func TestOnlySmallReadsMakeABuffer(t *testing.T) {
-	for size, wantBuffer := range map[int]bool{largeRead - 1: true, largeRead: false} {
-		file, err := New(fstest.MapFS{"f": {Data: make([]byte, 2*readSize)}}).OpenFile("f")
-		if err != nil {
-			t.Fatal(err)
-		}
-		n, err := file.ReadAt(make([]byte, size), 0)
-		if hasBuffer := file.reader.buffer != nil; n != size || err != nil || hasBuffer != wantBuffer {
-			t.Errorf("a read of %d bytes gave %d, %v; it made a buffer: %v", size, n, err, hasBuffer)
 		}
 	}
 }

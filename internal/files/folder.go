@@ -3,7 +3,6 @@ package files
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"strings"
 	"time"
 )
@@ -29,7 +28,6 @@ type Folder struct {
 
 	err      error // why the folder could not be listed
 	modified time.Time
-	reusable bool // whether an unchanged modification time means unchanged entries
 }
 
 // Forget drops the listings that the Tree has kept.
@@ -42,54 +40,35 @@ func (t *Tree) Forget() {
 // Folder lists dir as it is written. It reuses the last listing if the folder's
 // modification time shows that nothing was added or removed since.
 func (t *Tree) Folder(dir string) *Folder {
+	info, err := t.stat(dir)
+	if err == nil && !info.IsDir() {
+		err = errNotFolder
+	}
+	if err != nil {
+		return &Folder{Tree: t, Path: dir, err: err}
+	}
 	t.mu.Lock()
 	last := t.folders[dir]
 	t.mu.Unlock()
-
-	f := &Folder{Tree: t, Path: dir}
-	// The modification time costs a request. It is not asked for again where it has
-	// proved too imprecise to let a listing be reused.
-	if last == nil || last.reusable || last.hasPreciseTime() {
-		info, err := t.stat(dir)
-		if err == nil && !info.IsDir() {
-			err = errNotFolder
-		}
-		if err != nil {
-			f.err = err
-			return f
-		}
-		f.modified = info.ModTime()
-		if last != nil && last.reusable && last.modified.Equal(f.modified) {
-			return last
-		}
+	if last != nil && last.modified.Equal(info.ModTime()) {
+		return last
 	}
-	f.read()
 
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.folders) >= maxFolders {
-		clear(t.folders)
+	justChanged := time.Since(info.ModTime()).Abs() < clockTick
+	entries, err := fs.ReadDir(t, dir)
+	f := &Folder{Tree: t, Path: dir, Entries: NewEntries(entries), err: err, modified: info.ModTime()}
+	// FAT keeps whole seconds, which Windows does not always update there, and an fs.FS may keep no times.
+	isPrecise := f.modified.Nanosecond() != 0
+	if err == nil && !justChanged && (isPrecise || len(entries) >= largeFolder) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if len(t.folders) >= maxFolders {
+			clear(t.folders)
+		}
+		t.folders[dir] = f
 	}
-	t.folders[dir] = f
 	return f
 }
-
-// read lists the folder, and decides whether the listing may be reused.
-func (f *Folder) read() {
-	justChanged := time.Since(f.modified).Abs() < clockTick
-	var entries []fs.DirEntry
-	if f.Tree.fsys == nil {
-		entries, f.err = os.ReadDir(f.Path)
-	} else {
-		entries, f.err = fs.ReadDir(f.Tree.fsys, f.Path)
-	}
-	f.Entries = NewEntries(entries)
-	f.reusable = f.err == nil && !justChanged && (f.hasPreciseTime() || len(entries) >= largeFolder)
-}
-
-// hasPreciseTime is false on FAT, which keeps whole seconds and where Windows
-// does not always update them, and in an fs.FS that keeps no times.
-func (f *Folder) hasPreciseTime() bool { return f.modified.Nanosecond() != 0 }
 
 // Exists reports whether the folder is there, even if it may not be listed.
 func (f *Folder) Exists() bool { return f.err == nil || errors.Is(f.err, fs.ErrPermission) }
@@ -129,26 +108,16 @@ func (f *Folder) Size(entry Entry) int64 {
 
 // Folders returns every folder that dir may mean. Its last element may be in any
 // letter case, and so may those above it where they do not exist as written.
-func (t *Tree) Folders(dir string) []*Folder {
-	var paths []string
-	if above := t.Dir(dir); above != dir {
-		parent := t.Folder(above)
-		parents := []*Folder{parent}
-		if !parent.Exists() {
-			parents = t.Folders(above)
-		}
-		for _, parent := range parents {
-			paths = append(paths, parent.Paths(t.Base(dir))...)
-		}
+func (t *Tree) Folders(dir string) (folders []*Folder) {
+	parent := t.Folder(t.Dir(dir))
+	if !parent.Exists() {
+		parent = t.Folder(t.Respell(parent.Path))
 	}
-	if paths == nil {
-		paths = []string{dir} // It may be a name that no listing shows, such as PROGRA~1.
+	for _, path := range parent.Paths(t.Base(dir)) {
+		folders = append(folders, t.Folder(path))
 	}
-	var folders []*Folder
-	for _, path := range paths {
-		if folder := t.Folder(path); folder.Exists() {
-			folders = append(folders, folder)
-		}
+	if folders == nil {
+		return []*Folder{t.Folder(dir)} // It may be a name that no listing shows, such as PROGRA~1.
 	}
 	return folders
 }

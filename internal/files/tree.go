@@ -1,5 +1,5 @@
 // Package files finds and reads files whatever the letter case of their names,
-// on the operating system or in an fs.FS. It makes few, large requests, because
+// on the operating system or in an fs.FS. It makes few requests, because
 // on an SD card or a network share each request is slow.
 package files
 
@@ -16,6 +16,10 @@ import (
 // Tree is a file system, its syntax for paths, and the listings of the folders
 // that were read lately. It is safe for concurrent use.
 type Tree struct {
+	// Join, Dir and Base are those of package filepath for the operating system, and else of package path.
+	Join      func(elements ...string) string
+	Dir, Base func(name string) string
+
 	fsys fs.FS // nil for the operating system
 
 	mu      sync.Mutex // guards folders, and is never held during file access
@@ -29,10 +33,13 @@ func New(fsys fs.FS) *Tree {
 	if t, ok := fsys.(*Tree); ok {
 		return t
 	}
-	return &Tree{fsys: fsys, folders: map[string]*Folder{}}
+	if fsys == nil {
+		return &Tree{Join: filepath.Join, Dir: filepath.Dir, Base: filepath.Base, folders: map[string]*Folder{}}
+	}
+	return &Tree{Join: path.Join, Dir: path.Dir, Base: path.Base, fsys: fsys, folders: map[string]*Folder{}}
 }
 
-// Open opens name as it is written, with no buffer. It makes a Tree an fs.FS.
+// Open opens name as it is written. It makes a Tree an fs.FS.
 func (t *Tree) Open(name string) (fs.File, error) {
 	if t.fsys != nil {
 		return t.fsys.Open(name)
@@ -51,15 +58,6 @@ func (t *Tree) stat(name string) (fs.FileInfo, error) {
 		return info, err
 	}
 	return fs.Stat(t.fsys, name)
-}
-
-// canStat reports whether stat works without opening the file.
-func (t *Tree) canStat() bool {
-	switch t.fsys.(type) {
-	case nil, fs.StatFS, fs.ReadLinkFS:
-		return true
-	}
-	return false
 }
 
 // Abs returns name in a clean form that does not depend on the working
@@ -83,30 +81,6 @@ func (t *Tree) Abs(name string) string {
 		return abs
 	}
 	return filepath.Clean(name)
-}
-
-// Join returns the path of name, which is a slash path, in dir.
-func (t *Tree) Join(dir, name string) string {
-	if t.fsys != nil {
-		return path.Join(dir, name)
-	}
-	return filepath.Join(dir, name)
-}
-
-// Dir returns the folder that holds name. For the root it returns the root.
-func (t *Tree) Dir(name string) string {
-	if t.fsys != nil {
-		return path.Dir(name)
-	}
-	return filepath.Dir(name)
-}
-
-// Base returns the last element of name.
-func (t *Tree) Base(name string) string {
-	if t.fsys != nil {
-		return path.Base(name)
-	}
-	return filepath.Base(name)
 }
 
 // Stem returns a file's name without its extension.

@@ -43,27 +43,11 @@ func (l *library) decode(data []byte, frames int) (samples []byte, size int, err
 	return l.output, len(data) - l.input.Len(), err
 }
 
-// silentBlock is a block of one silent 8-bit mono frame.
-const silentBlock = "\xff\xf8\x60\x02\x00\x00\x3c\x00\x00\x35\x2e"
-
-// newDecoder starts a decoder on a made-up file, which has the stream
-// information of the real one and silentBlock as its audio.
-//
-// A decoder spends a tenth of its time on an MD5 sum of the whole file, which is
-// of no use here, and stops doing so only once it has seeked. So newDecoder
-// makes it seek to silentBlock, and then discards that block's sample.
+// newDecoder starts a decoder on a made-up file, which has only the stream information of the real one.
 func (l *library) newDecoder() (*flacpcm.Decoder, error) {
 	var info [streamInfoSize]byte
 	be.PutUint32(info[10:], uint32(l.stream.rate)<<12|uint32(l.stream.channels-1)<<9|uint32(l.stream.bits-1)<<4)
 	metadataHeader := []byte{isLastMetadata | typeStreamInfo, 0, 0, streamInfoSize}
-	l.input.Reset(slices.Concat([]byte(magic), metadataHeader, info[:], []byte(silentBlock)))
-	decoder, err := flacpcm.NewDecoder(&l.input)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := decoder.SeekToSample(0); err != nil {
-		return nil, err
-	}
-	_, err = decoder.Read(make([]byte, 4)) // A sample has at most four bytes.
-	return decoder, err
+	l.input.Reset(slices.Concat([]byte(magic), metadataHeader, info[:]))
+	return flacpcm.NewDecoder(&l.input)
 }

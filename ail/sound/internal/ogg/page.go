@@ -144,9 +144,9 @@ func (r *pageReader) checksum(page []byte) uint32 {
 	return bits.Reverse32(^crc)
 }
 
-// reverseBitsGeneric fills dst with the first bytes of src, with the order of
+// reverseBits fills dst with the first bytes of src, with the order of
 // the bits in each byte reversed.
-func reverseBitsGeneric(dst, src []byte) {
+func reverseBits(dst, src []byte) {
 	for ; len(dst) >= 8 && len(src) >= 8; dst, src = dst[8:], src[8:] {
 		binary.BigEndian.PutUint64(dst, bits.Reverse64(le.Uint64(src)))
 	}

@@ -43,9 +43,6 @@ type opusDecoder struct {
 	mapping []byte
 	downmix pcm.Downmix
 
-	// direct is set if the output is the channels of a single substream, in order.
-	direct bool
-
 	// These buffers are reused from packet to packet.
 	packet           []byte
 	floats           []float32
@@ -100,7 +97,6 @@ func (d *opusDecoder) readMapping(family byte, table []byte, channels int) error
 		}
 	}
 	d.substreams, d.stereoSubstreams = make([]opus.Decoder, substreams), stereo
-	d.direct = substreams == 1 && string(d.mapping) == "\x00\x01"[:1+stereo]
 	return nil
 }
 
@@ -135,10 +131,6 @@ func (d *opusDecoder) resetSubstream(i int) {
 func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 	channels := len(d.mapping)
 	d.samples = format.Resize(d.samples, frames*channels)
-	if d.direct {
-		d.decodeSubstream(0, packets, d.samples)
-		return d.samples
-	}
 	clear(d.samples) // A channel may have no source.
 	for i := range d.substreams {
 		packet := packets

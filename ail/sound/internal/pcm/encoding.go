@@ -20,15 +20,14 @@ type Encoding struct {
 	Convert func(dst []int16, src []byte)
 }
 
-// These encodings are little-endian, except for BigEndian16.
+// These encodings are little-endian.
 var (
-	Unsigned8   = &Encoding{"PCM", 1, fromUnsigned8}
-	Signed16    = &Encoding{"PCM", 2, fromSigned16}
-	BigEndian16 = &Encoding{"PCM", 2, fromBigEndian16}
-	Float32     = &Encoding{"float", 4, fromFloat32}
-	Float64     = &Encoding{"float", 8, fromFloat64}
-	ALaw        = &Encoding{"A-law", 1, byTable(expandALaw)}
-	MuLaw       = &Encoding{"µ-law", 1, byTable(expandMuLaw)}
+	Unsigned8 = &Encoding{"PCM", 1, fromUnsigned8}
+	Signed16  = &Encoding{"PCM", 2, fromSigned16}
+	Float32   = &Encoding{"float", 4, fromFloat32}
+	Float64   = &Encoding{"float", 8, fromFloat64}
+	ALaw      = &Encoding{"A-law", 1, byTable(expandALaw)}
+	MuLaw     = &Encoding{"µ-law", 1, byTable(expandMuLaw)}
 )
 
 // memoryOf returns the bytes that samples occupy.
@@ -61,12 +60,6 @@ func fromSigned16(dst []int16, src []byte) {
 	}
 	for i := range dst {
 		dst[i] = int16(le.Uint16(src[2*i:]))
-	}
-}
-
-func fromBigEndian16(dst []int16, src []byte) {
-	for i := range dst {
-		dst[i] = int16(binary.BigEndian.Uint16(src[2*i:]))
 	}
 }
 
@@ -108,15 +101,8 @@ func fromFloat64(dst []int16, src []byte) {
 // FromFloats fills dst with samples from the range ±1, rounded to 16 bits.
 // Samples outside the range are clamped, and NaN and infinity become silence.
 func FromFloats(dst []int16, src []float32) {
-	// Between 256 and 512, a float32 has a precision of exactly 1/32768. So
-	// adding 384 rounds a sample and leaves the result in the low bits.
-	const bias, biasBits = 384, 0x43C00000
 	for i, v := range src[:len(dst)] {
-		rounded := int32(math.Float32bits(v+bias) - biasBits)
-		dst[i] = int16(rounded)
-		if int32(int16(rounded)) != rounded {
-			dst[i] = quantize(float64(v))
-		}
+		dst[i] = quantize(float64(v))
 	}
 }
 

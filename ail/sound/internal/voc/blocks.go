@@ -66,11 +66,6 @@ type block struct {
 	silentFrames   int64
 }
 
-func (b *block) advance(size int64) {
-	b.offset += size
-	b.size -= size
-}
-
 // A blockReader reads the block headers of a file in order.
 type blockReader struct {
 	in       *format.Input

@@ -30,10 +30,6 @@ func (c *converter) reset(from, to format.Info) {
 	*c = converter{fromChannels: from.Channels, toChannels: to.Channels, step: rateRatio(from.Rate, to.Rate), phase: 1, buffer: c.buffer}
 }
 
-func (c *converter) changesNothing() bool {
-	return c.step == 1 && c.fromChannels == c.toChannels
-}
-
 // inputFrames returns how many frames convert to at most about stepFrames.
 func (c *converter) inputFrames() int64 {
 	return int64(stepFrames * min(c.step, 1))
@@ -41,7 +37,7 @@ func (c *converter) inputFrames() int64 {
 
 // convert returns frames that are valid until the next call.
 func (c *converter) convert(samples []int16) []int16 {
-	if c.changesNothing() {
+	if c.step == 1 && c.fromChannels == c.toChannels {
 		return samples
 	}
 	out := c.buffer[:0]

@@ -28,10 +28,11 @@ func Matches(head []byte) bool { return format.HasText(head, 1, "reative Voice F
 // A decoder plays all the blocks of a file at the rate and channel count of the
 // first block that has samples.
 type decoder struct {
-	info   format.Info
-	start  blockReader // positioned at the first block
-	blocks blockReader
-	block  block // what is left of the current block, with silence counted at info.Rate
+	info     format.Info
+	start    blockReader // positioned at the first block
+	blocks   blockReader
+	block    block // what is left of the current block, with silence counted at info.Rate
+	position int64 // the frames given so far
 
 	sampleFormat sampleFormat // the format that codec and converter are set up for
 	codec        pcm.Codec
@@ -86,46 +87,35 @@ func (d *decoder) Decode([]int16) ([]int16, error) {
 	if err := d.loadBlock(); err != nil {
 		return nil, err
 	}
-	if d.block.size == 0 {
-		return silence[:int(d.skip(stepFrames))*d.info.Channels], nil
+	frames := min(d.block.silentFrames, stepFrames)
+	d.block.silentFrames -= frames
+	samples := silence[:int(frames)*d.info.Channels]
+	if d.block.size > 0 {
+		d.buffer = d.codec.Decode(d.buffer, d.takeFrames())
+		samples = d.converter.convert(d.buffer)
 	}
-	d.buffer = d.codec.Decode(d.buffer, d.takeFrames())
-	return d.converter.convert(d.buffer), nil
+	d.position += int64(len(samples) / d.info.Channels)
+	return samples, nil
 }
 
+// SeekBefore only ever goes back to the start, because decoding PCM is about as fast as skipping it.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
-	*d = decoder{info: d.info, start: d.start, blocks: d.start, buffer: d.buffer}
-	var reached int64
-	for reached < frame {
-		if err := d.loadBlock(); err != nil {
-			return 0, err
-		}
-		skipped := d.skip(frame - reached)
-		if skipped == 0 {
-			break // The caller decodes the rest of the way.
-		}
-		reached += skipped
+	if frame == 0 || frame < d.position {
+		*d = decoder{info: d.info, start: d.start, blocks: d.start, buffer: d.buffer}
 	}
-	return reached, nil
+	return d.position, nil
 }
 
 func (d *decoder) Length() (int64, error) {
 	scan := decoder{info: d.info, blocks: d.start}
 	in := d.start.in.Fork()
 	scan.blocks.in = in
-	for total := int64(0); total <= in.Size()+MaxPadding; {
-		err := scan.loadBlock()
-		if errors.Is(err, io.EOF) {
-			return total, in.Explain(nil)
+	for scan.position <= in.Size()+MaxPadding {
+		if _, err := scan.Decode(nil); errors.Is(err, io.EOF) {
+			return scan.position, in.Explain(nil)
 		} else if err != nil {
 			return 0, in.Explain(err)
 		}
-		frames := scan.skip(math.MaxInt64)
-		if frames == 0 {
-			samples, _ := scan.Decode(nil) // This cannot fail, because a block is loaded.
-			frames = int64(len(samples) / d.info.Channels)
-		}
-		total += frames
 	}
 	return 0, format.TooLarge("VOC that silence or changes of rate pad with over %d frames", MaxPadding)
 }
@@ -163,23 +153,6 @@ func (d *decoder) prepareForSamples() error {
 	return nil
 }
 
-// skip passes over at most limit frames of the current block without decoding
-// them, and returns how many. It returns 0 if the next frames must be decoded,
-// because they are converted or split between blocks.
-func (d *decoder) skip(limit int64) int64 {
-	if d.block.size == 0 {
-		frames := min(d.block.silentFrames, limit)
-		d.block.silentFrames -= frames
-		return frames
-	}
-	if !d.converter.changesNothing() || len(d.partialFrame) > 0 {
-		return 0
-	}
-	frames := min(d.block.size/int64(d.codec.BlockSize), limit)
-	d.block.advance(frames * int64(d.codec.BlockSize))
-	return frames
-}
-
 // takeFrames returns the bytes of the next frames of the current block. It
 // collects a frame that is split between blocks in partialFrame, and returns
 // that frame on its own.
@@ -198,6 +171,6 @@ func (d *decoder) takeFrames() []byte {
 
 func (d *decoder) take(size int64) []byte {
 	src := d.blocks.in.At(d.block.offset, int(size))
-	d.block.advance(size)
+	d.block.offset, d.block.size = d.block.offset+size, d.block.size-size
 	return src
 }

@@ -4,6 +4,7 @@ package wav
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math"
 
 	"github.com/goail/goail/ail/sound/internal/format"
@@ -78,10 +79,7 @@ func (c *chunks) readAll(in *format.Input) error {
 	for range format.MaxChunks {
 		head := in.At(offset, chunkHeaderSize)
 		if len(head) < chunkHeaderSize {
-			if id := c.missing(); id != "" {
-				return format.Malformed("WAV with no %s chunk", id)
-			}
-			return nil
+			return c.requireBoth(format.Malformed, "")
 		}
 		id, size := [4]byte(head), int64(le.Uint32(head[4:]))
 		offset += chunkHeaderSize
@@ -98,25 +96,22 @@ func (c *chunks) readAll(in *format.Input) error {
 			offset++
 		}
 	}
-	if id := c.missing(); id != "" {
-		return format.TooLarge("WAV with no %s chunk among its first %d chunks", id, format.MaxChunks)
-	}
-	return nil
+	return c.requireBoth(format.TooLarge, fmt.Sprintf(" among its first %d chunks", format.MaxChunks))
 }
 
 func startsKnownChunk(b []byte) bool {
 	return format.HasText(b, 0, "fmt ") || format.HasText(b, 0, "data") || format.HasText(b, 0, "fact")
 }
 
-// missing names a required chunk that has not been found, or returns "".
-func (c *chunks) missing() string {
+// requireBoth makes an error with refuse if the fmt chunk or the data chunk has not been found.
+func (c *chunks) requireBoth(refuse func(cause string, args ...any) error, where string) error {
 	switch {
 	case c.fmtBody == nil:
-		return "fmt"
+		return refuse("WAV with no fmt chunk%s", where)
 	case c.dataOffset == 0:
-		return "data"
+		return refuse("WAV with no data chunk%s", where)
 	}
-	return ""
+	return nil
 }
 
 // record keeps what is needed of a chunk other than the data.

@@ -1,5 +1,0 @@
-//go:build !amd64 || purego
-
-package ogg
-
-func reverseBits(dst, src []byte) { reverseBitsGeneric(dst, src) }
