@@ -7,6 +7,7 @@ import (
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/internal/disctest"
+	"github.com/goail/goail/internal/soundtest"
 )
 
 // cloneSpellings are ways in which people and tools write the same control file.
@@ -29,7 +30,7 @@ func TestCloneCD(t *testing.T) {
 			for _, version := range []int{2, 3} {
 				rip := disctest.US.CloneCD(version)
 				// Bytes after the end that the table of contents gives are not music.
-				folder := files{"Game.IMG": append(rip["DISC.img"], disctest.Noise(disctest.RawSector)...), "game.CCD": []byte(spell(string(rip["DISC.ccd"])))}
+				folder := files{"Game.IMG": append(rip["DISC.img"], soundtest.RandomBytes(disctest.RawSector)...), "game.CCD": []byte(spell(string(rip["DISC.ccd"])))}
 				hasTracks(t, open(t, folder, "game.CCD"), disctest.US.AudioTracks...)
 				hasTracks(t, open(t, folder, "Game.IMG"), disctest.US.AudioTracks...)
 			}
@@ -40,7 +41,7 @@ func TestCloneCD(t *testing.T) {
 const cloneData = "[Entry 0]\nPoint=1\nControl=4\nPLBA=0\n"
 
 func TestCloneCDTrackEndsAtTheNextGap(t *testing.T) {
-	gap := disctest.Noise(2 * disctest.RawSector)
+	gap := soundtest.RandomBytes(2 * disctest.RawSector)
 	hasTracks(t, open(t, files{
 		"a.img": slices.Concat(disctest.Raw(disctest.ISO(nil), 1), raw("TADPCM1"), gap, raw("TADPCM2")),
 		"a.ccd": []byte("[Entry 2]\nPoint=3\nPLBA=25\n[Entry 1]\nPoint=2\nPLBA=19\n" + cloneData + "[TRACK 3]\nINDEX 0=23\nINDEX 1=25"),

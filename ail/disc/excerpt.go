@@ -23,14 +23,12 @@ func newExcerpt(whole sound.Source, from, to int64) (sound.Source, error) {
 		e.info.StoredFrames = e.info.Frames
 	}
 	// Reading one frame shows that there is one, without a scan for the whole length.
-	err := e.SeekFrame(0)
-	if err == nil {
-		_, err = e.Read(make([]int16, e.info.Channels))
+	if err := e.SeekFrame(0); err != nil {
+		return nil, err
 	}
-	if errors.Is(err, io.EOF) {
+	if _, err := e.Read(make([]int16, e.info.Channels)); errors.Is(err, io.EOF) {
 		return nil, errPastEnd
-	}
-	if err != nil {
+	} else if err != nil {
 		return nil, err
 	}
 	return e, e.SeekFrame(0)

@@ -202,10 +202,6 @@ func (r sectorReader) ReadAt(p []byte, off int64) (done int, err error) {
 // because whatever the file system points at ought to be there.
 type dataReader struct{ sectorReader }
 
-func (l layout) data(file io.ReaderAt) dataReader {
-	return dataReader{sectorReader{file, l.offset(0), l.sectorSize, blockSize}}
-}
-
 func (r dataReader) ReadAt(p []byte, off int64) (int, error) {
 	n, err := r.sectorReader.ReadAt(p, off)
 	if errors.Is(err, io.EOF) {

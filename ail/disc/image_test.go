@@ -9,6 +9,7 @@ import (
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/internal/disctest"
+	"github.com/goail/goail/internal/soundtest"
 )
 
 func anyImage(*disc.Disc) bool { return true }
@@ -24,8 +25,8 @@ func TestImagesBehindAHeader(t *testing.T) {
 		for _, size := range []int{0, 1, 8, 64, disctest.RawSector, 1<<20 - 40000} {
 			t.Run(fmt.Sprint(name, "/", size), func(t *testing.T) {
 				// The header holds the mark of a descriptor too, as a program that reads discs does.
-				header := append(disctest.Noise(size), "\x01CD001\x01"...)[7:]
-				footer := disctest.Noise(min(size, 500))
+				header := append(soundtest.RandomBytes(size), "\x01CD001\x01"...)[7:]
+				footer := soundtest.RandomBytes(min(size, 500))
 				folder := files{"DISC.bin": slices.Concat(header, image, footer), "DISC.cue": cue}
 				found := disc.Search(folder.FS(), ".", anyImage)
 				for _, d := range []*disc.Disc{found, open(t, folder, "DISC.bin"), open(t, folder, "DISC.cue")} {

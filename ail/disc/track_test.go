@@ -12,6 +12,7 @@ import (
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/internal/disctest"
+	"github.com/goail/goail/internal/soundtest"
 )
 
 func raw(piece string) []byte { return disctest.Bytes(disctest.Tone(piece), binary.LittleEndian) }
@@ -123,13 +124,13 @@ func TestRunOutBeforeTheFirstAudioTrack(t *testing.T) {
 		before, rest []byte
 		dropped      bool
 	}{
-		"five sectors":             {disctest.Noise(5 * sector), silence, true},
-		"one sector":               {disctest.Noise(sector), silence[:sector], true},
-		"moved by a read offset":   {append(make([]byte, 120), disctest.Noise(4*sector+700)...), silence, true},
-		"with no silence after it": {disctest.Noise(5 * sector), nil, false},
-		"a second of noise":        {disctest.Noise(75 * sector), silence, false},
+		"five sectors":             {soundtest.RandomBytes(5 * sector), silence, true},
+		"one sector":               {soundtest.RandomBytes(sector), silence[:sector], true},
+		"moved by a read offset":   {append(make([]byte, 120), soundtest.RandomBytes(4*sector+700)...), silence, true},
+		"with no silence after it": {soundtest.RandomBytes(5 * sector), nil, false},
+		"a second of noise":        {soundtest.RandomBytes(75 * sector), silence, false},
 		"music, then silence":      {raw("TADPCM2"), silence, false},
-		"noise, then music":        {append(disctest.Noise(sector), raw("TADPCM2")...), silence, false},
+		"noise, then music":        {append(soundtest.RandomBytes(sector), raw("TADPCM2")...), silence, false},
 		"a loud, high tone":        {disctest.Bytes(loudTone, binary.LittleEndian), silence, false},
 	} {
 		whole := slices.Concat(c.before, c.rest, music)
@@ -158,7 +159,7 @@ func TestRunOutBeforeTheFirstAudioTrack(t *testing.T) {
 
 func TestRunOutInARipThatLeavesOutTheDataTrack(t *testing.T) {
 	silence := make([]byte, disctest.RawSector)
-	track := slices.Concat(disctest.Noise(5*disctest.RawSector), silence, raw("TADPCM1"))
+	track := slices.Concat(soundtest.RandomBytes(5*disctest.RawSector), silence, raw("TADPCM1"))
 	// Track 1 of a music CD has no data track before it, so its noise is kept.
 	for number, want := range map[int]int{1: len(track), 2: len(silence) + len(raw("TADPCM1"))} {
 		d := open(t, files{"a.bin": track, "a.cue": fmt.Appendf(nil, "FILE a.bin BINARY\nTRACK %d AUDIO", number)}, "a.cue")
@@ -235,7 +236,7 @@ func TestByteOrder(t *testing.T) {
 		for i := range frames {
 			want = append(want, int16(c.signal(i)), int16(c.signal(i)))
 		}
-		for order, truth := range map[binary.AppendByteOrder]string{binary.LittleEndian: "BINARY", binary.BigEndian: "MOTOROLA"} {
+		for order, truth := range map[binary.ByteOrder]string{binary.LittleEndian: "BINARY", binary.BigEndian: "MOTOROLA"} {
 			for _, kind := range []string{"BINARY", "MOTOROLA"} {
 				if kind != truth && !c.clear {
 					continue

@@ -1,6 +1,7 @@
 package disc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -53,7 +54,7 @@ func (v *Volume) data() (io.ReaderAt, error) {
 		}
 		v.file = file
 	}
-	return v.disc.image.data(v.file), nil
+	return dataReader{sectorReader{v.file, v.disc.image.offset(0), v.disc.image.sectorSize, blockSize}}, nil
 }
 
 // Close releases the image. Files opened from the Volume can no longer be read.
@@ -82,7 +83,8 @@ func (v *Volume) open(name string) (fs.File, error) {
 	case err != nil:
 		return nil, err
 	case e.directory:
-		return &openDirectory{handle: handle{e}, volume: v, path: name}, nil
+		entries, damage := v.list(e)
+		return &openDirectory{e, entries, damage}, nil
 	case e.scattered:
 		return nil, errScattered
 	}
@@ -90,7 +92,7 @@ func (v *Volume) open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &openFile{handle{e}, io.NewSectionReader(image, e.sector*blockSize, e.size)}, nil
+	return openFile{io.NewSectionReader(image, e.sector*blockSize, e.size), e}, nil
 }
 
 // Stat implements [fs.StatFS].
@@ -121,46 +123,36 @@ func (v *Volume) find(name string) (e *entry, err error) {
 	return e, nil
 }
 
-// handle is what open files and directories have in common.
-type handle struct{ entry *entry }
-
-func (h handle) Stat() (fs.FileInfo, error) { return h.entry, nil }
-func (h handle) Close() error               { return nil }
-
+// An openFile has a Close of its own only to be an fs.File. The Volume holds the image open.
 type openFile struct {
-	handle
 	*io.SectionReader
+	entry *entry
 }
+
+func (f openFile) Stat() (fs.FileInfo, error) { return f.entry, nil }
+func (f openFile) Close() error               { return nil }
 
 type openDirectory struct {
-	handle
-	volume *Volume
-	path   string
-	next   int
+	entry  *entry
+	unread files.Entries
+	damage error
 }
 
-func (d *openDirectory) Read([]byte) (int, error) {
-	return 0, &fs.PathError{Op: "read", Path: d.path, Err: errIsDirectory}
-}
+func (d *openDirectory) Stat() (fs.FileInfo, error) { return d.entry, nil }
+func (d *openDirectory) Close() error               { return nil }
+func (d *openDirectory) Read([]byte) (int, error)   { return 0, errIsDirectory }
 
 // ReadDir implements fs.ReadDirFile. For a damaged directory it returns the entries
 // that could be read, and then an error.
-func (d *openDirectory) ReadDir(n int) ([]fs.DirEntry, error) {
-	entries, err := d.volume.list(d.entry)
-	if err != nil {
-		err = &fs.PathError{Op: "readdir", Path: d.path, Err: err}
+func (d *openDirectory) ReadDir(n int) (listing []fs.DirEntry, err error) {
+	for ; len(d.unread) > 0 && (n <= 0 || len(listing) < n); d.unread = d.unread[1:] {
+		listing = append(listing, d.unread[0].DirEntry)
 	}
-	entries = entries[d.next:]
 	switch {
-	case n > 0 && len(entries) > 0:
-		entries, err = entries[:min(n, len(entries))], nil
-	case n > 0 && err == nil:
-		err = io.EOF
+	case n <= 0:
+		return listing, d.damage
+	case listing == nil:
+		return nil, cmp.Or(d.damage, io.EOF)
 	}
-	d.next += len(entries)
-	listing := make([]fs.DirEntry, len(entries))
-	for i, e := range entries {
-		listing[i] = e.DirEntry
-	}
-	return listing, err
+	return listing, nil
 }

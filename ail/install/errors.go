@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 )
 
 var (
@@ -35,15 +34,15 @@ type LookupError struct {
 
 // Error returns one line, for a log.
 func (e *LookupError) Error() string {
-	return fmt.Sprintf("%s: %v: %v%s", e.Name, ErrNotFound, causeList(e.Causes), e.advice)
+	return fmt.Sprintf("%s: %v: %v%s", e.Name, ErrNotFound, join(e.Causes), e.advice)
 }
 
 // Unwrap returns the errors that e matches.
 func (e *LookupError) Unwrap() []error {
-	if bad := badFiles(e.Causes); len(bad) > 0 {
+	if bad := badFiles(e.Causes); bad != nil {
 		return []error{ErrNotFound, bad}
 	}
-	return []error{ErrNotFound, fs.ErrNotExist, causeList(e.Causes)}
+	return []error{ErrNotFound, fs.ErrNotExist, join(e.Causes)}
 }
 
 // CauseKind sorts the reasons why a source gives nothing.
@@ -80,25 +79,19 @@ func (c Cause) Error() string { return c.Err.Error() }
 // Unwrap returns Err.
 func (c Cause) Unwrap() error { return c.Err }
 
-func badFiles(causes []Cause) causeList {
-	return slices.DeleteFunc(slices.Clone(causes), func(c Cause) bool { return c.Kind != BadFile })
+// badFiles joins the causes that are a BadFile, or returns nil if there are none.
+func badFiles(causes []Cause) error {
+	return join(slices.DeleteFunc(slices.Clone(causes), func(c Cause) bool { return c.Kind != BadFile }))
 }
 
-// causeList is like errors.Join, but its text is one line.
-type causeList []Cause
-
-func (list causeList) Error() string {
-	texts := make([]string, len(list))
-	for i, cause := range list {
-		texts[i] = cause.Error()
+// join is like errors.Join, but its text is one line.
+func join(causes []Cause) (joined error) {
+	for _, cause := range causes {
+		if joined == nil {
+			joined = cause
+		} else {
+			joined = fmt.Errorf("%w; %w", joined, cause)
+		}
 	}
-	return strings.Join(texts, "; ")
-}
-
-func (list causeList) Unwrap() []error {
-	errs := make([]error, len(list))
-	for i, cause := range list {
-		errs[i] = cause
-	}
-	return errs
+	return joined
 }

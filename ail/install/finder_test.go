@@ -131,7 +131,7 @@ func TestErrorNamesEachCause(t *testing.T) {
 	folder := cd.GOG().With("music", files{"TADPCM6.WAV": nil, "track6.ogg/x": nil})
 	delete(folder, "LBA2.OGG")
 	f := install.NewFinder(folder.FS())
-	absent(t, f, "music/TADPCM6.WAV", "empty", "no TADPCM6.flac, TADPCM6.opus, TADPCM6.ogg, track6.flac or", "track6.ogg: not a regular file", "MIDI", `"LBA2.OGG" is not beside`)
+	absent(t, f, "music/TADPCM6.WAV", "empty", "no TADPCM6.flac or TADPCM6.opus or TADPCM6.ogg or track6.flac or", "track6.ogg: not a regular file", "MIDI", `"LBA2.OGG" is not beside`)
 	if _, err := f.Open("music/TADPCM6.WAV"); !errors.Is(err, sound.ErrUnsupported) {
 		t.Errorf("%v does not wrap its causes", err)
 	}
@@ -230,7 +230,7 @@ func TestTracksByNumber(t *testing.T) {
 		playsTrack(t, f, 3, "JADPCM03")
 		playsTrack(t, f, 9, "JADPCM09")
 		_, err := f.OpenTrack(4)
-		disctest.Refused(t, err, "no Track04.wav, Track04.flac, Track04.opus or Track04.ogg")
+		disctest.Refused(t, err, "no Track04.wav or Track04.flac or Track04.opus or Track04.ogg")
 	}
 	f := install.NewFinder(loose.With("", disctest.Brazilian.Rip()).FS())
 	for i, piece := range disctest.Brazilian.AudioTracks {

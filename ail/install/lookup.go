@@ -29,9 +29,7 @@ func (l *lookup) result(name string, music *Music) (*Music, error) {
 	if music == nil {
 		return nil, &LookupError{name, l.causes, l.advice}
 	}
-	if skipped := badFiles(l.causes); len(skipped) > 0 {
-		music.Skipped = skipped
-	}
+	music.Skipped = badFiles(l.causes)
 	return music, nil
 }
 
@@ -69,18 +67,9 @@ func (l *lookup) tryLoose(dir string, names []string) *Music {
 		}
 	}
 	if absent != nil {
-		l.note(NoFile, dir, fmt.Errorf("no %s in %s", alternatives(absent), dir))
+		l.note(NoFile, dir, fmt.Errorf("no %s in %s", strings.Join(absent, " or "), dir))
 	}
 	return nil
-}
-
-// alternatives writes names as "a, b or c".
-func alternatives(names []string) string {
-	last := len(names) - 1
-	if last == 0 {
-		return names[0]
-	}
-	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
 // findDisc returns the disc that the host names, or else the one in dir. If there

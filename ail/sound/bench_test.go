@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/ail/sound/internal/soundtest"
+	st "github.com/goail/goail/internal/soundtest"
 )
 
 func benchmarkEachFormat(b *testing.B, f func(b *testing.B, data []byte)) {

@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/ail/sound/internal/soundtest"
 	_ "github.com/goail/goail/internal/seeded"
+	st "github.com/goail/goail/internal/soundtest"
 )
 
 func wav(tag, channels, blockSize, bits uint16, size int) []byte {

@@ -12,7 +12,7 @@ import (
 	"github.com/goail/goail/internal/need"
 
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/ail/sound/internal/soundtest"
+	st "github.com/goail/goail/internal/soundtest"
 )
 
 // run runs a command line in dir, and returns the file that is its last word.

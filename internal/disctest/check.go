@@ -1,29 +1,22 @@
 package disctest
 
 import (
-	"errors"
-	"io"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/soundtest"
 )
 
 // Samples reads source to its end.
 func Samples(t testing.TB, source sound.Source) []int16 {
 	t.Helper()
-	var all []int16
-	buffer := make([]int16, 2000)
-	for {
-		frames, err := source.Read(buffer)
-		if errors.Is(err, io.EOF) {
-			return all
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		all = append(all, buffer[:frames*source.Info().Channels]...)
+	all, err := soundtest.ReadAll(source)
+	if err != nil {
+		t.Fatal(err)
 	}
+	return all
 }
 
 // Hears fails the test unless source holds exactly the [Tone] of the given piece.

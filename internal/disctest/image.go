@@ -6,9 +6,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"maps"
-	"math/rand/v2"
-	"path"
 	"slices"
+	"strings"
+
+	"github.com/goail/goail/internal/soundtest"
 )
 
 // Sizes of sectors, and the frames in one of audio.
@@ -18,71 +19,52 @@ const (
 	SectorFrames = 588
 )
 
-// RootSector is where an image's root directory starts. The other directories
-// follow it in order of their paths, and then the files.
+// RootSector is where an image's root directory starts. What a directory holds follows it, in order of the names.
 const RootSector = 18
 
 // ISO returns a cooked ISO 9660 image, labelled "LBA2", of the files at the
 // given slash paths. Its records carry CD-XA fields. It has no path tables.
-func ISO(files map[string][]byte) []byte {
-	children := map[string][]string{".": nil}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		for ; name != "." && !slices.Contains(children[path.Dir(name)], name); name = path.Dir(name) {
-			children[path.Dir(name)] = append(children[path.Dir(name)], name)
-		}
-	}
-	content := maps.Clone(files)
-	if content == nil {
-		content = map[string][]byte{}
-	}
-	start := map[string]int{}
-	recordOf := func(identifier, name string) []byte {
-		_, isDir := children[name]
-		return record(identifier, start[name], len(content[name]), isDir)
-	}
-	directory := func(dir string) []byte {
-		listing := append(recordOf("\x00", dir), recordOf("\x01", path.Dir(dir))...)
-		for _, name := range children[dir] {
-			identifier := path.Base(name)
-			if _, isFile := files[name]; isFile {
-				identifier += ";1"
-			}
-			r := recordOf(identifier, name)
-			if len(listing)%CookedSector+len(r) > CookedSector {
-				listing = pad(listing)
-			}
-			listing = append(listing, r...)
-		}
-		return pad(listing)
-	}
-
-	order := slices.Concat([]string{"."},
-		slices.DeleteFunc(slices.Sorted(maps.Keys(children)), func(dir string) bool { return dir == "." }),
-		slices.Sorted(maps.Keys(files)))
-	end := RootSector
-	for _, name := range order {
-		if _, isDir := children[name]; isDir {
-			content[name] = directory(name) // Only its size is right until every start is known.
-		}
-		start[name] = end
-		end += (len(content[name]) + CookedSector - 1) / CookedSector
-	}
-
-	image := make([]byte, RootSector*CookedSector, end*CookedSector)
+func ISO(files Files) []byte {
+	image := make([]byte, RootSector*CookedSector)
+	image, rootSize := appendDirectory(image, files)
 	primary := image[16*CookedSector:]
 	copy(primary, fmt.Sprintf("\x01CD001\x01\x00%32s%-32s", "", "LBA2"))
-	copy(primary[80:], bothOrders(end))
+	copy(primary[80:], bothOrders(len(image)/CookedSector))
 	copy(primary[128:], "\x00\x08\x08\x00")
-	copy(primary[156:], recordOf("\x00", ".")[:34])
+	copy(primary[156:], record("\x00", RootSector, rootSize, true)[:34])
 	primary[156] = 34
 	copy(image[17*CookedSector:], "\xffCD001\x01")
-	for _, name := range order {
-		if _, isDir := children[name]; isDir {
-			content[name] = directory(name)
-		}
-		image = pad(append(image, content[name]...))
-	}
 	return image
+}
+
+// appendDirectory appends a directory and then all that it holds. It also returns the directory's own size.
+func appendDirectory(image []byte, files Files) ([]byte, int) {
+	children := map[string]Files{} // by identifier; nil for a file
+	for name, data := range files {
+		if dir, rest, nested := strings.Cut(name, "/"); nested {
+			children[dir] = children[dir].With("", Files{rest: data})
+		} else {
+			children[name+";1"] = nil
+		}
+	}
+	const recordsPerSector = 16 // Each has up to 128 bytes. The first two are the directory's own and its parent's.
+	start, size := len(image), ((len(children)+1)/recordsPerSector+1)*CookedSector
+	image = append(image, make([]byte, size)...)
+	records := [][]byte{record("\x00", start/CookedSector, size, true), record("\x01", RootSector, 0, true)}
+	for _, identifier := range slices.Sorted(maps.Keys(children)) {
+		data := files[strings.TrimSuffix(identifier, ";1")]
+		sector, length := len(image)/CookedSector, len(data)
+		image = append(append(image, data...), make([]byte, -length&(CookedSector-1))...)
+		if children[identifier] != nil {
+			image, length = appendDirectory(image, children[identifier])
+		}
+		records = append(records, record(identifier, sector, length, children[identifier] != nil))
+	}
+	for inSector := range slices.Chunk(records, recordsPerSector) {
+		copy(image[start:], slices.Concat(inSector...))
+		start += CookedSector
+	}
+	return image, size
 }
 
 // record returns a directory record that ends with a CD-XA field.
@@ -103,11 +85,6 @@ func bothOrders(n int) []byte {
 	return binary.BigEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, uint32(n)), uint32(n))
 }
 
-// pad fills the last sector of data with zeros.
-func pad(data []byte) []byte {
-	return append(data, make([]byte, -len(data)&(CookedSector-1))...)
-}
-
 // Raw returns a cooked image in 2352-byte sectors of mode 1 or 2, with the
 // addresses and error correction left zero.
 func Raw(cooked []byte, mode int) []byte {
@@ -125,18 +102,11 @@ func Raw(cooked []byte, mode int) []byte {
 // WithSubchannel returns raw sectors with 96 bytes of noise after each.
 func WithSubchannel(raw []byte) []byte {
 	var sectors []byte
-	noise := Noise(96)
+	noise := soundtest.RandomBytes(96)
 	for sector := range slices.Chunk(raw, RawSector) {
 		sectors = append(append(sectors, sector...), noise...)
 	}
 	return sectors
-}
-
-// Noise returns n random bytes, which are the same at every call.
-func Noise(n int) []byte {
-	noise := make([]byte, n)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // It never fails.
-	return noise
 }
 
 // Time writes a number of sectors as a cue sheet's mm:ss:ff.

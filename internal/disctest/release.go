@@ -13,6 +13,7 @@ import (
 	"testing/fstest"
 
 	"github.com/goail/goail/internal/signal"
+	"github.com/goail/goail/internal/soundtest"
 )
 
 // PieceSectors is the length of every piece of music, and PieceFrames the same in frames.
@@ -39,12 +40,8 @@ func Tone(piece string) []int16 {
 }
 
 // Bytes returns samples as raw audio.
-func Bytes(samples []int16, order binary.AppendByteOrder) []byte {
-	data := make([]byte, 0, 2*len(samples))
-	for _, sample := range samples {
-		data = order.AppendUint16(data, uint16(sample))
-	}
-	return data
+func Bytes(samples []int16, order binary.ByteOrder) []byte {
+	return soundtest.Must(binary.Append(nil, order, samples))
 }
 
 // WAV returns a WAV file of 44.1 kHz stereo samples.
@@ -112,7 +109,7 @@ func (c CD) ISO() []byte {
 
 // Rip returns the whole disc as DISC.bin and DISC.cue.
 func (c CD) Rip() Files {
-	mode, order := 1, binary.AppendByteOrder(binary.LittleEndian)
+	mode, order := 1, binary.ByteOrder(binary.LittleEndian)
 	if c.Mode2 {
 		mode = 2
 	}
@@ -134,20 +131,15 @@ func (c CD) CloneCD(version int) Files {
 	image := c.Rip()["DISC.bin"]
 	tracks, end := len(c.AudioTracks)+1, len(image)/RawSector
 	ccd := fmt.Appendf(nil, "[CloneCD]\nVersion=%d\n[Disc]\nTocEntries=%d\nSessions=1\n[Session 1]\nPreGapMode=1\n", version, tracks+3)
-	entries := 0
-	addEntry := func(point, control, sector int) {
-		ccd = fmt.Appendf(ccd, "[Entry %d]\nSession=1\nPoint=0x%02x\nControl=0x%02x\nALBA=-150\nPLBA=%d\n", entries, point, control, sector)
-		entries++
-	}
-	addEntry(0xa0, 4, 4350)
-	addEntry(0xa1, 0, 4500*tracks-150)
-	addEntry(0xa2, 0, end)
-	addEntry(1, 4, 0)
+	entries := [][3]int{{0xa0, 4, 4350}, {0xa1, 0, 4500*tracks - 150}, {0xa2, 0, end}, {1, 4, 0}} // Point, Control and PLBA
 	sections := []byte("[TRACK 1]\nMODE=1\nINDEX 1=0\n")
 	for track := 2; track <= tracks; track++ {
 		start := end - (tracks-track+1)*PieceSectors
-		addEntry(track, 0, start)
+		entries = append(entries, [3]int{track, 0, start})
 		sections = fmt.Appendf(sections, "[TRACK %d]\nMODE=0\nINDEX 1=%d\n", track, start)
+	}
+	for i, e := range entries {
+		ccd = fmt.Appendf(ccd, "[Entry %d]\nSession=1\nPoint=0x%02x\nControl=0x%02x\nALBA=-150\nPLBA=%d\n", i, e[0], e[1], e[2])
 	}
 	if version >= 3 {
 		ccd = append(ccd, sections...)

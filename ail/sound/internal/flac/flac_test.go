@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/ail/sound/internal/soundtest"
+	st "github.com/goail/goail/internal/soundtest"
 )
 
 var be = binary.BigEndian

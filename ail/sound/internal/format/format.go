@@ -6,6 +6,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // These limits apply to more than one format. Package sound documents them.
@@ -102,12 +103,7 @@ func Guard(f func() error) (err error) {
 
 // Resize returns a slice of n elements with undefined content. It reuses buf if
 // that is large enough.
-func Resize[T any](buf []T, n int) []T {
-	if n > cap(buf) {
-		return make([]T, n)
-	}
-	return buf[:n]
-}
+func Resize[T any](buf []T, n int) []T { return slices.Grow(buf[:0], n)[:n] }
 
 // HasText reports whether b has text, which is not empty, at offset.
 func HasText(b []byte, offset int, text string) bool {

@@ -9,7 +9,7 @@ import (
 	"github.com/jfreymuth/oggvorbis"
 
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/ail/sound/internal/soundtest"
+	st "github.com/goail/goail/internal/soundtest"
 )
 
 func interleaved(a, b []st.Page) (pages []st.Page) {

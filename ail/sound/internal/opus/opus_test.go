@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/ail/sound/internal/soundtest"
+	st "github.com/goail/goail/internal/soundtest"
 )
 
 // The sweep is a stereo file of 1.5 seconds, in packets of 960 frames.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/ail/sound/internal/soundtest"
+	st "github.com/goail/goail/internal/soundtest"
 )
 
 // These values come from the Vorbis I specification.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/goail/goail/adpcm"
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/ail/sound/internal/soundtest"
+	st "github.com/goail/goail/internal/soundtest"
 )
 
 // These are the format tags of a fmt chunk.

@@ -44,16 +44,10 @@ func RandomBytes(n int) []byte {
 }
 
 // Noise returns random samples that survive being stored in 8 bits.
-func Noise(n int) []int16 {
-	samples := make([]int16, n)
-	for i, b := range RandomBytes(n) {
-		samples[i] = int16(b) << 8
-	}
-	return samples
-}
+func Noise(n int) []int16 { return Map(RandomBytes(n), func(b byte) int16 { return int16(b) << 8 }) }
 
 // Map returns the result of f for each sample.
-func Map[T any](samples []int16, f func(int16) T) (out []T) {
+func Map[S, T any](samples []S, f func(S) T) (out []T) {
 	for _, v := range samples {
 		out = append(out, f(v))
 	}
