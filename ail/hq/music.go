@@ -144,14 +144,12 @@ func (l *Layer) ResumeMusic(fade bool) {
 	m.paused, m.pausing, m.lastForced = false, false, false
 	if !fade {
 		l.setMusicLevel(m.targetLevel())
-	}
-	if stillFading {
-		return
-	}
-	if fade && m.parked {
+	} else if m.parked && !stillFading {
 		l.setMusicLevel(0)
 	}
-	m.parked = false
-	l.sys.ResumeCD()
-	l.sys.ResumeStream()
+	if !stillFading {
+		m.parked = false
+		l.sys.ResumeCD()
+		l.sys.ResumeStream()
+	}
 }
