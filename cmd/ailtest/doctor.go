@@ -17,14 +17,15 @@ import (
 )
 
 type doctorCmd struct {
-	Game string `arg:"" optional:"" name:"game-dir" help:"The folder where the game is installed. The default is the working directory."`
+	Game  string `arg:"" optional:"" name:"game-dir" help:"The folder where the game is installed. The default is the working directory."`
+	Packs string `placeholder:"DIR" help:"The folder of sound packs. The default is soundpacks, in the game's folder."`
 	jsonFlag
 	discFlag
 	deviceFlags
 }
 
 func (doctorCmd) Help() string {
-	return `It opens the sound device, finds the game's data, and works out which release this is. Then it says where each of the 25 pieces of music will come from, or what would fix it. It fails if anything would be silent.
+	return `It opens the sound device, finds the game's data, and works out which release this is. Then it says where each of the 25 pieces of music will come from, or what would fix it, and examines the sound packs. It fails if anything would be silent.
 
 Examples:
 
@@ -42,11 +43,12 @@ func (c doctorCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	report := &doctorReport{Version: ail.Version(), Music: []pieceReport{}, Problems: []problem{}}
+	report := &doctorReport{Version: ail.Version(), Music: []pieceReport{}, Packs: []packReport{}, Problems: []problem{}}
 	report.examineDevice(backend.Config{Driver: c.driver(a), Latency: c.Latency})
 	report.examineGame(library, game)
 	switch {
 	case game.Found:
+		report.examinePacks(a, library, game, c.Packs)
 		if err := report.examineMusic(a, library, game); err != nil {
 			return err
 		}
@@ -106,7 +108,7 @@ func (r *doctorReport) examineMusic(a *app, library *source.Library, game *insta
 	silent := 0
 	for number, name := range install.Names() {
 		piece := pieceReport{Number: number, Name: name}
-		err := piece.examine(a, library)
+		err := piece.examine(a, r.musicOpener(library))
 		if a.ctx.Err() != nil {
 			return a.ctx.Err()
 		}
@@ -123,8 +125,8 @@ func (r *doctorReport) examineMusic(a *app, library *source.Library, game *insta
 }
 
 // examine opens the piece as the game would, and reads it until it finds a sample that is not 0.
-func (p *pieceReport) examine(a *app, library *source.Library) error {
-	music, err := library.OpenGameMusic(p.Name)
+func (p *pieceReport) examine(a *app, open func(piece string) (*source.Sound, error)) error {
+	music, err := open(p.Name)
 	if err != nil {
 		return err
 	}

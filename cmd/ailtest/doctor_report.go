@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/goail/goail/cmd/ailtest/internal/text"
+	"github.com/goail/goail/internal/soundpack"
 )
 
 // A doctorReport is everything that doctor finds out. It is printed as text or as JSON.
@@ -17,7 +18,9 @@ type doctorReport struct {
 	Device   deviceReport  `json:"device"`
 	Game     gameReport    `json:"game"`
 	Music    []pieceReport `json:"music"`
+	Packs    []packReport  `json:"packs"`
 	Problems []problem     `json:"problems"`
+	packSet  *soundpack.Set
 }
 
 type deviceReport struct {
@@ -78,6 +81,7 @@ func (r *doctorReport) print(a *app) {
 	if r.Game.Found {
 		r.Game.print(a)
 		r.printMusic(a)
+		r.printPacks(a)
 	} else {
 		printLine(a, "Game", fmt.Sprintf("not in or below %s: there is no music, disc image or SAMPLES.HQR", r.Game.Folder))
 		if !slices.ContainsFunc(r.Problems, func(p problem) bool { return p.Fix == findGameFix }) {
