@@ -104,19 +104,6 @@ func (r *Reader) Entry(index int) (parts [][]byte, err error) {
 	return parts, nil
 }
 
-// Sizes returns the length of each part that [Reader.Entry] would return, and has the same errors, but for damage inside
-// compressed data. It reads only 12 bytes for each part.
-func (r *Reader) Sizes(index int) (sizes []int, err error) {
-	err = r.eachPart(index, func(h header) error {
-		sizes = append(sizes, int(h.size))
-		return nil
-	})
-	if err != nil {
-		return nil, &EntryError{index, err}
-	}
-	return sizes, nil
-}
-
 // readPart reads and decompresses one part.
 func (r *Reader) readPart(h header) ([]byte, error) {
 	part, err := r.read(h.start, h.storedSize)

@@ -148,11 +148,6 @@ func FuzzArchive(f *testing.F) {
 		for i := range min(archive.Len(), 64) {
 			parts, err := archive.Entry(i)
 			checkError(err)
-			sizes, sizesErr := archive.Sizes(i)
-			checkError(sizesErr)
-			if err == nil && !slices.EqualFunc(sizes, parts, func(size int, part []byte) bool { return size == len(part) }) {
-				t.Fatalf("entry %d is %q, but its sizes are %v, %v", i, parts, sizes, sizesErr)
-			}
 			size := 0
 			for _, part := range parts {
 				size += cap(part)

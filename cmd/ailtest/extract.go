@@ -172,9 +172,9 @@ func extractEntry(index int, parts [][]byte, separate bool) []extractedFile {
 	if len(parts) == 1 {
 		return []extractedFile{extractPart(index, 0, parts[0])}
 	}
-	if line, err := source.OpenParts(parts); err == nil && !separate && 2*line.Frames*int64(line.Info().Channels) < sound.MaxSampleSize {
-		var joined bytes.Buffer
-		if line.Audio().WritePCM(&joined) == nil {
+	if line, err := source.OpenParts(parts); err == nil && !separate && pcmSize(line) < sound.MaxSampleSize {
+		joined := bytes.NewBuffer(make([]byte, 0, pcmSize(line)))
+		if line.Audio().WritePCM(joined) == nil {
 			return []extractedFile{{name: packfile.Name(index, 0, ".wav"), data: joined.Bytes()}}
 		}
 	}
@@ -184,6 +184,9 @@ func extractEntry(index int, parts [][]byte, separate bool) []extractedFile {
 	}
 	return files
 }
+
+// pcmSize returns the size of a sound as a WAV file of 16-bit PCM.
+func pcmSize(s *source.Sound) int64 { return 44 + 2*s.Frames*int64(s.Info().Channels) }
 
 // extractPart returns a sound file with its proper first byte, where the game keeps a flag.
 // Other programs do not recognise the file without it.

@@ -53,7 +53,7 @@ type entryReport struct {
 	Number int          `json:"number"`
 	Sound  *soundFormat `json:"sound,omitempty"`
 	Error  string       `json:"error,omitempty"`
-	SameAs *int         `json:"same_as,omitempty"` // another entry that has the same sound: the first, or for the first the second
+	SameAs *int         `json:"same_as,omitempty"` // the first other entry that has the same sound
 	RunsOn bool         `json:"runs_on,omitempty"`
 }
 
@@ -150,18 +150,15 @@ func (a *app) examineArchive(library *source.Library, report *fileReport) error 
 			contents.Absent++
 			return nil
 		}
-		entry, isKnown := byFirst[sharing[0]]
-		if !isKnown {
+		if index == sharing[0] {
 			sound, err := a.examineSound(archive.Open(index))
 			// Unwrapping drops the entry's name, which the report gives already.
-			entry = entryReport{Sound: sound, Error: errorText(errors.Unwrap(err)), RunsOn: archive.RunsOn(index)}
-			byFirst[index] = entry
+			byFirst[index] = entryReport{Sound: sound, Error: errorText(errors.Unwrap(err)), RunsOn: archive.RunsOn(index)}
 		}
+		entry := byFirst[sharing[0]]
 		entry.Number = index
-		if isKnown {
-			entry.SameAs = &sharing[0]
-		} else if len(sharing) > 1 {
-			entry.SameAs = &sharing[1]
+		if other := slices.IndexFunc(sharing, func(i int) bool { return i != index }); other >= 0 {
+			entry.SameAs = &sharing[other]
 		}
 		contents.Entries = append(contents.Entries, entry)
 		if entry.Sound == nil {

@@ -58,7 +58,12 @@ func (c packCmd) Run(a *app) error {
 	}
 	defer out.Discard()
 
-	changes, err := p.convertAll(files)
+	changes, indexes := map[int][][]byte{}, slices.Sorted(maps.Keys(files))
+	_, err = a.tryEach(len(indexes), func(i int) (err error) {
+		changes[indexes[i]], err = p.convertEntry(indexes[i], files[indexes[i]])
+		return err
+	})
+	maps.DeleteFunc(changes, func(_ int, parts [][]byte) bool { return parts == nil })
 	if err != nil {
 		return err
 	}
@@ -118,19 +123,6 @@ func (p packer) listFiles(dir string) (map[int][]entryFile, error) {
 	return files, nil
 }
 
-// convertAll returns the parts of each entry that changes.
-func (p packer) convertAll(files map[int][]entryFile) (map[int][][]byte, error) {
-	changes, indexes := map[int][][]byte{}, slices.Sorted(maps.Keys(files))
-	_, err := p.tryEach(len(indexes), func(i int) error {
-		parts, err := p.convertEntry(indexes[i], files[indexes[i]])
-		if parts != nil {
-			changes[indexes[i]] = parts
-		}
-		return err
-	})
-	return changes, err
-}
-
 // shareChanges gives each new sound to the other entries that shared the old one, unless they have files of their own.
 func (p packer) shareChanges(changes map[int][][]byte, files map[int][]entryFile) {
 	for _, index := range slices.Sorted(maps.Keys(changes)) {
@@ -156,17 +148,12 @@ func (p packer) checkDialogue(changes map[int][][]byte) {
 	if p.archive.Len() > hqr.EngineLines {
 		p.warn("%s has %d entries, and the engine has room for %d", p.archive.Origin, p.archive.Len(), hqr.EngineLines)
 	}
-	mended := map[int][][]byte{} // by the first of the entries that share the line
 	for index := range p.archive.Len() {
 		if changes[index] != nil || !p.archive.RunsOn(index) {
 			continue
 		}
-		first := p.archive.Sharing(index)[0]
-		if mended[first] == nil {
-			mended[first], _ = p.archive.Parts(index) // A line that cannot be unpacked is copied as it is.
-		}
-		if mended[first] != nil {
-			changes[index] = mended[first]
+		if parts, err := p.archive.Parts(index); err == nil { // A line that cannot be unpacked is copied as it is.
+			changes[index] = parts
 			p.printf("%6d  ran on into the next line, and is mended", index)
 		}
 	}
