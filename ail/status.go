@@ -23,6 +23,8 @@ type Status struct {
 	Video    videoaudio.Status
 	// SoundPacks names the packs that are in use. Where two have the same sound, the later one wins.
 	SoundPacks []string
+	// Recording is true if Config.Record is set.
+	Recording bool
 }
 
 // Status returns a snapshot. Taking one changes nothing that is heard.
@@ -34,6 +36,7 @@ func (s *System) Status() Status {
 		Music:      s.StreamStatus(),
 		Video:      s.VideoStatus(),
 		SoundPacks: s.packs.Load().Names(),
+		Recording:  s.recorder.Load() != nil,
 	}
 	if output := s.output.Load(); output != nil {
 		status.Output = output.Status()

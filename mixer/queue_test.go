@@ -34,15 +34,18 @@ func TestQueueLosesNothingWhileAnotherGoroutineWrites(t *testing.T) {
 }
 
 func TestFramesThatComeJustInTimeHaveNoSeam(t *testing.T) {
-	m, q := New(BandLimited), must(NewQueue(11025, 1))
-	m.Video.NewVoice(q).Play()
-	var out []float32
-	for piece := range slices.Chunk(signal.Sine(0.1, 0.5, 20000), 100) {
-		q.Write(piece)
-		out = append(out, renderLeft(m, 400)...)
-	}
-	if _, rest := signal.Fit(out[300:], 0.1/4); rest > -70 {
-		t.Errorf("the rest is at %.1f dB", rest)
+	for _, rate := range []int{1000, 4000, 8000, 11025, 22050, 48000, 96000, 192000} {
+		m, q := New(BandLimited), must(NewQueue(rate, 1))
+		m.Video.NewVoice(q).Play()
+		var out []float32
+		const hertz, piecesPerSecond = 310.0, 25
+		for piece := range slices.Chunk(signal.Sine(hertz/float64(rate), 0.5, rate/5), rate/piecesPerSecond) {
+			q.Write(piece)
+			out = append(out, renderLeft(m, Rate/piecesPerSecond)...)
+		}
+		if _, rest := signal.Fit(out[1500:], hertz/Rate); rest > -70 {
+			t.Errorf("%d Hz: the rest is at %.1f dB", rate, rest)
+		}
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/goail/goail/mixer/internal/resample"
 )
 
-// restartDelay is how many output frames a resampled voice waits when its source, having run dry, gets
+// restartDelay is the fewest output frames that a resampled voice waits when its source, having run dry, gets
 // frames again. The filters look ahead, so without it frames that arrive just in time would have seams.
 const restartDelay = 48
 
@@ -26,7 +26,7 @@ type Voice struct {
 	ramp       ramp
 	started    bool                 // The voice has been heard, so it resumes with a ramp.
 	audible    bool                 // It was heard in the last frame, so it stops with a ramp.
-	delay      int                  // The frames of restartDelay that are still to pass.
+	delay      int                  // The output frames that it still waits after running dry.
 	loopCaches []resample.LoopCache // One for each channel if the source is a short loop, and otherwise none.
 }
 
@@ -124,7 +124,8 @@ func (v *Voice) addTo(out stereo) {
 func (v *Voice) markStarved() {
 	v.started, v.audible = false, false
 	if v.plan.Step() != resample.Unity {
-		v.delay = restartDelay
+		// At low rates the filters look further ahead than restartDelay.
+		v.delay = int(min(max(v.plan.LookAhead(), restartDelay), ChunkFrames))
 	}
 }
 
