@@ -7,7 +7,7 @@
 //   - A source that is cheap and in memory, such as an ADPCM sample, is read by the audio thread just before
 //     each chunk is mixed.
 //   - A slow source, which reads a file or has a costly codec, has a goroutine of its own. The audio thread
-//     wakes that goroutine when about a second of sound is left, and it refills the buffer in short turns.
+//     wakes that goroutine when about a second of sound is left, and it tops up the buffer.
 //   - Offline, Render reads every source itself, which makes the output repeatable.
 package feed
 
@@ -55,17 +55,17 @@ func (s *Sound) Ahead() int { return s.levelsAt(s.Speed).full }
 
 // levels are the numbers of buffered frames at which a feed acts.
 type levels struct {
-	urgent int // Below this, a slow source is decoded without a break.
+	urgent int // A slow source is decoded this far before it starts to play.
 	low    int // Below this, the buffer is filled again.
 	full   int // Filling stops here.
 }
 
 // levelsAt returns the levels for a speed. A slow source has a second left when its goroutine is woken,
-// and is then decoded for one second more.
+// and is then decoded a little further.
 func (s *Sound) levelsAt(speed float64) *levels {
 	minimum, second := s.minimum(), int(float64(s.Rate)*max(speed, 1))
 	if s.Slow {
-		return &levels{urgent: max(minimum, second/10), low: max(minimum, second), full: max(minimum, second) + second}
+		return &levels{urgent: second/10 + mixer.FilterReach, low: max(minimum, second), full: max(minimum, second) + stepSamples}
 	}
 	return &levels{low: minimum, full: minimum + mixer.ChunkFrames}
 }

@@ -3,7 +3,6 @@ package feed
 import (
 	"errors"
 	"io"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -89,41 +88,28 @@ func TestAFeedReleasesItsSourceAtTheEndAndReportsAnErrorOnce(t *testing.T) {
 	}
 }
 
-// A slowSource gives silence for ever, and each read takes one turn.
-type slowSource struct{ reads atomic.Int32 }
-
-func (s *slowSource) Read(dst []int16) (int, error) {
-	time.Sleep(turnLength)
-	s.reads.Add(1)
-	return len(dst), nil
-}
-
-func TestAGoroutineGivesWayUnlessItsBufferIsLow(t *testing.T) {
-	// The mixer plays either nothing in each turn, or all that has been read.
-	for framesPerTurn, want := range map[int]int32{0: 4, 2 * stepSamples: 11} {
-		synctest.Test(t, func(t *testing.T) {
-			source, m := new(slowSource), mixer.New(mixer.BandLimited)
-			feeder := NewFeeder(mixer.New(mixer.BandLimited)) // It is not m's, so that rendering never waits for it.
-			sound := Sound{Source: source, Rate: mixer.Rate, MaxSpeed: 1, Slow: true, Release: func() {}}
-			buffer, err := mixer.NewStreamBuffer(sound.Rate, 1, sound.Ahead())
-			if err != nil {
-				t.Fatal(err)
+func TestAGoroutineDecodesALittleForEachChunkUntilItIsASecondAhead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		source, m := &countingSource{length: 600 * mixer.Rate}, mixer.New(mixer.BandLimited)
+		sound := Sound{Source: source, Rate: mixer.Rate, MaxSpeed: 1, Slow: true, Release: func() {}}
+		buffer, err := mixer.NewStreamBuffer(sound.Rate, 1, sound.Ahead())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer NewFeeder(m).Start(sound, buffer).Stop()
+		m.Music.NewVoice(buffer).Play()
+		const frames = 256
+		for chunk := range 3 * mixer.Rate / frames {
+			before := source.read
+			time.Sleep(mixer.Duration(frames, mixer.Rate))
+			m.Render(make([]float32, 2*frames))
+			synctest.Wait()
+			if read := source.read - before; read > 2*stepSamples {
+				t.Fatalf("chunk %d made it read %d frames", chunk, read)
 			}
-			f := feeder.Start(sound, buffer)
-			m.Music.NewVoice(buffer).Play()
-			source.reads.Store(0)
-			time.Sleep(turnLength / 2)
-			for range 11 {
-				m.Render(make([]float32, 2*framesPerTurn))
-				time.Sleep(turnLength)
+			if chunk*frames > mixer.Rate/2 && buffer.Len() < mixer.Rate-frames {
+				t.Fatalf("after chunk %d only %d frames are buffered", chunk, buffer.Len())
 			}
-			if got := source.reads.Load(); got != want {
-				t.Errorf("while %d frames play in each turn, 11 turns see %d reads, want %d", framesPerTurn, got, want)
-			}
-			f.Stop()
-			if err := feeder.Wait(time.Second); err != nil {
-				t.Error(err)
-			}
-		})
-	}
+		}
+	})
 }

@@ -2,7 +2,6 @@ package feed
 
 import (
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -10,9 +9,6 @@ import (
 
 	"github.com/goail/goail/mixer"
 )
-
-// turnLength is how long a goroutine decodes before it gives way to others.
-const turnLength = time.Millisecond
 
 // ErrStalled means that a source was still being read when [Feeder.Wait] gave up.
 var ErrStalled = errors.New("a read of a sound file has stalled; the file will be closed when the read returns")
@@ -28,8 +24,7 @@ type Feeder struct {
 	// adding guards the replacing of feeds.
 	adding sync.Mutex
 
-	decoding atomic.Int32 // The number of goroutines that are filling their buffers now.
-	spareEnd time.Time    // When the spare time runs out: see addSpareTime. Only prepare uses it.
+	spareEnd time.Time // When the spare time runs out: see addSpareTime. Only prepare uses it.
 }
 
 // A worker is the goroutine of a slow source.
@@ -80,7 +75,7 @@ func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
 	}
 	if sound.Slow && !fr.offline {
 		f.worker = &worker{wake: make(chan struct{}, 1), stepped: make(chan struct{}, 1), done: make(chan struct{})}
-		go fr.work(f)
+		go fr.work(f, fr.mixer.Rendered())
 	}
 
 	fr.adding.Lock()
@@ -90,42 +85,23 @@ func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
 	return f
 }
 
-// work is the goroutine of a slow source.
-func (fr *Feeder) work(f *Feed) {
+// work is the goroutine of a slow source. Filling the buffer all at once would keep the audio thread, the game and
+// the sound server from the processors. So the level to fill it to rises with the frames that the mixer has rendered
+// since began. Pacing by a timer would cost more, because each timer also wakes the runtime's monitor thread.
+func (fr *Feeder) work(f *Feed, began int64) {
+	const rise = 4 // At 44.1 kHz the buffer is full after a quarter of a second.
 	defer close(f.worker.done)
-	for {
-		fr.decoding.Add(1)
-		for turnBegan := time.Now(); f.wants(f.levels.Load().full); {
+	for !f.stopped.Load() {
+		<-f.worker.wake
+		levels := f.levels.Load()
+		goal := min(int64(levels.urgent)+rise*(fr.mixer.Rendered()-began), int64(levels.full))
+		for f.wants(int(goal)) {
 			f.step(reportNow)
 			f.worker.stalled.Store(false)
 			notify(f.worker.stepped)
-			if time.Since(turnBegan) >= turnLength {
-				fr.giveWay(f)
-				turnBegan = time.Now()
-			}
-		}
-		fr.decoding.Add(-1)
-		if f.stopped.Load() {
-			f.releaseIfStopped()
-			return
-		}
-		<-f.worker.wake
-	}
-}
-
-// giveWay ends a goroutine's turn at decoding. Goroutines that filled their buffers at full speed would keep the
-// audio thread, the game and the sound server from the processors. So each waits, for long enough that together
-// they take less than half of one processor. A goroutine whose buffer is nearly empty lets others run, but does not wait.
-func (fr *Feeder) giveWay(f *Feed) {
-	runtime.Gosched()
-	nextTurn := time.After(2 * turnLength * time.Duration(fr.decoding.Load()))
-	for f.wants(f.levels.Load().full) && !f.wants(f.levels.Load().urgent) {
-		select {
-		case <-f.worker.wake:
-		case <-nextTurn:
-			return
 		}
 	}
+	f.releaseIfStopped()
 }
 
 // prepare tops up every buffer that is running low. The audio thread calls it before it mixes a chunk of this many frames.
