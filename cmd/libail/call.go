@@ -23,24 +23,29 @@ import (
 	"github.com/goail/goail/ail"
 )
 
-// Every exported function does its work inside query, command or lifecycleCall.
+// Every exported function does its work inside query, command, heavyCommand or lifecycleCall.
 
 // query runs a call that only reads the System's state.
 func query(call func(*ail.System)) {
-	defer finishCall()
+	defer finishCall(processors.enter(light))
 	call(ensureSystem())
 }
 
 // command runs a call that may do floating-point work or start threads, and so needs Go's rounding mode.
-func command(call func(*ail.System)) {
-	defer finishCall()
+func command(call func(*ail.System)) { runCommand(light, call) }
+
+// heavyCommand is command for a call that may take more than a millisecond.
+func heavyCommand(call func(*ail.System)) { runCommand(heavy, call) }
+
+func runCommand(load workload, call func(*ail.System)) {
+	defer finishCall(processors.enter(load))
 	defer restoreRounding(C.roundToNearest())
 	call(ensureSystem())
 }
 
-// lifecycleCall is like command, but holds lifecycle during the call, and creates no System for it.
+// lifecycleCall is like heavyCommand, but holds lifecycle during the call, and creates no System for it.
 func lifecycleCall(call func()) {
-	defer finishCall()
+	defer finishCall(processors.enter(heavy))
 	defer restoreRounding(C.roundToNearest())
 	lifecycle.Lock()
 	defer lifecycle.Unlock()
@@ -48,11 +53,12 @@ func lifecycleCall(call func()) {
 }
 
 // finishCall keeps a panic from reaching the host, and gives the host the log lines that are waiting.
-func finishCall() {
+func finishCall(load workload) {
 	if cause := recover(); cause != nil {
 		logger.Error("[SFX] internal error", "panic", fmt.Sprint(cause))
 	}
 	logLines.deliver()
+	processors.leave(load)
 }
 
 func restoreRounding(mode C.int) {

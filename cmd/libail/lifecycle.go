@@ -73,6 +73,7 @@ func report(problems []problem) {
 // closeSystem closes a System that is no longer the current one. It may be nil. The caller holds lifecycle.
 func closeSystem(s *ail.System) {
 	C.Sample_Driver_Enabled = 0
+	processors.activate(false)
 	if s == nil {
 		return
 	}

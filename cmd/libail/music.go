@@ -17,7 +17,7 @@ func OpenStream() { command((*ail.System).OpenStream) }
 
 //export PlayStream
 func PlayStream(name *C.char) {
-	command(func(s *ail.System) { _ = s.PlayStream(musicName(name)) })
+	heavyCommand(func(s *ail.System) { _ = s.PlayStream(musicName(name)) })
 }
 
 //export ChangeVolumeStream
@@ -79,7 +79,7 @@ func OpenCD(volumeName *C.char) *C.char {
 
 //export PlayCD
 func PlayCD(track C.int32_t) {
-	command(func(s *ail.System) { _ = s.PlayCD(int(track)) })
+	heavyCommand(func(s *ail.System) { _ = s.PlayCD(int(track)) })
 }
 
 //export ChangeVolumeCD

@@ -16,7 +16,7 @@ import (
 //export PlaySample
 func PlaySample(buffer unsafe.Pointer, size C.int32_t, user C.uint32_t, pitchbend, repeat, volume, pan C.int32_t) C.uint32_t {
 	handle := sample.NoHandle
-	command(func(s *ail.System) {
+	heavyCommand(func(s *ail.System) {
 		handle, _ = s.PlaySample(bytesAt(buffer, int(size)), uint32(user), int(pitchbend), int(repeat), int(volume), int(pan))
 	})
 	return C.uint32_t(handle)

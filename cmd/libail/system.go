@@ -43,8 +43,11 @@ func InitSampleDriver(_ *C.char) (ok C.int32_t) {
 		wasOpen := s.DriverPlaysSound()
 		ok = truth(s.InitSampleDriver() == nil)
 		C.Sample_Driver_Enabled = ok
+		status := s.Status()
+		// A recording copies whole files in the background, which would keep a single processor from rendering.
+		processors.activate(ok == 1 && status.Output.Driver != "offline" && !status.Recording)
 		if ok == 1 && !wasOpen && logLines.hasFunction() {
-			logDevice(s.Status())
+			logDevice(status)
 		}
 	})
 	return ok

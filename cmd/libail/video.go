@@ -21,7 +21,7 @@ func StartVideoAudio(rate, channels, is16Bit C.int32_t) (ok C.int32_t) {
 
 //export PushVideoAudio
 func PushVideoAudio(data unsafe.Pointer, size C.uint32_t) {
-	command(func(s *ail.System) { _ = s.PushVideoAudio(bytesAt(data, int(min(size, math.MaxInt32)))) })
+	heavyCommand(func(s *ail.System) { _ = s.PushVideoAudio(bytesAt(data, int(min(size, math.MaxInt32)))) })
 }
 
 //export ResumeVideoAudio
