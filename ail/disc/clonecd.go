@@ -102,14 +102,14 @@ func (s *sheet) addCloneTrack(number int, values map[string]int64) error {
 // "entry3" and "plba". It ignores letter case, spaces, quotes, comments, unknown keys and keys with no value.
 func parseSections(text string) (map[string]map[string]int64, error) {
 	sections, section := map[string]map[string]int64{}, ""
-	return sections, eachLine(text, func(line string) error {
-		line = strings.ToLower(strings.Join(strings.Fields(line), ""))
+	for i, written := range strings.Split(text, "\n") {
+		line := strings.ToLower(strings.Join(strings.Fields(written), ""))
 		if m := sectionHeader.FindStringSubmatch(line); m != nil {
 			section = m[1] + m[2]
 		}
 		m := cloneValue.FindStringSubmatch(line)
 		if m == nil {
-			return nil
+			continue
 		}
 		key, digits, base := m[1]+m[2], m[3], 10
 		if hex, ok := strings.CutPrefix(digits, "0x"); ok {
@@ -117,15 +117,15 @@ func parseSections(text string) (map[string]map[string]int64, error) {
 		}
 		value, err := strconv.ParseInt(digits, base, 32)
 		if err != nil {
-			return errors.New("expected a whole number, in decimal or after 0x")
+			return nil, lineError(i, written, errors.New("expected a whole number, in decimal or after 0x"))
 		}
 		if earlier, ok := sections[section][key]; ok && earlier != value {
-			return errors.New("the section already has another value for this key: a [section] line is missing")
+			return nil, lineError(i, written, errors.New("the section already has another value for this key: a [section] line is missing"))
 		}
 		if sections[section] == nil {
 			sections[section] = map[string]int64{}
 		}
 		sections[section][key] = value
-		return nil
-	})
+	}
+	return sections, nil
 }

@@ -1,6 +1,7 @@
 package disc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -10,7 +11,11 @@ import (
 	"unicode"
 )
 
-var errNotSheet = errors.New("not a cue sheet: it has no FILE and TRACK lines")
+var (
+	errNotSheet  = errors.New("not a cue sheet: it has no FILE and TRACK lines")
+	errLostTrack = errors.New("the track has already started: a TRACK line is missing")
+	errDisorder  = errors.New("it does not lie after the previous INDEX of this FILE")
+)
 
 var (
 	quotedFile = regexp.MustCompile(`^(?:"(.*)"|“(.*)”|'(.*)')[\s\pZ]*(\w*)`)
@@ -19,34 +24,54 @@ var (
 	indexTime  = regexp.MustCompile(`^(\d{1,3}):(\d{1,2}):(\d{1,2})$`)
 )
 
-// parseCue reads a cue sheet. One bad line refuses the whole sheet, because
-// which music a track holds, and where it ends, depend on the tracks around it.
+// parseCue reads a cue sheet. A bad line costs only the tracks whose start or end it puts in doubt. They
+// stay in the sheet with their fault, because the number of tracks tells which music the others hold.
 func parseCue(text string) (*sheet, error) {
 	var p cueParser
-	if err := eachLine(text, p.line); err != nil {
-		return nil, err
+	for i, line := range strings.Split(text, "\n") {
+		switch err := p.line(strings.TrimSpace(line)); {
+		case errors.Is(err, ErrTooLarge):
+			return nil, lineError(i, line, err)
+		case errors.Is(err, errDisorder): // Any of the file's indexes may be the wrong one.
+			p.at.file.fault = cmp.Or(p.at.file.fault, lineError(i, line, err))
+			p.current().fault = p.at.file.fault
+		case errors.Is(err, errLostTrack), err != nil && p.current().fault == nil:
+			p.current().fault = lineError(i, line, err)
+		}
 	}
 	if len(p.tracks) == 0 {
 		return nil, errNotSheet
 	}
+	if p.fileIsNew {
+		p.addTrack(0, "")
+		p.current().fault = errors.New("the last FILE has no TRACK line")
+	}
 	for i := range p.tracks {
 		track := &p.tracks[i]
-		if track.start.file == nil {
-			return nil, fmt.Errorf("track %d has no INDEX 01, no INDEX 00 and no FILE of its own", track.number)
+		if track.start.file == nil { // Then nothing tells where the previous track ends, either.
+			previous := &p.tracks[i-1]
+			track.start = previous.start
+			track.fault = cmp.Or(track.fault, fmt.Errorf("track %d has no INDEX 01, no INDEX 00 and no FILE of its own", track.number))
+			previous.fault = cmp.Or(previous.fault, track.fault)
 		}
-		if track.first.file == nil {
-			track.first = track.start
-		}
+		track.first = cmp.Or(track.first, track.start)
+		track.fault = cmp.Or(track.fault, track.start.file.fault)
+	}
+	// If the last track may really be two, the disc could be taken for another release.
+	if fault := p.current().fault; errors.Is(fault, errLostTrack) || !slices.ContainsFunc(p.tracks, func(t sheetTrack) bool { return t.fault == nil }) {
+		return nil, fault
 	}
 	return &p.sheet, nil
 }
 
 type cueParser struct {
 	sheet
-	at         position // the current FILE, and the last index in it
-	fileIsNew  bool     // whether no TRACK or INDEX has followed the current FILE yet
-	sawIndex01 bool     // of the current track
+	at        position // the current FILE, and the last index in it
+	fileIsNew bool     // whether no TRACK or INDEX has followed the current FILE yet
+	lastIndex int      // the number of the current track's last INDEX, or -1
 }
+
+func (p *cueParser) current() *sheetTrack { return &p.tracks[len(p.tracks)-1] }
 
 func (p *cueParser) line(line string) error {
 	command, rest := cutWord(line)
@@ -81,8 +106,6 @@ func (p *cueParser) file(rest string) error {
 	}
 	file.written = strings.Trim(strings.TrimSpace(file.written), `"`)
 	switch {
-	case file.base() == "" || file.base() == ".":
-		return errors.New("no file name")
 	case p.at.file != nil && p.at.file.written == file.written:
 		return nil // Some tools repeat the FILE for every track.
 	case len(p.files) == MaxTracks:
@@ -93,56 +116,82 @@ func (p *cueParser) file(rest string) error {
 	return nil
 }
 
-func (p *cueParser) track(rest string) error {
+func (p *cueParser) track(rest string) (err error) {
+	if p.at.file == nil {
+		err = cmp.Or(p.file(""), errors.New("a TRACK before any FILE"))
+	}
 	word, rest := cutWord(rest)
 	mode, _ := cutWord(strings.ToUpper(rest))
-	number, err := strconv.Atoi(word)
-	switch {
-	case p.at.file == nil:
-		return errors.New("a TRACK before any FILE")
-	case err != nil || number < 1:
-		return fmt.Errorf("tracks are numbered from 1 to %d", MaxTracks)
-	case number > MaxTracks:
+	number, _ := strconv.Atoi(word)
+	switch n := len(p.tracks); {
+	case n > 0 && number == p.current().number && p.lastIndex < 0 && !p.fileIsNew:
+		return nil // The line is there twice.
+	case n > 1 && number <= p.current().number && number > p.tracks[n-2].number+1: // It is the previous number that is too high.
+		p.current().number, p.current().fault = number-1, fmt.Errorf("track %d has the number %d", number-1, p.current().number)
+	}
+	p.addTrack(number, mode)
+	switch track := p.current(); {
+	case track.number > MaxTracks:
 		return fmt.Errorf("%w: tracks are numbered from 1 to %d", ErrTooLarge, MaxTracks)
-	case len(p.tracks) > 0 && number <= p.tracks[len(p.tracks)-1].number:
-		return errors.New("track numbers must go up")
-	case !trackMode.MatchString(mode):
+	case track.number != number:
+		return fmt.Errorf("track numbers must go up, from 1 to %d", MaxTracks)
+	case track.mode != mode:
 		return errors.New("expected a mode such as AUDIO or MODE1/2352")
 	}
+	return err
+}
+
+// addTrack starts a track. In place of an impossible number or mode, it takes what the game's discs have there.
+func (p *cueParser) addTrack(number int, mode string) {
+	next := 1
+	if len(p.tracks) > 0 {
+		next += p.current().number
+	}
+	if number < next || number > MaxTracks {
+		number = next
+	}
 	track := sheetTrack{number: number, mode: mode}
+	if !trackMode.MatchString(mode) {
+		track.mode = audioMode
+		if number == 1 {
+			track.mode = "MODE1/2352"
+		}
+	}
 	if p.fileIsNew {
 		track.start = p.at // An INDEX, if there is one, replaces this.
 	}
 	p.tracks = append(p.tracks, track)
-	p.fileIsNew, p.sawIndex01 = false, false
-	return nil
+	p.fileIsNew, p.lastIndex = false, -1
 }
 
 func (p *cueParser) index(rest string) error {
-	if len(p.tracks) == 0 {
-		return errors.New("an INDEX before any TRACK")
+	// Only the gap before a track may lie in an earlier FILE than its music.
+	if p.fileIsNew && (len(p.tracks) == 0 || p.current().start.file != nil && p.lastIndex != 0) {
+		p.addTrack(0, "")
+		_ = p.index(rest) // The track is lost, whatever else is wrong with the line.
+		return errors.New("this FILE has no TRACK line")
 	}
 	word, rest := cutWord(rest)
 	stamp, _ := cutWord(rest)
-	number, err := strconv.ParseUint(word, 10, 8)
+	number, err := strconv.Atoi(word)
 	sector, ok := parseTime(stamp)
-	track := &p.tracks[len(p.tracks)-1]
+	standsStill := sector == p.at.sector && !p.fileIsNew
 	switch {
-	case err != nil || !ok:
+	case len(p.tracks) == 0:
+		return nil // This is some other kind of file.
+	case err != nil || number < 0 || !ok:
 		return errors.New("expected INDEX nn mm:ss:ff, with ss below 60 and ff below 75")
-	case sector < p.at.sector:
-		return errors.New("it lies before the previous INDEX of this FILE")
-	case number <= 1 && p.sawIndex01, number == 0 && track.first.file != nil:
-		return fmt.Errorf("track %d has already started: a TRACK line is missing", track.number)
+	case number == p.lastIndex && standsStill:
+		return nil // The line is there twice.
+	case number <= min(p.lastIndex, 1):
+		return errLostTrack
+	case sector < p.at.sector || standsStill && p.current().start.file == nil:
+		return errDisorder
 	}
-	p.at.sector, p.fileIsNew = sector, false
-	if number > 1 {
-		return nil // Later indexes only mark places within the track.
+	p.at.sector, p.fileIsNew, p.lastIndex = sector, false, number
+	if track := p.current(); number <= 1 { // Later indexes only mark places within the track.
+		track.first, track.start = cmp.Or(track.first, p.at), p.at
 	}
-	if track.first.file == nil {
-		track.first = p.at
-	}
-	track.start, p.sawIndex01 = p.at, number == 1
 	return nil
 }
 

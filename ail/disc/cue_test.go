@@ -105,33 +105,49 @@ func TestSheetsAsPeopleTypeThem(t *testing.T) {
 
 const dataTrack = "FILE DISC.bin BINARY\nTRACK 01 MODE1/2352\nINDEX 01 00:00:00\n"
 
-// badSheets maps each sheet to a part of the error that it must give.
+// badSheets maps each sheet to a part of the error that it must give, as a whole or for track 2.
 var badSheets = map[string]string{
 	"":                           "not a cue sheet",
 	"TRACK 01 AUDIO":             "before any FILE",
-	"FILE a\nINDEX 01 00:00:00":  "before any TRACK",
-	`FILE "" BINARY`:             "no file name",
+	"FILE a\nINDEX 01 00:00:00":  "has no TRACK line",
+	dataTrack + "FILE a":         "has no TRACK line",
 	dataTrack + "TRACK 02 AUDIO": "track 2 has no INDEX 01",
 	dataTrack + "TRACK 02 AUDIO\nINDEX 00 0:0:1\nINDEX 00 0:0:2": "a TRACK line is missing",
 	dataTrack + "TRACK 01 AUDIO":                                 "must go up",
 	dataTrack + "TRACK -1 AUDIO":                                 "from 1 to 99",
-	dataTrack + "TRACK 100 AUDIO":                                "too large",
+	dataTrack + "TRACK 99 AUDIO\nTRACK 100 AUDIO":                "too large",
 	dataTrack + "TRACK 02 AUDOI":                                 `line 4, "TRACK 02 AUDOI"`,
 	dataTrack + "INDEX 01 01:00:00":                              "a TRACK line is missing",
-	dataTrack + "INDEX 02 00:60:00":                              "mm:ss:ff",
-	dataTrack + "INDEX 02 00:00:75":                              "mm:ss:ff",
-	dataTrack + "INDEX 02 99999999:0:0":                          "mm:ss:ff",
-	dataTrack + "INDEX 02 0:0:9\nTRACK 02 AUDIO\nINDEX 01 0:0:8": "before the previous INDEX",
+	dataTrack + "TRACK 02 AUDIO\nINDEX 01 00:60:00":              "mm:ss:ff",
+	dataTrack + "TRACK 02 AUDIO\nINDEX 01 00:00:75":              "mm:ss:ff",
+	dataTrack + "TRACK 02 AUDIO\nINDEX 01 99999999:0:0":          "mm:ss:ff",
+	dataTrack + "INDEX 02 0:0:9\nTRACK 02 AUDIO\nINDEX 01 0:0:8": "after the previous INDEX",
 }
 
 func TestErrorsNameTheFaultInASheet(t *testing.T) {
 	image := disctest.Raw(disctest.ISO(nil), 1)
 	for sheet, cause := range badSheets {
-		folder := files{"DISC.bin": image, "DISC.cue": []byte(sheet)}
-		_, err := disc.Open(folder.FS(), "DISC.cue")
-		disctest.Refused(t, err, "DISC.cue", cause)
-		_, err = open(t, folder, "DISC.bin").OpenTrack(2)
-		disctest.Refused(t, err, "DISC.cue", cause)
+		for _, name := range []string{"DISC.cue", "DISC.bin"} {
+			d, err := disc.Open(files{"DISC.bin": image, "DISC.cue": []byte(sheet)}.FS(), name)
+			if err == nil {
+				_, err = d.OpenTrack(2)
+			}
+			disctest.Refused(t, err, "DISC.cue", cause)
+		}
+	}
+}
+
+func TestABadIndexInAnImageLosesOnlyTheTracksThatItDivides(t *testing.T) {
+	rip := disctest.Brazilian.Rip()
+	rip["DISC.cue"] = []byte(replacing("05 AUDIO\n    INDEX 01 00", "05 AUDIO\n    INDEX 01 OO")(string(rip["DISC.cue"])))
+	d := open(t, rip, "DISC.bin")
+	for i, piece := range disctest.Brazilian.AudioTracks {
+		if number := i + 2; number == 4 || number == 5 {
+			_, err := d.OpenTrack(number)
+			disctest.Refused(t, err, "line 11", "mm:ss:ff")
+		} else {
+			disctest.Hears(t, openTrack(t, d, number), piece)
+		}
 	}
 }
 

@@ -70,6 +70,9 @@ func Open(fsys fs.FS, name string) (*Disc, error) {
 	}
 	d, err := openImage(tree, path, 0)
 	if errors.Is(err, errNotImage) {
+		if err := unreadRip(name); err != nil {
+			return nil, err
+		}
 		sheet, sheetErr := readSheet(folder, path)
 		switch {
 		case sheetErr == nil:

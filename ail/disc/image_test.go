@@ -28,7 +28,7 @@ func TestImagesBehindAHeader(t *testing.T) {
 				header := append(soundtest.RandomBytes(size), "\x01CD001\x01"...)[7:]
 				footer := soundtest.RandomBytes(min(size, 500))
 				folder := files{"DISC.bin": slices.Concat(header, image, footer), "DISC.cue": cue}
-				found := disc.Search(folder.FS(), ".", anyImage)
+				found, _ := disc.Search(folder.FS(), ".", anyImage)
 				for _, d := range []*disc.Disc{found, open(t, folder, "DISC.bin"), open(t, folder, "DISC.cue")} {
 					hasTracks(t, d, disctest.US.AudioTracks...)
 					volume, err := d.Mount()
@@ -77,7 +77,7 @@ func TestImageThatKeepsTheGapBeforeItsDataTrack(t *testing.T) {
 
 func TestHeaderLimit(t *testing.T) {
 	folder := files{"a.mdx": append(make([]byte, 2<<20), disctest.ISO(nil)...)}
-	if d := disc.Search(folder.FS(), ".", anyImage); d != nil {
+	if d, _ := disc.Search(folder.FS(), ".", anyImage); d != nil {
 		t.Errorf("found %v", d)
 	}
 }
@@ -89,7 +89,7 @@ func TestSearchFindsAnImageUnderAnyName(t *testing.T) {
 	}
 	for _, name := range []string{"game", "game.hqr", "game.txt", "game.xyz"} {
 		for _, others := range []files{nil, crowd} {
-			d := disc.Search(others.With("", files{name: disctest.ISO(nil)}).FS(), ".", anyImage)
+			d, _ := disc.Search(others.With("", files{name: disctest.ISO(nil)}).FS(), ".", anyImage)
 			if d == nil || d.Image != name {
 				t.Errorf("%s among %d files: got %v", name, len(others), d)
 			}
@@ -103,7 +103,7 @@ func FuzzImageHeader(f *testing.F) {
 	f.Add([]byte(strings.Repeat("\x01CD001\x01\x00", 1000)), uint16(40000))
 	f.Fuzz(func(t *testing.T, data []byte, offset uint16) {
 		folder := files{"DISC.bin": append(make([]byte, offset), data...), "DISC.cue": []byte(dataTrack + "TRACK 2 AUDIO\nINDEX 1 0:0:19\nTRACK 3 AUDIO\nINDEX 1 0:0:20\nTRACK 4 MODE1\nINDEX 1 0:0:21")}
-		if d := disc.Search(folder.FS(), ".", anyImage); d != nil {
+		if d, _ := disc.Search(folder.FS(), ".", anyImage); d != nil {
 			checkTracks(t, d)
 		}
 	})

@@ -13,6 +13,8 @@ import (
 // sheetExtensions are in order of preference.
 var sheetExtensions = []string{".cue", ".ccd", ".ins", ".dat"}
 
+var errNoSheet = errors.New("no cue sheet (.cue, .ccd, .ins or .dat) beside the image describes it")
+
 // match is how surely a sheet describes an image. People rename images, so
 // a sheet whose own image is missing may match another.
 type match int
@@ -30,6 +32,9 @@ const maxGap = 10 * sectorsPerSecond
 
 // matchTo says how surely the sheet describes d's image, and which of its files stands for that image.
 func (s *sheet) matchTo(d *Disc) (match, *sheetFile) {
+	if d.image == nil {
+		return s.matchToLostImage(d.tree), nil
+	}
 	for _, file := range s.files {
 		if file.path == d.Image {
 			return namedBySheet, file
@@ -47,9 +52,22 @@ func (s *sheet) matchTo(d *Disc) (match, *sheetFile) {
 	return noMatch, nil
 }
 
+// matchToLostImage matches a sheet whose data track was in a file that is now missing, or is no longer an image.
+func (s *sheet) matchToLostImage(tree *files.Tree) match {
+	if data := s.dataFile(); data != nil && data.path != "" {
+		if _, err := openImage(tree, data.path, maxHeaderSize); !errors.Is(err, errNotImage) {
+			return noMatch
+		}
+		data.path, data.missing = "", fmt.Errorf("%q is no longer a disc image", data.base())
+	} else if data == nil && s.tracks[0].number == 1 {
+		return noMatch // It is a music CD's.
+	}
+	return similarName
+}
+
 // hasStemOf reports whether the image has this name, apart from letter case and the extension.
 func (d *Disc) hasStemOf(name string) bool {
-	return strings.EqualFold(files.Stem(name), files.Stem(d.tree.Base(d.Image)))
+	return files.Stem(files.Fold(name)) == files.Stem(files.Fold(d.tree.Base(d.Image)))
 }
 
 // fits reports whether the audio tracks that the sheet places in data begin
@@ -57,7 +75,7 @@ func (d *Disc) hasStemOf(name string) bool {
 func (s *sheet) fits(img *image, data *sheetFile) bool {
 	var starts []int64
 	for _, track := range s.tracks {
-		if isAudioMode(track.mode) && track.start.file == data {
+		if isAudioMode(track.mode) && track.start.file == data && track.fault == nil {
 			starts = append(starts, track.start.sector)
 		}
 	}
@@ -85,11 +103,7 @@ func (d *Disc) withSheet(folder *files.Folder) *Disc {
 	})
 	withoutSheet := *d
 	if len(matches) == 0 {
-		withoutSheet.SheetErr = errors.New("no cue sheet (.cue, .ccd, .ins or .dat) beside the image describes it")
-		const mostNamed = 3 // The folder may hold a whole collection of rips.
-		for _, why := range others[:min(len(others), mostNamed)] {
-			withoutSheet.SheetErr = fmt.Errorf("%w; %w", withoutSheet.SheetErr, why)
-		}
+		withoutSheet.SheetErr = because(errNoSheet, append(unreadRips(folder), others...))
 		return &withoutSheet
 	}
 	best := matches[0]
@@ -136,7 +150,7 @@ func (d *Disc) readSheets(folder *files.Folder) (matches []matchingSheet, others
 			continue
 		}
 		for _, track := range s.tracks {
-			if track.start.file == m.imageFile || track.start.file.missing == nil {
+			if track.fault == nil && (track.start.file == m.imageFile || track.start.file.missing == nil) {
 				m.presentTracks++
 			}
 		}
@@ -196,10 +210,10 @@ func (d *Disc) withTracks(s *sheet, imageFile *sheetFile) *Disc {
 		file := track.start.file
 		t := Track{
 			Number: track.number, Mode: track.mode, File: file.path, Start: track.start.sector, End: cmp.Or(track.end, -1),
-			fileKind: file.kind, fileErr: file.missing,
+			fileKind: file.kind, fileErr: cmp.Or(track.fault, file.missing),
 		}
 		if file == imageFile {
-			t.File, t.fileErr = d.Image, nil
+			t.File, t.fileErr = d.Image, track.fault
 		}
 		if i+1 < len(s.tracks) && s.tracks[i+1].first.file == file {
 			t.End = s.tracks[i+1].first.sector

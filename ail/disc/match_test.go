@@ -76,7 +76,7 @@ func TestSearchPrefersRawThenLargerThenOneWithASheet(t *testing.T) {
 	}
 	var got []string
 	for {
-		d := disc.Search(folder.FS(), ".", func(d *disc.Disc) bool { return !slices.Contains(got, d.Image) })
+		d, _ := disc.Search(folder.FS(), ".", func(d *disc.Disc) bool { return !slices.Contains(got, d.Image) })
 		if slices.Contains(got, d.Image) {
 			break
 		}
@@ -90,7 +90,7 @@ func TestSearchPrefersRawThenLargerThenOneWithASheet(t *testing.T) {
 func TestSearchPrefersARawImageWithAnOddNameAndSize(t *testing.T) {
 	cooked := disctest.ISO(nil)
 	folder := files{"a.iso": cooked, "disc.cd1": append(disctest.Raw(cooked, 1), "footer"...)}
-	if d := disc.Search(folder.FS(), ".", anyImage); d.Image != "disc.cd1" {
+	if d, _ := disc.Search(folder.FS(), ".", anyImage); d.Image != "disc.cd1" {
 		t.Errorf("got %v", d)
 	}
 }

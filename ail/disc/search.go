@@ -2,7 +2,9 @@ package disc
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,19 +20,63 @@ var (
 	imageExtensions = strings.Fields(".bin .img .iso .gog .mdf .mdx .nrg .cdi .raw .cdr .toast")
 	otherExtensions = strings.Fields(`.hqr .ile .obl .vox .lba .smk .acf .exe .dll .so .dylib .com .bat .sh .drv .dig .mdi
 		.wav .ogg .flac .opus .mp3 .mid .avi .mp4 .png .jpg .bmp .pcx .gif .ico .ttf .pdf
-		.txt .log .cfg .conf .ini .json .xml .html .sav .sub .cue .ccd .zip .7z .rar`)
+		.txt .log .cfg .conf .ini .json .xml .html .sav .sub .cue .ccd .zip .7z .rar .chd .toc .mds`)
 )
 
 // Search returns the best image in dir for which wanted is true, with its sheet. If there
-// is none, it returns some other image or nil. A raw image is better than a cooked one,
-// and then the larger is. Search opens as few files as it can.
-func Search(fsys fs.FS, dir string, wanted func(*Disc) bool) *Disc {
+// is none, it returns some other image, or else an error. A raw image is better than a cooked one,
+// and then the larger is. Search opens as few files as it can, and passes over those that it cannot read.
+func Search(fsys fs.FS, dir string, wanted func(*Disc) bool) (*Disc, error) {
 	tree := files.New(fsys)
 	folder := tree.Folder(tree.Respell(tree.Abs(dir)))
 	if d, _ := search(folder, wanted); d != nil {
-		return d.withSheet(folder)
+		return d.withSheet(folder), nil
+	}
+	return nil, because(fmt.Errorf("no disc image in %s", dir), unreadRips(folder))
+}
+
+// SearchSheet returns the tracks of the best sheet in dir whose image was deleted or emptied, or nil.
+func SearchSheet(fsys fs.FS, dir string) *Disc {
+	tree := files.New(fsys)
+	if d := (&Disc{tree: tree}).withSheet(tree.Folder(tree.Respell(tree.Abs(dir)))); d.SheetErr == nil {
+		return d
 	}
 	return nil
+}
+
+// remedies say what to do with the kinds of rip that are not read, by their extension.
+var remedies = map[string]string{
+	".chd": "convert it with: chdman extractcd -i NAME.chd -o NAME.cue",
+	".toc": "convert it with: toc2cue NAME.toc NAME.cue",
+	".mds": "mount it, and rip it again as BIN and CUE",
+	".zip": unpackRemedy, ".7z": unpackRemedy, ".rar": unpackRemedy,
+}
+
+const unpackRemedy = "if it holds a rip, unpack it"
+
+// unreadRip returns an error with the remedy if the file is a kind of rip that is not read, and else nil.
+func unreadRip(name string) error {
+	if remedy := remedies[files.Fold(path.Ext(name))]; remedy != "" {
+		return fmt.Errorf("%s is not read: %s", name, remedy)
+	}
+	return nil
+}
+
+func unreadRips(folder *files.Folder) (errs []error) {
+	for _, entry := range folder.Entries {
+		if err := unreadRip(entry.Name()); err != nil {
+			errs = append(errs, err)
+		}
+	}
+	return errs
+}
+
+// because adds the first few reasons to err. The folder may hold a whole collection of rips.
+func because(err error, reasons []error) error {
+	for _, reason := range reasons[:min(len(reasons), 3)] {
+		err = fmt.Errorf("%w; %w", err, reason)
+	}
+	return err
 }
 
 // search is like Search, but the disc has no sheet. It reports whether the disc is wanted.

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// sheet is a parsed cue sheet or CloneCD control file. It has at least one
-// track, every track has a start, and the tracks of one file are in order.
+// sheet is a parsed cue sheet or CloneCD control file. It has at least one track without a
+// fault, every track has a file, and those of one file that have no fault are in order.
 type sheet struct {
 	path   string
 	files  []*sheetFile
@@ -27,6 +27,7 @@ type sheet struct {
 type sheetFile struct {
 	written string // the path as the sheet has it
 	kind    string // such as "BINARY", in upper case, or "" if the sheet gives none
+	fault   error  // why the indexes in it cannot be trusted
 
 	path    string // where it was found
 	missing error  // why it was not found, or must not be used
@@ -46,6 +47,7 @@ type sheetTrack struct {
 	first  position // its first index, where the previous track ends
 	start  position // where its music starts
 	end    int64    // the sector where it ends, or 0 if the sheet does not say
+	fault  error    // why its lines cannot be trusted
 }
 
 // dataTrack returns the first track that is not audio, or nil.
@@ -102,17 +104,9 @@ func readSheet(folder *files.Folder, name string) (*sheet, error) {
 	return s, nil
 }
 
-// eachLine calls parse for each line of text, and adds the line to its error.
-func eachLine(text string, parse func(line string) error) error {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		line = strings.TrimSpace(line)
-		if err := parse(line); err != nil {
-			return fmt.Errorf("line %d, %.80q: %w", number, line, err)
-		}
-	}
-	return nil
+// lineError adds a line of a sheet to its error. The index counts from 0.
+func lineError(index int, line string, err error) error {
+	return fmt.Errorf("line %d, %.80q: %w", index+1, strings.TrimSpace(line), err)
 }
 
 // elements splits the file's path, which may come from any operating system.

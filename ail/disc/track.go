@@ -32,7 +32,7 @@ type Track struct {
 	Start, End int64
 
 	fileKind    string // what the sheet calls File, such as "BINARY"
-	fileErr     error  // why File is missing, or must not be used
+	fileErr     error  // why File is missing, or the track must not be used
 	dataStart   int64  // the sector of File where the data track starts
 	firstAudio  int64  // the sector of File where the audio tracks start
 	subchannel  bool   // whether the rip has sectors of 2448 bytes
@@ -129,7 +129,12 @@ func (d *Disc) openSource(a *Audio) error {
 	if a.Track.File == d.Image {
 		return a.openInImage(d.image)
 	}
-	if hasSoundHeader(a.file) {
+	head := make([]byte, sound.HeadSize)
+	n, err := a.file.ReadAt(head, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if sound.Recognises(head[:n]) {
 		return a.openSoundFile()
 	}
 	kind, ext := a.Track.fileKind, strings.ToLower(path.Ext(a.Track.File))
@@ -149,16 +154,6 @@ func (d *Disc) openSource(a *Audio) error {
 		sectorSize = subchannelSectorSize
 	}
 	return a.openRaw(a.Track.Start*sectorSize, size, sectorSize, new(knownOrder))
-}
-
-// hasSoundHeader recognises the sound files that would be noise if they were played
-// as raw audio. Like package sound, it ignores the first byte. It does not simply
-// try sound.Open, which takes some raw audio for MP3 and searches the rest for Ogg pages.
-func hasSoundHeader(file io.ReaderAt) bool {
-	var header [12]byte
-	_, _ = file.ReadAt(header[:], 0) // If this fails, the next read reports it.
-	return slices.Contains([]string{"ggS", "LaC", "D3\x02", "D3\x03", "D3\x04", "rea"}, string(header[1:4])) ||
-		slices.Contains([]string{"WAVE", "AIFF", "AIFC"}, string(header[8:]))
 }
 
 // openInImage opens a track that follows the data track in an image.

@@ -1,6 +1,7 @@
 package disc_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -30,13 +31,14 @@ func TestLayoutsOfTracks(t *testing.T) {
 		cue    string
 		folder files
 	}{
-		"gaps in the image":          {gapped, files{"DISC.bin": slices.Concat(image, gap, raw(one), gap, raw(two))}},
-		"audio after cooked data":    {gapped, files{"DISC.bin": slices.Concat(cooked, gap, raw(one), gap, raw(two))}},
-		"a file for each":            {separate("2.bin BINARY", "3.bin"), files{"2.bin": raw(one), "3.bin": raw(two)}},
-		"cooked, with WAV files":     {separate("2.wav WAVE", "3.wav WAVE"), files{"DISC.bin": cooked, "2.WAV": wav(one), "3.wav": wav(two)}},
-		"misnamed kinds":             {separate("2.bin BINARY", "3.x MP3"), files{"2.bin": wav(one), "3.x": wav(two)}},
-		"a folder with the old name": {separate("2.wav WAVE", "3.wav WAVE"), files{"2.wav/x": nil, "2.flac": wav(one), "3.wav": wav(two)}},
-		"compressed later":           {separate("2.wav WAVE", "3.bin BINARY"), files{"2.ogg": wav(one), "3.wav": wav(two)}},
+		"gaps in the image":            {gapped, files{"DISC.bin": slices.Concat(image, gap, raw(one), gap, raw(two))}},
+		"audio after cooked data":      {gapped, files{"DISC.bin": slices.Concat(cooked, gap, raw(one), gap, raw(two))}},
+		"a file for each":              {separate("2.bin BINARY", "3.bin"), files{"2.bin": raw(one), "3.bin": raw(two)}},
+		"cooked, with WAV files":       {separate("2.wav WAVE", "3.wav WAVE"), files{"DISC.bin": cooked, "2.WAV": wav(one), "3.wav": wav(two)}},
+		"misnamed kinds":               {separate("2.bin BINARY", "3.x MP3"), files{"2.bin": wav(one), "3.x": wav(two)}},
+		"accents as macOS stores them": {separate("The\u0300me.wav", "\u00c9t\u00e9.wav"), files{"Th\u00e8me.wav": wav(one), "e\u0301te\u0301.flac": wav(two)}},
+		"a folder with the old name":   {separate("2.wav WAVE", "3.wav WAVE"), files{"2.wav/x": nil, "2.flac": wav(one), "3.wav": wav(two)}},
+		"compressed later":             {separate("2.wav WAVE", "3.bin BINARY"), files{"2.ogg": wav(one), "3.wav": wav(two)}},
 		"legacy names": {separate("Pi\xe8ce 2.wav WAVE", "\xd2\xf0\xe5\xea 3.wav WAVE"),
 			files{"Pièce 2.wav": wav(one), "Трек 3.wav": wav(two)}},
 		"one WAV for both": {
@@ -77,14 +79,14 @@ func TestTracksThatMustNotPlay(t *testing.T) {
 		"TRACK 02 MODE1/2352\nINDEX 1 0:0:19": "data track",
 		second + "0:0:18":                     "inside the file system's 19 sectors",
 		second + "0:0:23":                     "past the end",
-		second + "0:0:19" + third + "0:0:19":  "empty",
-		"FILE a.wav WAVE" + second + "0:0:4":  "past the end",
-		"FILE b.wav WAVE" + second + "0:0:0":  `"b.wav" is not beside`,
-		"FILE ê.wav WAVE" + second + "0:0:0":  "is not beside",
-		"FILE m.mp3" + second + "0:0:0":       "m.mp3: ",
-		"FILE m.wav" + second + "0:0:0":       "m.mp3: ",
-		"FILE bare.wav" + second + "0:0:0":    "bare.wav: ",
-		"FILE \xe9.wav" + second + "0:0:0":    "save the cue sheet as UTF-8",
+		"FILE a.wav" + second + "0:0:0" + third + "0:0:0":                       "after the previous INDEX",
+		"FILE a.wav WAVE" + second + "0:0:4":                                    "past the end",
+		"FILE b.wav WAVE" + second + "0:0:0":                                    `"b.wav" is not beside`,
+		"FILE ê.wav WAVE" + second + "0:0:0":                                    "is not beside",
+		"FILE m.mp3" + second + "0:0:0":                                         "m.mp3: ",
+		"FILE m.wav" + second + "0:0:0":                                         "m.mp3: ",
+		"FILE bare.wav" + second + "0:0:0":                                      "bare.wav: ",
+		"FILE \xe9.wav" + second + "0:0:0":                                      "save the cue sheet as UTF-8",
 		"FILE 1/a.wav" + second + "0:0:0\nFILE 2/a.wav" + third + "0:0:0":       "would both be",
 		"FILE x \xe8.wav" + second + "0:0:0\nFILE x \xe9.wav" + third + "0:0:0": "would both be",
 	} {
@@ -181,6 +183,21 @@ func TestASoundFileCalledBinaryIsRecognisedWithoutItsFirstByte(t *testing.T) {
 				t.Errorf("%s was read as %s", name, got)
 			}
 		}
+	}
+}
+
+func TestASoundFileCalledBinaryNeverPlaysAsNoise(t *testing.T) {
+	flac := readFile(t, "../../testdata/sweep.flac")
+	var mp3 []byte
+	for body := range slices.Chunk(soundtest.RandomBytes(50*413), 413) {
+		mp3 = slices.Concat(mp3, []byte("\xff\xfb\x90\x00"), body)
+	}
+	for name, data := range map[string][]byte{
+		"MP3": mp3, "MP3;": mp3[100:], "M4A": append([]byte("\x00\x00\x00\x20ftypM4A "), mp3[:300]...),
+		"FLAC stream": flac[bytes.Index(flac, []byte("\xff\xf8")):],
+	} {
+		_, err := open(t, files{"a.bin": data, "a.cue": []byte("FILE a.bin BINARY\nTRACK 1 AUDIO")}, "a.cue").OpenTrack(1)
+		disctest.Refused(t, err, name)
 	}
 }
 

@@ -6,25 +6,29 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/internal/files"
 )
 
-// markerFile is in the game's folder in every release.
-const markerFile = "LBA2.HQR"
+// markerFile is in the game's folder in every release but the demo, which has demoMarkerFile.
+const markerFile, demoMarkerFile = "LBA2.HQR", "SCRSHOT.HQR"
 
 // imageFolders are the places where the releases have the game's folder inside an image.
 var imageFolders = []string{"LBA2", "TWINSEN", "."}
 
-// gameDisc is a disc, and what its file system says about the game.
+// gameDisc is the result of looking for a disc, and what the disc says about the game.
 type gameDisc struct {
-	*disc.Disc
+	*disc.Disc       // nil if there is none
+	absent     error // why there is none
+	failedRead error // If this is not nil, the search may have missed something, and is not remembered.
+
 	folders     []string // those of imageFolders that hold the markerFile
 	unreadable  error    // why the file system could not be searched
 	isOtherDisc bool     // whether it surely is not a disc of the game
+	rip         rip
 }
 
 // discPlace is where a disc is: a file that the host named, or else a folder to search.
@@ -33,21 +37,42 @@ type discPlace struct {
 	named bool
 }
 
-// openDisc opens the named disc, or searches a folder for the best one. An
-// image of the game is better than any other.
-func openDisc(tree *files.Tree, at discPlace) (*gameDisc, error) {
+// openDisc opens the named disc, or searches a folder for the best one.
+func openDisc(tree *files.Tree, at discPlace) *gameDisc {
+	tree, failure := tree.Watch()
+	g := chooseDisc(tree, at)
+	if g.Disc != nil && !g.isOtherDisc {
+		g.rip = rip{name: g.Sheet, hasThemes: slices.ContainsFunc(g.list("MUSIC"), isEarlyTheme)}
+		if g.SheetErr != nil {
+			g.rip.err = fmt.Errorf("%w: audio tracks need a rip with a good cue sheet", g.SheetErr)
+		} else {
+			g.rip.last = g.Tracks[len(g.Tracks)-1].Number
+		}
+	}
+	g.failedRead = failure()
+	return g
+}
+
+// chooseDisc prefers an image of the game, then a sheet beside the game's unpacked files, and then any other image.
+func chooseDisc(tree *files.Tree, at discPlace) *gameDisc {
 	if at.named {
 		d, err := disc.Open(tree, at.path)
 		if err != nil {
-			return nil, fmt.Errorf("the named disc %w", err)
+			return &gameDisc{absent: fmt.Errorf("the named disc %w", err)}
 		}
-		return inspect(d), nil
+		return inspect(d)
 	}
-	d := disc.Search(tree, at.path, func(d *disc.Disc) bool { return inspect(d).folders != nil })
-	if d == nil {
-		return nil, fmt.Errorf("no disc image in %s", at.path)
+	d, err := disc.Search(tree, at.path, func(d *disc.Disc) bool { return inspect(d).folders != nil })
+	g := &gameDisc{absent: err}
+	if d != nil {
+		g = inspect(d)
 	}
-	return inspect(d), nil
+	if (d == nil || g.isOtherDisc) && tree.Folder(tree.Respell(at.path)).Find(markerFile) != nil {
+		if sheet := disc.SearchSheet(tree, at.path); sheet != nil {
+			return inspect(sheet)
+		}
+	}
+	return g
 }
 
 // inspect looks for the game on a disc. A second call for one disc reads nothing, because
@@ -87,13 +112,10 @@ func (d *gameDisc) list(dir string) (listing []fs.DirEntry) {
 	return listing
 }
 
-// holdsThemes reports whether the image has, as a file, one of the themes that
-// the US and Brazilian discs have as audio tracks.
-func (d *gameDisc) holdsThemes() bool {
-	return slices.ContainsFunc(d.list("MUSIC"), func(e fs.DirEntry) bool { return earlyTheme.MatchString(e.Name()) })
+// isEarlyTheme reports whether a file in an image is one of the themes that the US and Brazilian discs have as audio tracks.
+func isEarlyTheme(file fs.DirEntry) bool {
+	return slices.Contains(audioTracks[BrazilianCD][:5], strings.TrimSuffix(strings.ToUpper(file.Name()), ".WAV"))
 }
-
-var earlyTheme = regexp.MustCompile(`(?i)^TADPCM[1-5]\.WAV$`)
 
 // openFile opens a file of the image by its slash path below the game's folder.
 // If there is no such file, the error is a notExistError.

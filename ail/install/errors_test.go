@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/goail/goail/ail/install"
@@ -57,7 +58,7 @@ func TestPiecesWithTheSameTroubleShareACause(t *testing.T) {
 func TestNearMissesAreNamed(t *testing.T) {
 	for piece, c := range map[string]struct{ near, unrelated []string }{
 		"TADPCM1": {
-			[]string{"TADPCM1.WAV.wav", "Track 1.ogg", "track01.flac", "track1.wav", "tadpcm1", "TADPCM1 (2).wav", "03 - Track_1.opus", "tadpcm1.wav "},
+			[]string{"TADPCM1.WAV.wav", "tadpcm1", "TADPCM1 (2).wav", "tadpcm1.wav "},
 			[]string{"TADPCM10.wav", "track11.ogg", "JADPCM01.wav", "soundtrack1.ogg", "Track 2.ogg"},
 		},
 		"JADPCM01": {[]string{"jadpcm1.wav", "JADPCM01.ogg.ogg"}, []string{"JADPCM10.wav", "track01.ogg"}},
@@ -72,6 +73,32 @@ func TestNearMissesAreNamed(t *testing.T) {
 				disctest.Refused(t, last, "Music/"+name, "rename it to "+piece+".WAV")
 			}
 		}
+	}
+}
+
+// Which piece a track holds depends on the CD, so no rename can be advised for it.
+func TestATrackIsNeverAdvisedToTakeAPiecesName(t *testing.T) {
+	for _, name := range []string{"Track 2.ogg", "track2.wav", "03 - Track_2.opus", "track02.flac", "Track 01.flac", "track 002.ogg"} {
+		failure := lookupError(t, files{"music/" + name: wav("TADPCM1")}, "TADPCM2")
+		if text := failure.Error(); strings.Contains(text, "rename") || !strings.Contains(text, "track") {
+			t.Errorf("%s: %s", name, text)
+		}
+	}
+	disctest.Refused(t, lookupError(t, files{"music/Track 2.ogg": wav("TADPCM1")}, "TADPCM2"), "Track 2.ogg is not used", "two digits")
+}
+
+func TestRipsThatAreNotReadAreNamed(t *testing.T) {
+	image := disctest.US.Rip()["DISC.bin"]
+	for remedy, folder := range map[string]files{
+		"LBA2.CHD is not read: convert it with: chdman extractcd": {"LBA2.CHD": []byte("MComprHD")},
+		"a.toc is not read: convert it with: toc2cue":             {"a.toc": []byte("CD_ROM"), "a.bin": image},
+		"a.mds is not read: mount it":                             {"a.mds": []byte("MEDIA DESCRIPTOR"), "a.mdf": image},
+		"a.zip is not read: if it holds a rip, unpack it":         {"a.zip": []byte("PK")},
+	} {
+		disctest.Refused(t, lookupError(t, folder, "TADPCM2"), remedy)
+		f := install.NewFinder(folder.FS())
+		f.SetDiscImage(strings.Fields(remedy)[0])
+		absent(t, f, "music/TADPCM2.WAV", remedy)
 	}
 }
 

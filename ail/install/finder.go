@@ -36,13 +36,13 @@ type Finder struct {
 	mu         sync.Mutex // guards the fields below, and is never held during file access
 	namedDisc  string
 	askForDisc func() (path string, ok bool)
-	discs      map[discPlace]func() (*gameDisc, error) // Each function searches once, and then repeats its result.
+	discs      map[discPlace]func() *gameDisc // Each function searches once, and then repeats its result.
 }
 
 // NewFinder returns a Finder over fsys, which takes slash paths and whose root
 // is the working directory. Nil means the operating system's files and paths.
 func NewFinder(fsys fs.FS) *Finder {
-	return &Finder{tree: files.New(fsys), discs: map[discPlace]func() (*gameDisc, error){}}
+	return &Finder{tree: files.New(fsys), discs: map[discPlace]func() *gameDisc{}}
 }
 
 // SetDiscImage names the image or cue sheet to use in place of searching. It is
@@ -82,9 +82,10 @@ func (f *Finder) Forget() {
 //  2. the same name with .flac, .opus or .ogg;
 //  3. for TADPCM<N>, track<N> in that folder, with the same three;
 //  4. MUSIC/<NAME>.WAV inside the disc image;
-//  5. the audio track that holds this piece in the disc's release.
+//  5. the audio track that holds this piece in the disc's release;
+//  6. that track as a file in the folder, such as track02.ogg.
 //
-// The last two apply only when the folder is named music. If none opens, the
+// The last three apply only when the folder is named music. If none opens, the
 // error is a [*LookupError].
 func (f *Finder) Open(name string) (*Music, error) {
 	return retryIfChanged(f, func() (*Music, error) {
@@ -94,9 +95,7 @@ func (f *Finder) Open(name string) (*Music, error) {
 		l := lookup{finder: f}
 		music := l.tryLoose(dir, names)
 		if music == nil && strings.EqualFold(f.tree.Base(dir), "music") {
-			if d := l.findDisc(f.tree.Dir(dir)); d != nil {
-				music = l.tryDisc(d, strings.ToUpper(files.Stem(base)))
-			}
+			music = l.tryCD(l.findDisc(f.tree.Dir(dir)), strings.ToUpper(files.Stem(base)))
 		}
 		if music == nil {
 			l.noteMisnamed(names)
@@ -113,7 +112,13 @@ func (f *Finder) OpenFile(path string) (*Music, error) {
 
 // MusicFiles returns those of the names in a music folder that hold a piece, such as
 // "TADPCM1", in the order in which [Finder.Open] tries them.
-func MusicFiles(piece string, names []string) (found []string) {
+func MusicFiles(piece string, names []string) []string {
+	ripped, _ := rippedFiles(strings.ToUpper(piece), names, rip{})
+	return append(namedFiles(piece, names), ripped...)
+}
+
+// namedFiles is like MusicFiles, but leaves out the CD tracks.
+func namedFiles(piece string, names []string) (found []string) {
 	for _, wanted := range looseNames(piece + ".WAV") {
 		for _, name := range names {
 			if strings.EqualFold(name, wanted) {
@@ -153,9 +158,9 @@ func (f *Finder) OpenTrack(track int) (*Music, error) {
 			return l.result(name, nil)
 		}
 		here := f.tree.Abs(".")
-		if d := l.findDisc(here); d != nil {
+		if d := l.findDisc(here); d.Disc != nil {
 			music := l.tryTrack(d, track)
-			if slices.ContainsFunc(d.Tracks, disc.Track.IsAudio) {
+			if slices.ContainsFunc(d.Tracks, func(t disc.Track) bool { return t.IsAudio() && (t.File != "" || d.Image != "") }) {
 				return l.result(name, music)
 			}
 		}
@@ -195,17 +200,23 @@ func (f *Finder) discFor(dir string) discPlace {
 	return discPlace{f.tree.Abs(named), true}
 }
 
-// disc returns the disc at a place. It reads storage only the first time that it is asked.
-func (f *Finder) disc(at discPlace) (*gameDisc, error) {
+// disc returns the disc at a place. It reads storage only until it has had an answer without a failed read.
+func (f *Finder) disc(at discPlace) *gameDisc {
 	f.mu.Lock()
 	find := f.discs[at]
 	if find == nil {
 		if len(f.discs) == maxDiscs {
 			clear(f.discs)
 		}
-		find = sync.OnceValues(func() (*gameDisc, error) { return openDisc(f.tree, at) })
+		find = sync.OnceValue(func() *gameDisc { return openDisc(f.tree, at) })
 		f.discs[at] = find
 	}
 	f.mu.Unlock()
-	return find()
+	d := find()
+	if d.failedRead != nil {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		delete(f.discs, at)
+	}
+	return d
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +31,8 @@ type Game struct {
 	Release Release
 	// Disc is the disc that lookups use, or nil.
 	Disc *disc.Disc
+	// DiscErr says why Disc is nil, or names a file that could not be read while it was looked for.
+	DiscErr error
 
 	finder    *Finder
 	otherDirs []string // the install's other folders that hold archives
@@ -42,6 +45,9 @@ type Game struct {
 func OpenGame(fsys fs.FS, dir string) (*Game, error) {
 	game, err := NewFinder(fsys).Game(dir)
 	if err == nil && !game.Found {
+		if game.DiscErr != nil {
+			dir = fmt.Sprintf("%s (%v)", dir, game.DiscErr)
+		}
 		return nil, fmt.Errorf("%s: %w", dir, ErrNoGame)
 	}
 	return game, err
@@ -59,7 +65,7 @@ func (f *Finder) Game(dir string) (*Game, error) {
 	g, chosen, best := &Game{finder: f}, top, 0
 	for _, folder := range dataFolders(top) {
 		score := 0
-		if folder.Find(markerFile) != nil || folder.Find("SAMPLES.HQR") != nil {
+		if folder.Find(markerFile) != nil || folder.Find(demoMarkerFile) != nil || folder.Find("SAMPLES.HQR") != nil {
 			score |= withArchives
 			g.otherDirs = append(g.otherDirs, folder.Path)
 		}
@@ -68,7 +74,7 @@ func (f *Finder) Game(dir string) (*Game, error) {
 		}
 		// A disc has both. Searching for one is slow, so it is done only where it could win.
 		if best < withArchives|withMusic {
-			if d, err := f.disc(discPlace{path: folder.Path}); err == nil && !d.isOtherDisc {
+			if d := f.disc(discPlace{path: folder.Path}); d.Disc != nil && !d.isOtherDisc {
 				score = withArchives | withMusic
 			}
 		}
@@ -78,10 +84,9 @@ func (f *Finder) Game(dir string) (*Game, error) {
 	}
 	g.Dir = chosen.Path
 	g.otherDirs = slices.DeleteFunc(g.otherDirs, func(dir string) bool { return dir == g.Dir })
-	g.Found = best > 0
-	if d, err := f.disc(f.discFor(g.Dir)); err == nil {
-		g.Disc, g.Release, g.Found = d.Disc, d.release(), g.Found || !d.isOtherDisc
-	}
+	d := f.disc(f.discFor(g.Dir))
+	g.Disc, g.DiscErr, g.Release = d.Disc, cmp.Or(d.failedRead, d.absent), d.release()
+	g.Found = best > 0 || d.Disc != nil && !d.isOtherDisc
 	if g.Release == Unknown {
 		g.Release = looseRelease(chosen)
 	}
@@ -136,7 +141,7 @@ func (g *Game) OpenFile(name string) (*File, error) {
 			file = l.tryFileIn(g.otherDirs[i], name)
 		}
 		if file == nil {
-			return nil, &LookupError{Name: name, Causes: l.causes}
+			return nil, l.err(name)
 		}
 		return file, nil
 	})
@@ -153,7 +158,7 @@ func (g *Game) List(dir string) []string {
 			}
 		}
 	}
-	if d, err := g.finder.disc(g.finder.discFor(g.Dir)); err == nil {
+	if d := g.finder.disc(g.finder.discFor(g.Dir)); d.Disc != nil {
 		listing = append(listing, d.list(dir)...)
 	}
 	sameName := func(a, b files.Entry) bool { return a.Folded == b.Folded }
@@ -172,7 +177,7 @@ func (l *lookup) tryFileIn(dir, name string) *File {
 // tryFileOnDisc tries a file inside the image of the install in dir.
 func (l *lookup) tryFileOnDisc(dir, name string) *File {
 	d := l.findDisc(dir)
-	if d == nil {
+	if d.Disc == nil {
 		return nil
 	}
 	file, err := d.openFile(name)

@@ -1,10 +1,11 @@
 package install
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/goail/goail/internal/files"
@@ -17,6 +18,7 @@ type lookup struct {
 	finder  *Finder
 	folders []*files.Folder // the spellings of the music's folder, once they are listed
 	causes  []Cause
+	failed  error  // a read that failed, and may be why a source was not found
 	advice  string // is added to the text of the error
 }
 
@@ -24,10 +26,18 @@ func (l *lookup) note(kind CauseKind, path string, err error) {
 	l.causes = append(l.causes, Cause{kind, path, err})
 }
 
+// err ends a lookup for name that has found nothing.
+func (l *lookup) err(name string) error {
+	if l.failed != nil {
+		l.note(BadFile, "", l.failed)
+	}
+	return &LookupError{name, l.causes, l.advice}
+}
+
 // result ends a lookup for name that has found music, which may be nil.
 func (l *lookup) result(name string, music *Music) (*Music, error) {
 	if music == nil {
-		return nil, &LookupError{name, l.causes, l.advice}
+		return nil, l.err(name)
 	}
 	music.Skipped = badFiles(l.causes)
 	return music, nil
@@ -40,7 +50,7 @@ func tryPaths[T any](l *lookup, paths []string, open func(path string) (*T, erro
 		if err == nil {
 			return opened
 		}
-		if !errors.Is(err, fs.ErrNotExist) {
+		if !files.IsAbsent(err) {
 			l.note(BadFile, path, err)
 		}
 	}
@@ -53,7 +63,9 @@ func (l *lookup) tryLoose(dir string, names []string) *Music {
 	if music, err := l.finder.OpenFile(l.finder.tree.Join(dir, names[0])); err == nil {
 		return music
 	}
-	l.folders = l.finder.tree.Folders(dir)
+	tree, failure := l.finder.tree.Watch()
+	l.folders = tree.Folders(dir)
+	l.failed = cmp.Or(l.failed, failure())
 	var absent []string
 	for _, name := range names {
 		noted := len(l.causes)
@@ -72,29 +84,48 @@ func (l *lookup) tryLoose(dir string, names []string) *Music {
 	return nil
 }
 
-// findDisc returns the disc that the host names, or else the one in dir. If there
-// is none, it notes the cause and returns nil.
+// findDisc returns the disc that the host names, or else the one in dir. If there is none, it notes the cause.
 func (l *lookup) findDisc(dir string) *gameDisc {
 	at := l.finder.discFor(dir)
-	d, err := l.finder.disc(at)
-	if err != nil {
-		l.note(NoDisc, at.path, err)
+	d := l.finder.disc(at)
+	l.failed = cmp.Or(d.failedRead, l.failed)
+	if d.absent != nil && d.failedRead == nil {
+		l.note(NoDisc, at.path, d.absent)
 	}
 	return d
 }
 
-// tryDisc tries a piece, whose name is in upper case, as a file in the image and then as an audio track.
-func (l *lookup) tryDisc(d *gameDisc, piece string) *Music {
+// tryCD tries a piece, whose name is in upper case, on the disc and then among the tracks in the music folder.
+func (l *lookup) tryCD(d *gameDisc, piece string) *Music {
 	if d.isOtherDisc {
 		l.note(NoDisc, d.String(), fmt.Errorf("%s is not a disc of the game: it holds no %s", d, markerFile))
-		return nil
+	} else if d.Disc != nil {
+		if music := l.tryDisc(d, piece); music != nil {
+			return music
+		}
 	}
+	for _, folder := range l.folders {
+		names, err := rippedFiles(piece, folder.Names(), d.rip)
+		if err != nil && !errors.Is(err, errNoTrack) {
+			l.note(NoTrack, folder.Path, err)
+		}
+		if music := tryPaths(l, names, func(name string) (*Music, error) { return l.finder.OpenFile(folder.Join(name)) }); music != nil {
+			return music
+		}
+	}
+	return nil
+}
+
+// tryDisc tries a piece as a file in the image and then as an audio track.
+func (l *lookup) tryDisc(d *gameDisc, piece string) *Music {
 	music, err := openMusicFile(func() (*File, error) { return d.openFile("MUSIC/" + piece + ".WAV") })
 	if err == nil {
 		return music
 	}
 	l.note(kindInImage(err), d.String(), err)
-	number, err := d.trackOf(piece)
+	r := d.rip
+	r.hasThemes = r.hasThemes || slices.ContainsFunc(l.folders, func(f *files.Folder) bool { return holdsThemes(f.Names()) })
+	number, err := r.trackOf(piece)
 	if err != nil {
 		l.note(NoTrack, d.String(), err)
 		l.advice = fmt.Sprintf("; it will play if you put %s.WAV, .flac, .opus or .ogg in the music folder", piece)
@@ -134,14 +165,18 @@ func (l *lookup) noteMisnamed(names []string) {
 	named := 0
 	for _, folder := range l.folders {
 		for _, entry := range folder.Entries {
-			if named == mostNamed || entry.IsDir() || !isNearMiss(entry.Folded, names) {
+			if named == mostNamed || entry.IsDir() || !isNearMiss(entry.Folded, names) || rippedNumber(entry.Folded) > 0 && !isNearMiss(entry.Folded, names[:1]) {
 				continue
 			}
 			path := folder.Join(entry.Name())
 			music, err := l.finder.OpenFile(path)
 			if err == nil {
 				music.Close()
-				err = fmt.Errorf("%s is not used because of its name: if it is this music, rename it to %s", path, names[0])
+				advice := "if it is this music, rename it to " + names[0]
+				if !isNearMiss(entry.Folded, names[:1]) {
+					advice = "Steam's themes are track1.ogg to track6.ogg, and " + trackNaming
+				}
+				err = fmt.Errorf("%s is not used because of its name: %s", path, advice)
 			}
 			l.note(Misnamed, path, err)
 			named++

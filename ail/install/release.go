@@ -2,9 +2,9 @@ package install
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +32,11 @@ const (
 	EuropeanCD
 	USCD
 	BrazilianCD
+	Demo // the demo of 1997, which has only [DemoPieces] pieces of music
 )
+
+// DemoPieces is the number of pieces of music in the [Demo].
+const DemoPieces = 9
 
 // String returns the release's name, for people.
 func (r Release) String() string {
@@ -41,91 +45,37 @@ func (r Release) String() string {
 
 var releaseNames = map[Release]string{
 	LooseFiles: "loose files", Steam: "Steam", GOG: "GOG",
-	EuropeanCD: "European CD", USCD: "US CD", BrazilianCD: "Brazilian CD",
+	EuropeanCD: "European CD", USCD: "US CD", BrazilianCD: "Brazilian CD", Demo: "1997 demo",
 }
 
-const firstAudioTrack = 2
-
-// audioTracks lists the pieces that each release has as audio tracks, from firstAudioTrack on.
-var audioTracks = map[Release][]string{
-	GOG:         {"TADPCM6"},
-	EuropeanCD:  {"TADPCM6"},
-	USCD:        {"TADPCM2", "TADPCM3", "TADPCM4", "TADPCM5", "JADPCM01", "TADPCM6"},
-	BrazilianCD: {"TADPCM1", "TADPCM2", "TADPCM3", "TADPCM4", "TADPCM5", "JADPCM01", "TADPCM6"},
-}
-
-// looseRelease tells the release of the game in a folder by the names in its music folder.
+// looseRelease tells the release of the game in a folder by the names in it and in its music folder.
 func looseRelease(game *files.Folder) Release {
-	release := Unknown
+	var names []string
 	for _, path := range game.Paths("music") {
-		music := game.Tree.Folder(path)
-		for n := 1; n <= 6; n++ {
-			if music.Find(fmt.Sprintf("track%d.ogg", n)) != nil {
-				return Steam
-			}
-		}
-		for _, piece := range Names() {
-			if slices.ContainsFunc(looseNames(piece+".WAV"), func(name string) bool { return music.Find(name) != nil }) {
-				release = LooseFiles
-				break
-			}
-		}
+		names = append(names, game.Tree.Folder(path).Names()...)
 	}
-	return release
-}
-
-// lastTrack returns the number of the sheet's last track, or 0 if there is no sheet.
-func (d *gameDisc) lastTrack() int {
-	if len(d.Tracks) == 0 {
-		return 0
-	}
-	return d.Tracks[len(d.Tracks)-1].Number
-}
-
-// release tells the release by the number of the last track, and by what the image holds.
-func (d *gameDisc) release() Release {
-	last := d.lastTrack()
 	switch {
-	case d.isOtherDisc:
-		return Unknown
-	case last == 8:
-		return BrazilianCD
-	case last == 7:
-		return USCD
-	case last > firstAudioTrack || d.folders == nil:
-		return Unknown
-	case strings.EqualFold(path.Ext(d.Image), ".gog"):
-		return GOG
-	case d.holdsThemes():
-		return EuropeanCD
+	case game.Find(demoMarkerFile) != nil && game.Find(markerFile) == nil:
+		return Demo
+	case slices.ContainsFunc(names, steamTheme.MatchString):
+		return Steam
+	case slices.ContainsFunc(Names(), func(piece string) bool { return MusicFiles(piece, names) != nil }):
+		return LooseFiles
 	}
 	return Unknown
 }
 
-// trackOf returns the number of the audio track that holds a piece, or says why
-// none does. The errors avoid naming the piece, so that a report can group the
-// pieces that are missing for one reason.
-func (d *gameDisc) trackOf(piece string) (int, error) {
-	errNoTrack := errors.New("no audio track holds it")
-	if !slices.Contains(audioTracks[BrazilianCD], piece) {
-		return 0, errNoTrack // The Brazilian CD's tracks include those of every other release.
-	}
-	release, last := d.release(), d.lastTrack()
-	i := slices.Index(audioTracks[release], piece)
+var steamTheme = regexp.MustCompile(`(?i)^track[1-6]\.ogg$`)
+
+// release tells the release by the number of the last track, and by what the image holds.
+func (d *gameDisc) release() Release {
 	switch {
-	case release == USCD && i < 0:
-		return 0, fmt.Errorf("the US CD has no %s at all", piece)
-	case release != Unknown && i < 0:
-		return 0, errNoTrack
-	case d.SheetErr != nil:
-		return 0, fmt.Errorf("%w: audio tracks need a rip with a good cue sheet", d.SheetErr)
-	case last < firstAudioTrack:
-		return 0, fmt.Errorf("%s lists no audio tracks: rip the disc with them", d.Sheet)
-	case last == firstAudioTrack && !d.holdsThemes():
-		return 0, fmt.Errorf("%s has one audio track and its image has no themes, so that track may be several pieces merged: "+
-			"rip the disc with its tracks apart", d.Sheet)
-	case release == Unknown:
-		return 0, fmt.Errorf("%s ends at track %d, and the game's discs end at 2, 7 or 8: rip the whole disc", d.Sheet, last)
+	case d.rip.last > firstAudioTrack:
+		return cdByLastTrack[d.rip.last]
+	case d.folders != nil && strings.EqualFold(path.Ext(d.Image), ".gog"):
+		return GOG
+	case d.rip.hasThemes:
+		return EuropeanCD
 	}
-	return firstAudioTrack + i, nil
+	return Unknown
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -21,19 +22,32 @@ import (
 type countingFS struct {
 	fs.FS
 	opened    map[string]int
-	requests  int // opens and reads
+	requests  int // opens, reads and questions about a file
 	bytesRead int
 	listings  int
 	stillOpen int
 	onRead    func()
+	failAt    int // the number of the request that fails, or 0
 }
 
 func newCountingFS(fsys fs.FS) *countingFS {
 	return &countingFS{FS: fsys, opened: map[string]int{}, onRead: func() {}}
 }
 
-func (c *countingFS) Open(name string) (fs.File, error) {
+var errStorage = errors.New("the share is away")
+
+func (c *countingFS) request() error {
 	c.requests++
+	if c.requests == c.failAt {
+		return errStorage
+	}
+	return nil
+}
+
+func (c *countingFS) Open(name string) (fs.File, error) {
+	if err := c.request(); err != nil {
+		return nil, err
+	}
 	file, err := c.FS.Open(name)
 	if err != nil {
 		return nil, err
@@ -44,7 +58,9 @@ func (c *countingFS) Open(name string) (fs.File, error) {
 }
 
 func (c *countingFS) Stat(name string) (fs.FileInfo, error) {
-	c.requests++
+	if err := c.request(); err != nil {
+		return nil, err
+	}
 	return fs.Stat(c.FS, name)
 }
 
@@ -55,8 +71,10 @@ type countingFile struct {
 
 func (f countingFile) ReadAt(p []byte, off int64) (int, error) {
 	f.fsys.onRead()
+	if err := f.fsys.request(); err != nil {
+		return 0, err
+	}
 	n, err := f.File.(io.ReaderAt).ReadAt(p, off)
-	f.fsys.requests++
 	f.fsys.bytesRead += n
 	return n, err
 }
@@ -144,8 +162,8 @@ func TestMusicFromAnImageTakesFewRequests(t *testing.T) {
 						later = max(later, requestsToStart(t, fsys, f, piece))
 					}
 					t.Logf("%T, %s: %d requests, and then at most %d", storage, piece, first, later)
-					if first > 30 || later > 9 {
-						t.Error("want at most 30, and then 9")
+					if first > 50 || later > 9 {
+						t.Error("want at most 50, of which 19 ask for the size of a possible image, and then 9")
 					}
 				}
 			}
@@ -238,5 +256,28 @@ func testNothingWaitsForAStalledRead(t *testing.T) {
 	synctest.Wait()
 	if !errors.Is(err, fs.ErrClosed) || fsys.stillOpen != 0 {
 		t.Errorf("got %v, with %d files still open", err, fsys.stillOpen)
+	}
+}
+
+func TestAFailedRequestIsReportedAndNotRemembered(t *testing.T) {
+	unpacked := disctest.European.GOG().With("", disctest.Loose()).With("", files{"LBA2.HQR": nil, "LBA2.GOG": nil})
+	delete(unpacked, "music/TADPCM6.WAV")
+	for name, folder := range map[string]files{
+		"European": disctest.European.Rip(), "GOG": disctest.European.GOG(), "CloneCD": disctest.US.CloneCD(3), "unpacked": unpacked,
+		"beside a cooked image": disctest.US.Rip().With("", files{"a.iso": disctest.US.ISO()}), "Steam": {"Music/track6.ogg": wav("TADPCM6")},
+	} {
+		for failAt, reached := 1, true; reached; failAt++ {
+			fsys := newCountingFS(folder.FS())
+			fsys.failAt = failAt
+			f := install.NewFinder(fsys)
+			music, err := f.Open("music/TADPCM6.WAV")
+			reached, fsys.failAt = fsys.requests >= failAt, 0
+			if err == nil {
+				disctest.Hears(t, music, "TADPCM6")
+			} else if !errors.Is(err, errStorage) || errors.Is(err, fs.ErrNotExist) || strings.Contains(err.Error(), "no disc image in") && name != "Steam" {
+				t.Errorf("%s, request %d: %v", name, failAt, err)
+			}
+			plays(t, f, "music/TADPCM6.WAV", "TADPCM6")
+		}
 	}
 }

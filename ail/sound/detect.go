@@ -29,9 +29,16 @@ var oggCodecs = []ogg.Codec{vorbis.Codec, opus.Codec}
 
 const whatIsSupported = "only WAV, VOC, FLAC, Ogg Vorbis and Ogg Opus are read"
 
-// headSize is how many bytes are looked at to recognise a format. It allows for
+// HeadSize is how many bytes are looked at to recognise a format. It allows for
 // the zeros that some programs put before the sound.
-const headSize = 4096
+const HeadSize = 8192
+
+// Recognises reports whether a file that starts with head is in a format that this package
+// either reads or refuses by name. It tells such a file from raw samples.
+func Recognises(head []byte) bool {
+	return format.StartsWithTag(head) || wav.Matches(head) || voc.Matches(head) || flac.Matches(head) || ogg.Matches(head) ||
+		unsupportedFormat(head) != ""
+}
 
 // newDecoder recognises the format of a file and reads its headers.
 func newDecoder(in *format.Input) (format.Decoder, error) {
@@ -39,27 +46,32 @@ func newDecoder(in *format.Input) (format.Decoder, error) {
 		return nil, format.Malformed("it is empty")
 	}
 	start := in.SkipTags(0)
-	head := in.At(start, headSize)
+	head := in.At(start, HeadSize)
 	if start > 0 {
 		// Some taggers leave their padding out of the size that they state for the tag.
 		start += int64(len(head) - len(bytes.TrimLeft(head, "\x00")))
-		head = in.At(start, headSize)
+		head = in.At(start, HeadSize)
 	}
 	for _, f := range formats {
 		if f.matches(head) {
 			return f.open(in, start)
 		}
 	}
-	if name := unsupportedFormat(head); name == "MP3" {
+	if ogg.Matches(head) {
+		return ogg.Open(in, start, oggCodecs)
+	}
+	name := unsupportedFormat(head)
+	if first := bytes.TrimLeft(head, "\x00"); name == "" && bytes.HasPrefix(first, []byte{0xFF}) {
+		name, _ = mpegFrame(first) // The file is not raw samples, so one frame is enough.
+	}
+	if name == "MP3" {
 		return nil, ErrMP3
 	} else if name != "" {
 		return nil, format.Unsupported("it is %s; %s", name, whatIsSupported)
 	}
-	// Ogg comes last because junk may precede its first page, so that every
-	// remaining file has to be searched for one.
-	startsAsOgg := format.HasText(head, 1, "ggS")
+	// Junk may precede the first page of an Ogg file, so every remaining file has to be searched for one.
 	decoder, err := ogg.Open(in, start, oggCodecs)
-	if errors.Is(err, ogg.ErrNoPage) && !startsAsOgg {
+	if errors.Is(err, ogg.ErrNoPage) {
 		return nil, format.Malformed("it has no header of a sound; %s", whatIsSupported)
 	}
 	return decoder, err
@@ -95,25 +107,10 @@ func unsupportedFormat(head []byte) string {
 			return f.name
 		}
 	}
-	// Most MP3 encoders write one of these words after the first frame header.
-	// They identify a file whose first byte the game has overwritten.
-	firstFrame := head[:min(len(head), 40)]
-	if (bytes.Contains(firstFrame, []byte("Xing")) || bytes.Contains(firstFrame, []byte("Info"))) && head[1]&0xE6 == 0xE2 {
-		return "MP3"
+	// A FLAC block may start with the same two bytes as a frame of AAC, but its header has a checksum.
+	name := mpegStream(head)
+	if name == "" && flac.StartsWithBlock(head) {
+		return "a FLAC stream without its header"
 	}
-	// Otherwise MPEG audio is known only by the 11 sync bits of its first frame.
-	// Its third byte is never 0xFF, so a run of 0xFF bytes is not mistaken for it.
-	head = bytes.TrimLeft(head, "\x00")
-	if len(head) < 3 || head[0] != 0xFF || head[2] == 0xFF {
-		return ""
-	}
-	switch head[1] & 0xE6 { // the last three sync bits and the layer
-	case 0xE0:
-		return "AAC"
-	case 0xE2:
-		return "MP3"
-	case 0xE4:
-		return "MP2"
-	}
-	return ""
+	return name
 }

@@ -4,9 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os/exec"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/need"
+	"github.com/goail/goail/internal/signal"
 	st "github.com/goail/goail/internal/soundtest"
 )
 
@@ -31,12 +36,87 @@ func TestMP3IsRefusedWithTheCommandThatConvertsIt(t *testing.T) {
 		st.Pack(st.ID3Tag(999), "\xff\xf3\x90", frames),
 		st.Pack(st.ID3Tag(999), make([]byte, 500), "\xff\xfb\x90", frames),
 		st.Pack("W", st.ID3Tag(999)[1:], "\xff\xfb\x90", frames),
-		st.Pack("W\xfb\x90", make([]byte, 33), "Xing", frames),
+		st.Pack("W", bytes.Repeat(st.Pack("\xff\xfb\x90", frames[:414]), 5)[1:]),
 		st.RIFF(st.FmtChunk(0x55, 2, 44100, 1, 0), st.Chunk("data", frames)),
 	} {
 		_, err := sound.OpenBytes(data)
 		st.WantError(t, err, sound.ErrMP3, "ffmpeg -i")
 		st.WantError(t, err, sound.ErrUnsupported, "MP3")
+	}
+}
+
+// ffmpeg writes these with no tag or header, and they are known by their frames alone, wherever they are cut.
+func TestStreamsWithoutAHeaderAreNamed(t *testing.T) {
+	need.Program(t, "ffmpeg")
+	for options, name := range map[string]string{
+		"-ar 44100 -b:a 320k -id3v2_version 0 -write_xing 0 -f mp3": "MP3", "-ar 22050 -q:a 4 -id3v2_version 0 -f mp3": "MP3",
+		"-ar 8000 -id3v2_version 0 -f mp3": "MP3", "-ar 48000 -f mp2": "MP2", "-ar 24000 -b:a 64k -f mp2": "MP2",
+		"-f adts": "AAC", "-write_mpeg2 1 -f adts": "AAC",
+	} {
+		data := st.Must(exec.Command("ffmpeg", strings.Fields("-f lavfi -i anoisesrc=d=1:seed=1 -ac 2 "+options+" -")...).Output())
+		for _, file := range [][]byte{data, data[57:], st.Pack("W", data[1:]), st.Pack(make([]byte, 300), data)} {
+			_, err := sound.OpenBytes(file)
+			st.WantError(t, err, sound.ErrUnsupported, "it is "+name)
+			if !sound.Recognises(file[:min(len(file), sound.HeadSize)]) {
+				t.Errorf("%s is not recognised", options)
+			}
+		}
+	}
+}
+
+func TestAFLACStreamIsNotCalledAAC(t *testing.T) {
+	flac := st.Testdata("sweep.flac")
+	_, err := sound.OpenBytes(flac[bytes.Index(flac, []byte("\xff\xf8")):])
+	st.WantError(t, err, sound.ErrUnsupported, "FLAC stream without its header")
+}
+
+func TestRawSamplesAreNotRecognised(t *testing.T) {
+	// A sample of -1025 has the first two bytes of an MP3 frame, and tones repeat themselves as frames do.
+	for hz := 50.0; hz < 5000; hz += 50 {
+		for _, level := range []float64{0.002, 0.04, 0.2, 0.5, 1} {
+			tone := signal.Sine(hz/44100, level, sound.HeadSize/4)
+			for _, stereo := range [][]int16{slices.Concat([]int16{-1025, 0x90}, tone, tone), inStereo(tone)} {
+				if sound.Recognises(st.Pack(stereo)) {
+					t.Errorf("%v Hz at %v is taken for a sound file", hz, level)
+				}
+			}
+		}
+	}
+	for head := range slices.Chunk(st.RandomBytes(200*sound.HeadSize), sound.HeadSize) {
+		if sound.Recognises(head) {
+			t.Errorf("noise that starts with %x is taken for a sound file", head[:16])
+		}
+	}
+}
+
+// inStereo turns mono into stereo.
+func inStereo(mono []int16) (stereo []int16) {
+	for _, v := range mono {
+		stereo = append(stereo, v, v)
+	}
+	return stereo
+}
+
+func FuzzRecognises(f *testing.F) {
+	f.Add(bytes.Repeat([]byte("\xff\xf1\x50\x80\x01\x00\x00\x00"), 4))
+	f.Add([]byte("\xff\xf8\x60\x02\x00\x00\x3c"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if src, err := sound.OpenBytes(data); !sound.Recognises(data) && err == nil && src.Info().Container != "Ogg" {
+			t.Errorf("it opens as %+v", src.Info())
+		}
+	})
+}
+
+func TestExtension(t *testing.T) {
+	for want, infos := range map[string][]sound.Info{
+		".wav": {{Container: "WAV"}, {Container: "RF64"}, {Container: "raw"}}, ".voc": {{Container: "VOC"}}, ".flac": {{Container: "FLAC"}},
+		".ogg": {{Container: "Ogg", Codec: "Vorbis"}}, ".opus": {{Container: "Ogg", Codec: "Opus"}},
+	} {
+		for _, info := range infos {
+			if got := info.Extension(); got != want {
+				t.Errorf("%+v: got %s, want %s", info, got, want)
+			}
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/backend"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
@@ -25,7 +26,7 @@ type doctorCmd struct {
 }
 
 func (doctorCmd) Help() string {
-	return `It opens the sound device, finds the game's data, and works out which release this is. Then it says where each of the 25 pieces of music will come from, or what would fix it, and examines the sound packs. It fails if anything would be silent.
+	return `It watches the sound device for three seconds, finds the game's data, and works out which release this is. Then it says where each of the 25 pieces of music will come from, or what would fix it, and examines the sound packs. It fails if anything would be silent.
 
 Examples:
 
@@ -44,7 +45,7 @@ func (c doctorCmd) Run(a *app) error {
 		return err
 	}
 	report := &doctorReport{Version: ail.Version(), Music: []pieceReport{}, Packs: []packReport{}, Problems: []problem{}}
-	report.examineDevice(backend.Config{Driver: c.driver(a), Latency: c.Latency})
+	report.examineDevice(a, backend.Config{Driver: c.driver(a), Latency: c.Latency})
 	report.examineGame(library, game)
 	switch {
 	case game.Found:
@@ -67,7 +68,10 @@ func (c doctorCmd) Run(a *app) error {
 
 const findGameFix = "run ailtest doctor GAME_DIR, with the folder where the game is installed, or the one that holds its disc image"
 
-func (r *doctorReport) examineDevice(config backend.Config) {
+// listenTime is how long the device is watched for underruns. Those of its first half second are not counted, while it settles.
+const listenTime = 3 * time.Second
+
+func (r *doctorReport) examineDevice(a *app, config backend.Config) {
 	if strings.EqualFold(os.Getenv("AIL_BACKEND"), "null") {
 		r.addProblem("AIL_BACKEND is null", "unset AIL_BACKEND, which keeps the game silent")
 	}
@@ -78,8 +82,17 @@ func (r *doctorReport) examineDevice(config backend.Config) {
 		return
 	}
 	defer output.Close()
-	time.Sleep(300 * time.Millisecond) // This is long enough for a bad device to have an underrun.
+	if output.Status().Driver != "null" {
+		select {
+		case <-time.After(listenTime):
+		case <-a.ctx.Done():
+		}
+	}
 	status := output.Status()
+	// Any busy machine has an underrun now and then.
+	if status.Underruns > 2 || status.Lost {
+		r.addProblem("the sound device has gaps", "close busy programs, or try a longer delay with --latency 100ms and give the game the one that works")
+	}
 	r.Device = deviceReport{
 		Backend: status.Driver, Name: status.Device, DelayMS: status.Latency.Milliseconds(), Underruns: int64(status.Underruns),
 		summary: script.DescribeOutput(status),
@@ -87,7 +100,7 @@ func (r *doctorReport) examineDevice(config backend.Config) {
 }
 
 func (r *doctorReport) examineGame(library *source.Library, game *install.Game) {
-	r.Game = gameReport{Folder: game.Dir, Found: game.Found}
+	r.Game = gameReport{Folder: game.Dir, Found: game.Found, DiscError: errorText(game.DiscErr)}
 	if !game.Found {
 		return
 	}
@@ -105,7 +118,7 @@ func (r *doctorReport) examineGame(library *source.Library, game *install.Game) 
 }
 
 func (r *doctorReport) examineMusic(a *app, library *source.Library, game *install.Game) error {
-	silent := 0
+	wanted, playing := len(install.Names()), 0
 	for number, name := range install.Names() {
 		piece := pieceReport{Number: number, Name: name}
 		err := piece.examine(a, r.musicOpener(library))
@@ -114,14 +127,35 @@ func (r *doctorReport) examineMusic(a *app, library *source.Library, game *insta
 		}
 		if err != nil {
 			piece.Cause = explainSilence(err)
-			silent++
+		} else {
+			playing++
 		}
 		r.Music = append(r.Music, piece)
 	}
-	if silent > 0 {
-		r.addProblem(fmt.Sprintf("%d of the %d pieces of music will be silent", silent, len(r.Music)), musicFix(game))
+	if game.Release == install.Demo {
+		wanted = install.DemoPieces
+	}
+	if playing < wanted {
+		r.addProblem(fmt.Sprintf("%d of the %d pieces of music will be silent", wanted-playing, wanted), musicFix(game))
+	} else { // Any pieces that are left are those that the demo never had.
+		r.Music = slices.DeleteFunc(r.Music, func(p pieceReport) bool { return !p.Plays })
+	}
+	// The library has opened every file that plays, so the other sound files are not used.
+	for _, name := range game.List("music") {
+		if path := library.Path(filepath.Join(game.Dir, "music", name)); isMusicFile(path) && !library.IsInput(path) {
+			r.Unused = append(r.Unused, path)
+		}
 	}
 	return nil
+}
+
+// isMusicFile reports whether the file is a sound, even if it is in a format that does not play.
+func isMusicFile(path string) bool {
+	music, err := install.NewFinder(nil).OpenFile(path)
+	if err == nil {
+		music.Close()
+	}
+	return err == nil || errors.Is(err, sound.ErrUnsupported)
 }
 
 // examine opens the piece as the game would, and reads it until it finds a sample that is not 0.

@@ -18,6 +18,7 @@ type doctorReport struct {
 	Device   deviceReport  `json:"device"`
 	Game     gameReport    `json:"game"`
 	Music    []pieceReport `json:"music"`
+	Unused   []string      `json:"unused_music,omitempty"`
 	Packs    []packReport  `json:"packs"`
 	Problems []problem     `json:"problems"`
 	packSet  *soundpack.Set
@@ -39,6 +40,7 @@ type gameReport struct {
 	Image        string `json:"image,omitempty"`
 	Sheet        string `json:"sheet,omitempty"`
 	SheetError   string `json:"sheet_error,omitempty"`
+	DiscError    string `json:"disc_error,omitempty"` // why there is no disc, or what could not be read
 	Tracks       int    `json:"tracks,omitempty"`
 	Effects      string `json:"effects,omitempty"`
 	EffectsError string `json:"effects_error,omitempty"`
@@ -84,6 +86,9 @@ func (r *doctorReport) print(a *app) {
 		r.printPacks(a)
 	} else {
 		printLine(a, "Game", fmt.Sprintf("not in or below %s: there is no music, disc image or SAMPLES.HQR", r.Game.Folder))
+		if r.Game.DiscError != "" {
+			printLine(a, "Disc", r.Game.DiscError)
+		}
 		if !slices.ContainsFunc(r.Problems, func(p problem) bool { return p.Fix == findGameFix }) {
 			printLine(a, "", "To check the music too, "+findGameFix+".")
 		}
@@ -132,6 +137,9 @@ func (r *doctorReport) printMusic(a *app) {
 	a.println("")
 	for i, cause := range causes {
 		printLine(a, fmt.Sprintf("(%d)", i+1), cause)
+	}
+	if r.Unused != nil {
+		printLine(a, "Unused", r.Game.shorten(strings.Join(r.Unused, ", "))+": another source wins, or the name is not one that is looked for")
 	}
 	if causes == nil {
 		a.printf("All %d pieces of music will play. If you hear none, turn up the music in the game's options.", len(r.Music))

@@ -19,6 +19,15 @@ func without(files disctest.Files, suffix string) disctest.Files {
 	return files
 }
 
+// demo returns the 1997 demo, with that many pieces of music.
+func demo(pieces int) disctest.Files {
+	files := disctest.Files{"SCRSHOT.HQR": nil}
+	for _, piece := range disctest.Pieces[3:][:pieces] {
+		files["MUSIC/"+piece+".WAV"] = disctest.WAV(disctest.Tone(piece))
+	}
+	return files
+}
+
 func TestDoctor(t *testing.T) {
 	t.Setenv("AIL_BACKEND", "")
 	tone := disctest.WAV(disctest.Tone("TADPCM1"))
@@ -42,6 +51,12 @@ func TestDoctor(t *testing.T) {
 			[]string{"TADPCM1.ogg (in place of", "malformed"}},
 		"a path that holds NAME": {disctest.Files{}.With("NAME/TADPCM1", disctest.Loose().With("music", disctest.Files{"TADPCM1.WAV": []byte("junk")})), "NAME/TADPCM1", 1,
 			[]string{filepath.FromSlash("/NAME/TADPCM1/music/TADPCM1.WAV: malformed")}},
+		"a CHD":                   {disctest.Files{"lba2.chd": []byte("MComprHD")}, "", 1, []string{"lba2.chd is not read", "chdman extractcd"}},
+		"a CHD beside the game":   {disctest.Files{"LBA2.HQR": nil, "lba2.chd": nil}, "", 1, []string{"chdman extractcd", "25 of the 25"}},
+		"the demo":                {demo(9), "", 0, []string{"Release  1997 demo", "All 9 pieces"}},
+		"a demo that lost a file": {demo(8), "", 1, []string{"1 of the 9 pieces"}},
+		"files that are not used": {disctest.Loose().With("music", disctest.Files{"TADPCM1.flac": tone, "theme.ogg": tone, "readme.txt": []byte("hello")}), "", 0,
+			[]string{"Unused   " + filepath.FromSlash("music/TADPCM1.flac, music/theme.ogg: another"), "All 25"}},
 		"no game": {nil, "", 1, []string{"there is no music, disc image or SAMPLES.HQR", "not in that folder"}},
 	} {
 		t.Run(name, func(t *testing.T) {

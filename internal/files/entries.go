@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Entries are the names in a folder, on disk or inside a disc image. They are
@@ -58,11 +60,11 @@ type Entry struct {
 // Ext returns the entry's extension in lower case, with its dot.
 func (e Entry) Ext() string { return path.Ext(e.Folded) }
 
-// Fold returns name in lower case, such that names that differ only in letter
-// case become equal. Bytes that are not UTF-8 are kept as they are.
+// Fold returns name in lower case, such that names become equal if they differ only in letter case or
+// in how accents are stored, as after a copy from macOS. Bytes that are not UTF-8 are kept as they are.
 func Fold(name string) string {
 	if utf8.ValidString(name) {
-		return strings.ToLower(strings.ToUpper(name))
+		return strings.ToLower(strings.ToUpper(norm.NFC.String(name)))
 	}
 	folded := []byte(name)
 	for i, b := range folded {

@@ -33,7 +33,7 @@ func (t *Tree) OpenFile(name string) (*File, error) {
 		return nil, errNotRegular
 	}
 	file, err := t.Open(name)
-	if err != nil {
+	if t.check(name, err) != nil {
 		return nil, withoutPath(err)
 	}
 	r := &reader{tree: t, name: name, file: file}
@@ -51,7 +51,8 @@ type reader struct {
 	position int64 // of a file that has no ReadAt
 }
 
-func (r *reader) ReadAt(p []byte, off int64) (int, error) {
+func (r *reader) ReadAt(p []byte, off int64) (n int, err error) {
+	defer func() { err = r.tree.check(r.name, err) }()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.closed.Load() {
@@ -63,7 +64,7 @@ func (r *reader) ReadAt(p []byte, off int64) (int, error) {
 	if err := r.moveTo(off); err != nil {
 		return 0, err
 	}
-	n, err := io.ReadFull(r.file, p)
+	n, err = io.ReadFull(r.file, p)
 	r.position += int64(n)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = io.EOF

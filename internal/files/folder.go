@@ -1,9 +1,9 @@
 package files
 
 import (
-	"errors"
 	"io/fs"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -17,8 +17,6 @@ const (
 	// changes within one step may give a folder the same modification time.
 	clockTick = 50 * time.Millisecond
 )
-
-var errNotFolder = errors.New("not a folder")
 
 // Folder is the listing of a folder at one moment. It never changes.
 type Folder struct {
@@ -42,21 +40,22 @@ func (t *Tree) Forget() {
 func (t *Tree) Folder(dir string) *Folder {
 	info, err := t.stat(dir)
 	if err == nil && !info.IsDir() {
-		err = errNotFolder
+		err = syscall.ENOTDIR
 	}
 	if err != nil {
 		return &Folder{Tree: t, Path: dir, err: err}
 	}
 	t.mu.Lock()
-	last := t.folders[dir]
+	last, ok := t.folders[dir]
 	t.mu.Unlock()
-	if last != nil && last.modified.Equal(info.ModTime()) {
-		return last
+	if ok && last.modified.Equal(info.ModTime()) {
+		last.Tree = t
+		return &last
 	}
 
 	justChanged := time.Since(info.ModTime()).Abs() < clockTick
 	entries, err := fs.ReadDir(t, dir)
-	f := &Folder{Tree: t, Path: dir, Entries: NewEntries(entries), err: err, modified: info.ModTime()}
+	f := &Folder{Tree: t, Path: dir, Entries: NewEntries(entries), err: t.check(dir, err), modified: info.ModTime()}
 	// FAT keeps whole seconds, which Windows does not always update there, and an fs.FS may keep no times.
 	isPrecise := f.modified.Nanosecond() != 0
 	if err == nil && !justChanged && (isPrecise || len(entries) >= largeFolder) {
@@ -65,13 +64,13 @@ func (t *Tree) Folder(dir string) *Folder {
 		if len(t.folders) >= maxFolders {
 			clear(t.folders)
 		}
-		t.folders[dir] = f
+		t.folders[dir] = *f
 	}
 	return f
 }
 
-// Exists reports whether the folder is there, even if it may not be listed.
-func (f *Folder) Exists() bool { return f.err == nil || errors.Is(f.err, fs.ErrPermission) }
+// Exists reports whether the folder may be there, even if it could not be listed.
+func (f *Folder) Exists() bool { return !IsAbsent(f.err) }
 
 // Join returns the path of name in the folder.
 func (f *Folder) Join(name string) string { return f.Tree.Join(f.Path, name) }
@@ -79,7 +78,7 @@ func (f *Folder) Join(name string) string { return f.Tree.Join(f.Path, name) }
 // Paths returns the paths of the files that have this name in any letter case.
 // The name is a slash path below the folder. An exact match comes first.
 func (f *Folder) Paths(name string) []string {
-	if errors.Is(f.err, fs.ErrPermission) {
+	if f.err != nil && f.Exists() {
 		return []string{f.Join(name)} // Its files may be readable all the same.
 	}
 	var paths []string
@@ -96,10 +95,7 @@ func (f *Folder) Paths(name string) []string {
 
 // Size returns the size of an entry that is a regular file or a link to one, and otherwise -1.
 func (f *Folder) Size(entry Entry) int64 {
-	info, err := entry.Info()
-	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		info, err = f.Tree.stat(f.Join(entry.Name()))
-	}
+	info, err := f.Tree.stat(f.Join(entry.Name()))
 	if err != nil || !info.Mode().IsRegular() {
 		return -1
 	}

@@ -52,8 +52,21 @@ func TestWhenAListingIsReused(t *testing.T) {
 		fsys["dir"].ModTime = c.modified.Add(time.Hour)
 		changed := tree.Folder("dir")
 		tree.Forget()
-		if (first == second) != c.reused || changed == second || tree.Folder("dir") == changed {
-			t.Errorf("%s: reused is %v, and after a change %v", name, first == second, changed == second)
+		same := func(a, b *Folder) bool { return &a.Entries[0] == &b.Entries[0] }
+		if same(first, second) != c.reused || same(changed, second) || same(tree.Folder("dir"), changed) {
+			t.Errorf("%s: reused is %v, and after a change %v", name, same(first, second), same(changed, second))
+		}
+	}
+}
+
+func TestAccentsInEitherNormalForm(t *testing.T) {
+	forms := []string{"Th\u00e8me", "The\u0300me", "THE\u0300ME", "TH\u00c8ME"}
+	for _, onDisk := range forms {
+		folder := New(fstest.MapFS{onDisk + "/" + onDisk: {}, "Theme/Theme": {}}).Folder(".")
+		for _, name := range forms {
+			if got := folder.Paths(name + "/" + name); !slices.Equal(got, []string{onDisk + "/" + onDisk}) {
+				t.Errorf("%+q leads to %+q, want %+q", name, got, onDisk)
+			}
 		}
 	}
 }

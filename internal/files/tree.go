@@ -4,13 +4,18 @@
 package files
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 )
 
 // Tree is a file system, its syntax for paths, and the listings of the folders
@@ -20,10 +25,14 @@ type Tree struct {
 	Join      func(elements ...string) string
 	Dir, Base func(name string) string
 
-	fsys fs.FS // nil for the operating system
+	fsys      fs.FS       // nil for the operating system
+	onFailure func(error) // nil unless the Tree is from Watch
+	*listings
+}
 
+type listings struct {
 	mu      sync.Mutex // guards folders, and is never held during file access
-	folders map[string]*Folder
+	folders map[string]Folder
 }
 
 // New returns a Tree over fsys, which takes slash paths. Nil means the operating
@@ -33,10 +42,33 @@ func New(fsys fs.FS) *Tree {
 	if t, ok := fsys.(*Tree); ok {
 		return t
 	}
+	t := &Tree{Join: path.Join, Dir: path.Dir, Base: path.Base, fsys: fsys, listings: &listings{folders: map[string]Folder{}}}
 	if fsys == nil {
-		return &Tree{Join: filepath.Join, Dir: filepath.Dir, Base: filepath.Base, folders: map[string]*Folder{}}
+		t.Join, t.Dir, t.Base = filepath.Join, filepath.Dir, filepath.Base
 	}
-	return &Tree{Join: path.Join, Dir: path.Dir, Base: path.Base, fsys: fsys, folders: map[string]*Folder{}}
+	return t
+}
+
+// Watch returns a Tree that shares t's listings, and a function that returns the error of the first request to fail through it, or nil.
+// A search passes over what it cannot read, and this tells its caller whether the result can be relied on.
+func (t *Tree) Watch() (watched *Tree, failure func() error) {
+	var first atomic.Pointer[error]
+	watched = new(*t)
+	watched.onFailure = func(err error) { first.CompareAndSwap(nil, &err) }
+	return watched, func() error { return *cmp.Or(first.Load(), new(error)) }
+}
+
+// check returns the error of a request about name, and tells any watcher unless the error is an answer.
+func (t *Tree) check(name string, err error) error {
+	if err != nil && t.onFailure != nil && !IsAbsent(err) && !errors.Is(err, io.EOF) {
+		t.onFailure(fmt.Errorf("%s: %w", name, withoutPath(err)))
+	}
+	return err
+}
+
+// IsAbsent reports whether err means that a path leads to nothing, and not that it could not be read.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, fs.ErrInvalid)
 }
 
 // Open opens name as it is written. It makes a Tree an fs.FS.
@@ -48,7 +80,8 @@ func (t *Tree) Open(name string) (fs.File, error) {
 }
 
 // stat describes name, following links.
-func (t *Tree) stat(name string) (fs.FileInfo, error) {
+func (t *Tree) stat(name string) (info fs.FileInfo, err error) {
+	defer func() { err = t.check(name, err) }()
 	if t.fsys == nil {
 		return os.Stat(name)
 	}

@@ -51,9 +51,15 @@ func (s streamInfo) findHeader(data []byte, start int) (header, int) {
 	return header{}, -1
 }
 
+// StartsWithBlock reports whether head starts with the header of a block, apart from its first byte.
+func StartsWithBlock(head []byte) bool {
+	_, ok := streamInfo{}.parseHeader(append([]byte{syncByte}, head[min(1, len(head)):min(maxHeaderSize, len(head))]...))
+	return ok && head[1]&^1 == 0xF8
+}
+
 // parseHeader parses the header at the start of data, whose sync code the caller
 // has checked. It rejects a header that has a wrong checksum or disagrees with
-// the stream information, because the library checks only the former.
+// the stream information, because the library checks only the former. A zero streamInfo agrees with any header.
 func (s streamInfo) parseHeader(data []byte) (h header, ok bool) {
 	var b [maxHeaderSize]byte
 	copy(b[:], data)
@@ -103,7 +109,8 @@ func (s streamInfo) parseHeader(data []byte) (h header, ok bool) {
 	// Codes 8 to 10 are ways to code stereo as a sum or a difference.
 	channelsAgree := channelsCode+1 == s.channels || channelsCode >= 8 && channelsCode <= 10 && s.channels == 2
 	bitsAgree := bitsCode == 0 || headerBits[bitsCode] == s.bits
-	return h, h.frames > 0 && rate == s.rate && channelsAgree && bitsAgree && size < len(data) && crc8(b[:size]) == b[size]
+	agrees := s == streamInfo{} || rate == s.rate && channelsAgree && bitsAgree
+	return h, h.frames > 0 && agrees && size < len(data) && crc8(b[:size]) == b[size]
 }
 
 // crc8 returns the checksum of a header, whose polynomial is x⁸ + x² + x + 1.

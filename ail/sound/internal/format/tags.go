@@ -14,6 +14,9 @@ func (in *Input) SkipTags(offset int64) int64 {
 	}
 }
 
+// StartsWithTag reports whether a file that starts with head starts with an ID3v2 or APE tag.
+func StartsWithTag(head []byte) bool { return tagSize(head, true) > 0 }
+
 const (
 	id3HeaderSize, id3HasFooter = 10, 0x10
 	apeHeaderSize, apeIsHeader  = 32, 0x20
@@ -26,7 +29,7 @@ func tagSize(head []byte, startOfFile bool) int64 {
 		return HasText(head, 1, magic[1:]) && (startOfFile || head[0] == magic[0])
 	}
 	switch {
-	case len(head) >= id3HeaderSize && startsWith("ID3"):
+	case len(head) >= id3HeaderSize && startsWith("ID3") && head[3] >= 2 && head[3] <= 4: // the version
 		var size int64
 		for _, b := range head[6:id3HeaderSize] {
 			size = size<<7 | int64(b&0x7F)

@@ -55,6 +55,9 @@ type Stream interface {
 	Decode(packet []byte, frames int) []int16
 }
 
+// Matches reports whether a file that starts with head starts with an Ogg page.
+func Matches(head []byte) bool { return format.HasText(head, 1, "ggS") }
+
 // A decoder plays the links of an Ogg file in turn.
 type decoder struct {
 	cursor          // the current position

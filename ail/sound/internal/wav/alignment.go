@@ -10,30 +10,41 @@ func (f *fmtChunk) mayBeLowAligned() bool {
 	return f.tag == tagPCM && !f.extensible && f.bits == 24 && f.blockSize == 4*f.channels
 }
 
-// isLowAligned reports whether the 24-bit samples in the size bytes at offset
-// lie in the low three bytes of their containers.
+// An alignment is the three bytes of a container that hold its sample.
+type alignment int
+
+const (
+	highBytes alignment = iota
+	// highBytesQuiet means that no value needs the top byte. The file may also be 16-bit sound in the
+	// low bytes, but reading the high ones can never be too loud.
+	highBytesQuiet
+	lowBytes
+)
+
+// quietCause is the sound.Info.QuietCause of a file with highBytesQuiet.
+const quietCause = "its header does not say which three bytes of four hold a 24-bit sample, and every lowest byte is 0, " +
+	"so the high three are read; if arecord wrote it, it plays 48 dB too quietly: record it as S16_LE or S24_3LE"
+
+// findAlignment examines the samples in the size bytes at offset. They lie in the low
+// bytes if any lowest byte is not 0.
 //
-// They do if a lowest byte is not 0. If the lowest bytes are all 0, they do not,
-// unless every value also fits in 24 bits: that is 16-bit sound recorded in this
-// format, and reading the high bytes would play it 48 dB too quietly.
-//
-// Of a long file, only evenly spaced windows are examined. If they are all
-// silent, the windows next to them are examined, and so on.
-func isLowAligned(in *format.Input, offset, size int64) bool {
+// A long file is examined in passes over evenly spaced windows. The pass that finds
+// a value which needs the top byte is the last, so only a quiet file is read to its end.
+func findAlignment(in *format.Input, offset, size int64) alignment {
 	const windows, windowSize = 16, 64 << 10
 	stride := max(size/windows&^3, windowSize)
-	hasSound, exceeds24Bits := false, false
-	for first := int64(0); first < stride && !hasSound; first += windowSize {
-		for at := first; at < size && !exceeds24Bits; at += stride {
+	found := highBytesQuiet
+	for first := int64(0); first < stride && found == highBytesQuiet; first += windowSize {
+		for at := first; at < size; at += stride {
 			for b := in.At(offset+at, int(min(size-at, windowSize))); len(b) >= 4; b = b[4:] {
 				if b[0] != 0 {
-					return true
+					return lowBytes
 				}
-				value := int32(le.Uint32(b))
-				hasSound = hasSound || value != 0
-				exceeds24Bits = exceeds24Bits || value<<8>>8 != value
+				if b[3] != 0 && b[3] != 0xFF {
+					found = highBytes
+				}
 			}
 		}
 	}
-	return hasSound && !exceeds24Bits
+	return found
 }

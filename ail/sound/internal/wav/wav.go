@@ -51,7 +51,12 @@ func Open(in *format.Input, start int64) (format.Decoder, error) {
 		return nil, err
 	}
 	info.LoopStart, info.LoopEnd = c.loopStart, c.loopEnd
-	f.lowAligned = f.mayBeLowAligned() && isLowAligned(in, c.dataOffset, c.dataSize)
+	if f.mayBeLowAligned() {
+		f.alignment = findAlignment(in, c.dataOffset, c.dataSize)
+	}
+	if f.alignment == highBytesQuiet {
+		info.QuietCause = quietCause
+	}
 	codec, err := f.codec()
 	if err != nil {
 		return nil, err

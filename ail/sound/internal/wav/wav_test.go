@@ -213,11 +213,10 @@ func TestAlignmentOf24BitsIn32(t *testing.T) {
 		fmtChunk []byte
 		store    func(v int32) int32
 	}{
-		"low, sign-extended":       {plain, func(v int32) int32 { return v<<8 | v>>8&1 }},
-		"low, top byte 0":          {plain, func(v int32) int32 { return (v<<8 | v>>8&1) & 0xFFFFFF }},
-		"low, from a 16-bit sound": {plain, func(v int32) int32 { return v << 8 }},
-		"high":                     {plain, func(v int32) int32 { return v << 16 }},
-		"extensible":               {extensible, func(v int32) int32 { return v<<16 | 1 }},
+		"low, sign-extended": {plain, func(v int32) int32 { return v<<8 | v>>8&1 }},
+		"low, top byte 0":    {plain, func(v int32) int32 { return (v<<8 | v>>8&1) & 0xFFFFFF }},
+		"high":               {plain, func(v int32) int32 { return v << 16 }},
+		"extensible":         {extensible, func(v int32) int32 { return v<<16 | 1 }},
 	} {
 		stored := st.Map(samples, func(v int16) int32 { return c.store(int32(v)) })
 		t.Run(name, func(t *testing.T) { st.WantSound(t, st.RIFF(c.fmtChunk, st.Chunk("data", stored)), samples) })
@@ -228,9 +227,22 @@ func TestAlignmentOfAShortSoundInLongSilence(t *testing.T) {
 	// The sound lies between the first two places that are examined.
 	samples := make([]int16, 600_000)
 	copy(samples[20_000:], st.Noise(1000))
-	for _, shift := range []int{8, 16} {
-		stored := st.Map(samples, func(v int16) int32 { return int32(v) << shift })
-		st.WantSound(t, st.RIFF(st.FmtChunk(tagPCM, 1, 22050, 4, 24), st.Chunk("data", stored)), samples)
+	for _, store := range []func(int16) int32{func(v int16) int32 { return int32(v)<<8 | int32(v)>>8&1 }, func(v int16) int32 { return int32(v) << 16 }} {
+		st.WantSound(t, st.RIFF(st.FmtChunk(tagPCM, 1, 22050, 4, 24), st.Chunk("data", st.Map(samples, store))), samples)
+	}
+}
+
+func TestQuietSoundInTheHighBytesStaysQuiet(t *testing.T) {
+	quiet := st.Map(st.Noise(600_000), func(v int16) int16 { return v >> 8 })
+	withALoudMoment := slices.Clone(quiet)
+	withALoudMoment[20_000] = 30_000 // This lies between the first two places that are examined.
+	for i, samples := range [][]int16{quiet, withALoudMoment} {
+		file := st.RIFF(st.FmtChunk(tagPCM, 1, 22050, 4, 24), st.Chunk("data", st.Map(samples, func(v int16) int32 { return int32(v) << 16 })))
+		info, got := st.Decode(t, file)
+		st.WantClose(t, got, samples, 0)
+		if (info.QuietCause != "") != (i == 0) {
+			t.Errorf("file %d: the cause is %q", i, info.QuietCause)
+		}
 	}
 }
 
