@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
@@ -44,7 +42,7 @@ func (c consoleCmd) Run(a *app) error {
 	options := c.options(a, c.Latency)
 	options.Interactive = true
 	session := script.NewSession(library, options)
-	con := &console{app: a, session: session, parser: lang.Parser{Commands: session.Commands()}}
+	con := &console{app: a, session: session}
 	defer session.Close()
 	if err := c.openOrSilent(a, session); err != nil {
 		return err
@@ -66,38 +64,32 @@ func (c consoleCmd) Run(a *app) error {
 type console struct {
 	*app
 	session *script.Session
-	parser  lang.Parser
 }
 
-// execute checks and runs one line. Lines inside a repeat run when its end comes.
-func (c *console) execute(ctx context.Context, place, line string) error {
-	step, err := c.parser.Line(place, line)
-	if step == nil {
-		return err
-	}
-	steps := lang.Script{step}.All()
+// execute checks and runs one step.
+func (c *console) execute(ctx context.Context, step *lang.Step) error {
+	steps := func(yield func(*lang.Step, error) bool) { yield(step, nil) }
 	if _, err := c.session.Check(ctx, steps); err != nil {
 		return err
 	}
 	return c.session.Run(ctx, steps)
 }
 
+// Read reads the standard input, and keeps the session going while it waits.
+func (c *console) Read(p []byte) (int, error) {
+	return interruptibleWithIdle(c.ctx, func() (int, error) { return c.in.Read(p) }, c.session.Idle)
+}
+
 // readPipe runs each line of the input. It goes on after a command fails, and fails itself at the end.
 func (c *console) readPipe() error {
-	lines, failures := bufio.NewScanner(lang.Decode(c.in)), 0
-	for n := 1; ; n++ {
-		more, err := interruptibleWithIdle(c.ctx, func() (bool, error) { return lines.Scan(), lines.Err() }, c.session.Idle)
-		if err != nil {
-			return fmt.Errorf("stdin:%d: %w", n, err)
+	failures := 0
+	for step, err := range lang.Read(c.session.Commands(), "stdin", c) {
+		if err == nil {
+			err = c.execute(c.ctx, step)
 		}
-		if !more {
-			break
-		}
-		err = c.execute(c.ctx, fmt.Sprint("stdin:", n), lines.Text())
 		if errors.Is(err, script.ErrQuit) {
 			break
-		}
-		if errors.Is(err, context.Canceled) {
+		} else if errors.Is(err, context.Canceled) {
 			return err
 		} else if err != nil {
 			c.printError(err)
@@ -105,7 +97,7 @@ func (c *console) readPipe() error {
 		}
 	}
 	if failures > 0 {
-		return errors.Join(c.parser.Finish(), errors.New(text.Count(failures, "command")+" failed"))
+		return errors.New(text.Count(failures, "command") + " failed")
 	}
-	return c.parser.Finish()
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 )
 
@@ -34,7 +35,12 @@ func (c *console) readTerminal(in, out int) error {
 	defer c.redirect(plain)
 
 	c.println("Type help for the commands, or try: playmusic @theme. Tab completes, and Ctrl-D leaves.")
+	parser := lang.Parser{Commands: c.session.Commands()}
 	for {
+		t.SetPrompt("ail> ")
+		if parser.InRepeat() {
+			t.SetPrompt("...> ")
+		}
 		line, err := c.prompt(t, in, out)
 		if errors.Is(err, io.EOF) {
 			fmt.Fprintln(plain)
@@ -42,9 +48,12 @@ func (c *console) readTerminal(in, out int) error {
 		} else if err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(c.processCtx, os.Interrupt)
-		err = c.execute(ctx, "", line)
-		stop()
+		step, err := parser.Line("", line)
+		if step != nil {
+			ctx, stop := signal.NotifyContext(c.processCtx, os.Interrupt)
+			err = c.execute(ctx, step)
+			stop()
+		}
 		switch {
 		case errors.Is(err, script.ErrQuit):
 			return nil
@@ -80,10 +89,6 @@ func (c *console) prompt(t *term.Terminal, in, out int) (string, error) {
 	defer func() { _ = term.Restore(in, saved) }()
 	if columns, rows, err := term.GetSize(out); err == nil && columns > 0 {
 		_ = t.SetSize(columns, rows) // If the terminal is gone, the read below reports it.
-	}
-	t.SetPrompt("ail> ")
-	if c.parser.InRepeat() {
-		t.SetPrompt("...> ")
 	}
 	return interruptibleWithIdle(c.processCtx, t.ReadLine, c.session.Idle)
 }

@@ -70,12 +70,10 @@ Examples:
 }
 
 func (c demoCmd) Run(a *app) error {
-	demo, err := scriptInMemory("demo", builtin.Scripts.Read("demo")).check(a, gameFlags{}, c.options(a, c.Latency))
-	if err != nil {
-		return err
-	}
-	defer demo.session.Close()
-	return c.playOrRender(a, demo.session, demo.library, "demo", demo.run)
+	demo := scriptFile{name: "demo", content: inMemory(builtin.Scripts.Read("demo"))}
+	return demo.with(a, gameFlags{}, c.options(a, c.Latency), func(f *scriptFile) error {
+		return c.playOrRender(a, f.session, f.library, "demo", f.run)
+	})
 }
 
 type playCmd struct {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/goail/goail/cmd/ailtest/internal/chart"
-	"github.com/goail/goail/cmd/ailtest/internal/output"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
@@ -44,24 +43,15 @@ Examples:
 }
 
 func (c renderCmd) Run(a *app) error {
-	r := rendering{forceFlag: c.forceFlag, out: c.Out, plot: c.Plot, from: c.From}
 	options := c.options(a, 0)
 	options.From, options.To = c.From, c.To
 	if c.Plot != "" {
-		r.chart = chart.New(c.From)
-		options.Observer = r.chart
+		options.Chart = chart.New(c.From)
 	}
-	checked, err := c.check(a, options)
-	if err != nil {
-		return err
-	}
-	defer checked.session.Close()
-	r.title = filepath.Base(checked.name)
-	if err := r.write(a, checked.session, checked.library, checked.run); err != nil {
-		return err
-	}
-	checked.report(a)
-	return nil
+	return c.withScript(a, options, func(f *scriptFile) error {
+		r := rendering{forceFlag: c.forceFlag, out: c.Out, plot: c.Plot, title: filepath.Base(f.name), from: c.From, chart: options.Chart}
+		return f.report(a, r.write(a, f.session, f.library, f.run))
+	})
 }
 
 // A rendering is an offline run, with the files that it goes to.
@@ -75,65 +65,52 @@ type rendering struct {
 
 // write runs play offline, and writes the files. It writes them even if an expectation does not
 // hold, since that is what a bug report wants to show. After any other error it writes nothing.
-func (r rendering) write(a *app, session *script.Session, inputs *source.Library, play func(context.Context) error) (err error) {
+func (r rendering) write(a *app, session *script.Session, inputs *source.Library, play func(context.Context) error) error {
 	if r.plot != "" && !strings.EqualFold(filepath.Ext(r.plot), ".png") {
 		return fmt.Errorf("the plot is a PNG file, so %s should end in .png", r.plot)
 	}
 	if strings.EqualFold(filepath.Ext(r.out), ".png") {
 		return fmt.Errorf("the mix is a WAV file: for a picture, give %s to render's --plot", r.out)
 	}
-	var wavFile, plotFile *output.File
-	var wav *mixwav.Writer
+	// Both files are finished before either gets its name.
+	var finishes, commits []func() error
+	write := func([]float32) error { return nil }
 	if r.out != "" {
-		wavFile, err = r.createWAV(r.out, inputs)
+		file, err := r.createWAV(r.out, inputs)
 		if err != nil {
 			return err
 		}
-		defer wavFile.Discard()
-		wav = mixwav.NewWriter(wavFile)
+		defer file.Discard()
+		wav := mixwav.NewWriter(file)
+		write, finishes = wav.Write, append(finishes, wav.Close)
+		commits = append(commits, func() error { return a.commit(file, r.out, text.Clock(session.Now()-r.from)) })
 	}
 	if r.plot != "" {
-		plotFile, err = r.create(r.plot, inputs)
+		file, err := r.create(r.plot, inputs)
 		if err != nil {
 			return err
 		}
-		defer plotFile.Discard()
+		defer file.Discard()
+		finishes = append(finishes, func() error { return r.chart.WritePNG(file, r.title) })
+		commits = append(commits, func() error { return a.commit(file, r.plot, "the plot") })
 	}
-	session.OpenOffline(func(stereo []float32) error {
-		if r.chart != nil {
-			r.chart.Record(stereo)
-		}
-		if wav != nil {
-			return wav.Write(stereo)
-		}
-		return nil
-	})
+	session.OpenOffline(write)
 
 	failure := play(a.ctx)
 	_, ranToEnd := errors.AsType[script.Unmet](failure)
 	switch {
-	case r.out == "" && r.plot == "":
-		return failure
-	case failure != nil && (!ranToEnd || session.Now() == 0):
+	case commits == nil || failure != nil && (!ranToEnd || session.Now() == 0):
 		return failure
 	case session.Now() == 0:
 		return errors.New("there is nothing to write, since no time passes in the script: add a wait, such as wait 2s")
 	case session.Now() <= r.from:
 		return errors.Join(failure, fmt.Errorf("there is nothing to write, since the script ends at %s, before --from", text.Clock(session.Now())))
 	}
-	// Both files are finished before either gets its name.
-	err = session.Drain()
-	if err == nil && wav != nil {
-		err = wav.Close()
-	}
-	if err == nil && r.chart != nil {
-		err = r.chart.WritePNG(plotFile, r.title)
-	}
-	if err == nil && wav != nil {
-		err = a.commit(wavFile, r.out, text.Clock(session.Now()-r.from))
-	}
-	if err == nil && r.chart != nil {
-		err = a.commit(plotFile, r.plot, "the plot")
+	err := session.Drain()
+	for _, step := range append(finishes, commits...) {
+		if err == nil {
+			err = step()
+		}
 	}
 	return errors.Join(failure, err)
 }

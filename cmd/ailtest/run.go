@@ -1,5 +1,7 @@
 package main
 
+import "cmp"
+
 type runCmd struct {
 	scriptArg
 	deviceFlags
@@ -22,17 +24,10 @@ A script (type help in the console for all the commands):
 }
 
 func (c runCmd) Run(a *app) error {
-	checked, err := c.check(a, c.options(a, c.Latency))
-	if err != nil {
-		return err
-	}
-	defer checked.session.Close()
-	if err := c.openOrSilent(a, checked.session); err != nil {
-		return err
-	}
-	if err := checked.run(a.ctx); err != nil {
-		return err
-	}
-	checked.report(a)
-	return checked.session.Drain()
+	return c.withScript(a, c.options(a, c.Latency), func(f *scriptFile) error {
+		if err := c.openOrSilent(a, f.session); err != nil {
+			return err
+		}
+		return cmp.Or(f.report(a, f.run(a.ctx)), f.session.Drain())
+	})
 }

@@ -73,6 +73,18 @@ func TestRenderIsTheSameEveryTime(t *testing.T) {
 	}
 }
 
+// A simulated clock ends samples when the library is asked, and a loop that waits then gets the voice. The plot must not ask.
+func TestAPlotDoesNotChangeTheMix(t *testing.T) {
+	enter(t, nil)
+	const text = "audio clock simulate\nrepeat 12\nplaysample @drum\nend\nplaysample @rain repeat 0\nexpect waiting 1\n" +
+		"wait 100ms\naudio clock advance 5s\nwait 1s"
+	ailtestWith(t, typing(text), "render", "-", "--out", "a.wav", "--plot", "a.png").gives(0)
+	ailtestWith(t, typing(text), "render", "-", "--out", "b.wav").gives(0)
+	if !bytes.Equal(content(t, "a.wav"), content(t, "b.wav")) {
+		t.Error("the mixes differ")
+	}
+}
+
 func TestOnlyAScriptThatEndsIsWritten(t *testing.T) {
 	enter(t, nil)
 	ailtestWith(t, typing("wait 1s\naudio cd play 2\nwait 1s"), "render", "-", "-o", "a.wav").gives(exitFailure, "stdin:2: CD track 2")

@@ -75,11 +75,12 @@ func (s *screen) write(to *io.Writer, line string) {
 
 // progress shows how much of a sound is done. A total of 0 means that the length is unknown.
 func (s *screen) progress(done, total time.Duration) {
-	if total == 0 || done > total {
-		s.drawProgress(noBar, func() string { return text.Clock(done) })
-		return
-	}
-	s.drawProgress(float64(done)/float64(total), func() string { return text.Clock(done) + " / " + text.Clock(total) })
+	s.drawProgress(float64(done)/float64(total), func() string {
+		if total == 0 || done > total {
+			return text.Clock(done)
+		}
+		return text.Clock(done) + " / " + text.Clock(total)
+	})
 }
 
 // countProgress shows how many files or entries are done. The current one counts as a fraction.
@@ -87,10 +88,8 @@ func (s *screen) countProgress(done float64, total int) {
 	s.drawProgress(done/float64(total), func() string { return fmt.Sprint(int(done), " / ", total) })
 }
 
-// noBar is the fraction for progress that has a label but no bar.
-const noBar = -1
-
 // drawProgress redraws the bar if it is due, and if standard error is a terminal that is wide enough.
+// For a fraction that is over 1 or not a number, it shows only the label.
 func (s *screen) drawProgress(fraction float64, label func() string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -100,12 +99,10 @@ func (s *screen) drawProgress(fraction float64, label func() string) {
 	s.barDue = time.Now().Add(barInterval)
 	const labelWidth, maxBarWidth = 26, 50
 	width := min(s.columns()-labelWidth, maxBarWidth)
-	switch {
-	case width <= 0:
-	case fraction == noBar:
-		s.showBar(label())
-	default:
+	if width > 0 && fraction <= 1 {
 		s.showBar(fmt.Sprintf("[%-*s] %s", width, strings.Repeat("=", int(float64(width)*fraction)), label()))
+	} else if width > 0 {
+		s.showBar(label())
 	}
 }
 

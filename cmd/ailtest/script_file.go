@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,42 +30,52 @@ func scenesHelp() string {
 	return "The built-in scenes need no game data: " + strings.Join(builtin.Scripts.Names(), ", ") + "."
 }
 
-// A scriptFile is a script that can be read twice: once to check it, and once to run it.
+// A scriptFile is a script that has been checked, with the session to run it in.
 type scriptFile struct {
-	name string
-	open func() (io.ReadCloser, error)
+	name    string
+	content *io.SectionReader // It is read twice: once to check it, and once to run it.
+	session *script.Session
+	library *source.Library
 }
 
-func scriptInMemory(name string, data []byte) scriptFile {
-	return scriptFile{name, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
-}
-
-// findScript returns the script that name means. A file comes before a built-in scene of the same name.
-func (a *app) findScript(name string) (scriptFile, error) {
-	file := scriptFile{name, func() (io.ReadCloser, error) { return os.Open(name) }}
-	info, err := os.Stat(name)
-	scene := builtin.Scripts.Read(name)
-	switch {
-	case name == source.Stdin:
-		return a.readIntoMemory(scriptFile{"stdin", func() (io.ReadCloser, error) { return io.NopCloser(a.in), nil }})
+// withScript finds the script that was named on the command line, and goes on as [scriptFile.with] does.
+// A file comes before a built-in scene of the same name.
+func (c scriptArg) withScript(a *app, options script.Options, use func(*scriptFile) error) error {
+	f := &scriptFile{name: c.Script}
+	info, err := os.Stat(f.name)
+	switch scene := builtin.Scripts.Read(f.name); {
+	case f.name == source.Stdin:
+		f.name = "stdin"
+		f.content, err = a.readScript(func() (io.ReadCloser, error) { return io.NopCloser(a.in), nil })
 	case scene != nil && (err != nil || info.IsDir()):
-		return scriptInMemory(name, scene), nil
+		f.content, err = inMemory(scene), nil
 	case errors.Is(err, os.ErrNotExist):
-		return file, fmt.Errorf("%s: no such file. %s", name, scenesHelp())
+		err = fmt.Errorf("no such file. %s", scenesHelp())
 	case err != nil:
-		return file, err
 	case info.IsDir():
-		return file, fmt.Errorf("%s is a folder. The script of a recording is its calls.ail", name)
+		err = errors.New("it is a folder. The script of a recording is its calls.ail")
 	case !info.Mode().IsRegular():
-		return a.readIntoMemory(file)
+		f.content, err = a.readScript(func() (io.ReadCloser, error) { return os.Open(f.name) })
+	default:
+		var file *os.File
+		file, err = os.Open(f.name)
+		defer file.Close()
+		f.content = io.NewSectionReader(file, 0, info.Size())
 	}
-	return file, nil
+	if err != nil {
+		return source.PathError(f.name, err)
+	}
+	return f.with(a, c.gameFlags, options, use)
 }
 
-// readIntoMemory copies a script that can be read only once, such as one from a pipe.
-func (a *app) readIntoMemory(file scriptFile) (scriptFile, error) {
+func inMemory(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+// readScript copies a script that can be read only once, such as one from a pipe. Opening a pipe may wait too.
+func (a *app) readScript(open func() (io.ReadCloser, error)) (*io.SectionReader, error) {
 	data, err := interruptible(a.ctx, func() ([]byte, error) {
-		r, err := file.open()
+		r, err := open()
 		if err != nil {
 			return nil, err
 		}
@@ -72,68 +83,43 @@ func (a *app) readIntoMemory(file scriptFile) (scriptFile, error) {
 		return io.ReadAll(io.LimitReader(r, lang.MaxSize+1))
 	})
 	if len(data) > lang.MaxSize {
-		err = fmt.Errorf("%s is over the limit of %d MiB for a script that is not a file", file.name, lang.MaxSize>>20)
+		err = fmt.Errorf("it is over the limit of %d MiB for a script that is not a file", lang.MaxSize>>20)
 	}
-	return scriptInMemory(file.name, data), err
+	return inMemory(data), err
+}
+
+// with makes a session for the script, and looks for mistakes and missing sounds. If there are none, it calls use.
+func (f *scriptFile) with(a *app, game gameFlags, options script.Options, use func(*scriptFile) error) (err error) {
+	if f.library, err = game.library(filepath.Dir(f.name)); err != nil {
+		return err
+	}
+	f.library.AddInput(f.name)
+	var length time.Duration
+	options.Progress = func(now time.Duration) { a.progress(now, min(length, cmp.Or(options.To, length))) }
+	f.session = script.NewSession(f.library, options)
+	defer f.session.Close()
+	if length, err = f.session.Check(a.ctx, f.steps); err != nil {
+		return err
+	}
+	return use(f)
 }
 
 // steps parses the script anew each time that it is ranged over.
-func (f scriptFile) steps(commands lang.Table) lang.Steps {
-	return func(yield func(*lang.Step, error) bool) {
-		r, err := f.open()
-		if err != nil {
-			yield(&lang.Step{}, err)
-			return
-		}
-		defer r.Close()
-		lang.Read(commands, f.name, r)(yield)
-	}
+func (f *scriptFile) steps(yield func(*lang.Step, error) bool) {
+	lang.Read(f.session.Commands(), f.name, io.NewSectionReader(f.content, 0, f.content.Size()))(yield)
 }
 
-// A checkedScript is a script that is ready to run, with the session to run it in.
-type checkedScript struct {
-	scriptFile
-	session *script.Session
-	library *source.Library
+func (f *scriptFile) run(ctx context.Context) error {
+	if err := f.session.Run(ctx, f.steps); !errors.Is(err, script.ErrQuit) {
+		return err
+	}
+	return nil
 }
 
-// check finds the script that was named on the command line, and checks it.
-func (c scriptArg) check(a *app, options script.Options) (*checkedScript, error) {
-	file, err := a.findScript(c.Script)
-	if err != nil {
-		return nil, err
-	}
-	return file.check(a, c.gameFlags, options)
-}
-
-// check makes a session for the script, and looks for mistakes and missing sounds.
-func (f scriptFile) check(a *app, game gameFlags, options script.Options) (*checkedScript, error) {
-	library, err := game.library(filepath.Dir(f.name))
-	if err != nil {
-		return nil, err
-	}
-	library.AddInput(f.name)
-	var length time.Duration
-	options.Progress = func(now time.Duration) { a.progress(now, length) }
-	session := script.NewSession(library, options)
-	length, err = session.Check(a.ctx, f.steps(session.Commands()))
-	if err != nil {
-		return nil, err
-	}
-	if options.To > 0 {
-		length = min(length, options.To)
-	}
-	return &checkedScript{f, session, library}, nil
-}
-
-func (s *checkedScript) run(ctx context.Context) error {
-	err := s.session.Run(ctx, s.steps(s.session.Commands()))
-	if errors.Is(err, script.ErrQuit) {
-		return nil
+// report returns the error of a run. If there is none, it says how many expectations held.
+func (f *scriptFile) report(a *app, err error) error {
+	if err == nil {
+		a.printf("%s: %s held in %s", f.name, text.Count(f.session.Held, "expectation"), text.Clock(f.session.Now()))
 	}
 	return err
-}
-
-func (s *checkedScript) report(a *app) {
-	a.printf("%s: %s held in %s", s.name, text.Count(s.session.Held, "expectation"), text.Clock(s.session.Now()))
 }

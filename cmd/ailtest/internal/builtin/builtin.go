@@ -5,12 +5,13 @@ package builtin
 
 import (
 	"embed"
-	"path"
 	"strings"
+
+	"github.com/goail/goail/internal/files"
 )
 
 //go:embed sounds scripts
-var files embed.FS
+var embedded embed.FS
 
 // A Folder is a set of embedded files. A file is named without its extension, in any letter case.
 type Folder string
@@ -23,23 +24,20 @@ const (
 
 // Names lists the folder.
 func (f Folder) Names() (names []string) {
-	entries, _ := files.ReadDir(string(f))
+	entries, _ := embedded.ReadDir(string(f))
 	for _, entry := range entries {
-		names = append(names, stem(entry.Name()))
+		names = append(names, files.Stem(entry.Name()))
 	}
 	return names
 }
 
 // Read returns a file's content, or nil if there is no such file.
-func (f Folder) Read(name string) []byte {
-	entries, _ := files.ReadDir(string(f))
+func (f Folder) Read(name string) (data []byte) {
+	entries, _ := embedded.ReadDir(string(f))
 	for _, entry := range entries {
-		if strings.EqualFold(stem(entry.Name()), name) {
-			data, _ := files.ReadFile(path.Join(string(f), entry.Name()))
-			return data
+		if strings.EqualFold(files.Stem(entry.Name()), name) {
+			data, _ = embedded.ReadFile(string(f) + "/" + entry.Name())
 		}
 	}
-	return nil
+	return data
 }
-
-func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/dsp/fourier"
@@ -17,12 +18,14 @@ const (
 	highestHz  = 22000
 )
 
-// A column holds the peak, the energy and the spectrum of a short part of the mix.
+// A column holds the peak, the energy, the spectrum and the lanes of a short part of the mix.
 type column struct {
 	frames       int
 	peak, energy [2]float64 // left and right
 	spectra      int        // how many spectra have been added to power
 	power        [bands]float32
+	lanes        [lanes]state // the first state of each lane that is not empty
+	stolen       [lanes]bool  // whether one sample took the lane's voice from another
 }
 
 func (c *column) merge(next *column) {
@@ -35,13 +38,17 @@ func (c *column) merge(next *column) {
 	for band, power := range next.power {
 		c.power[band] += power
 	}
+	for lane, state := range next.lanes {
+		c.lanes[lane], c.stolen[lane] = cmp.Or(c.lanes[lane], state), c.stolen[lane] || next.stolen[lane]
+	}
 }
 
 // An analyser turns the mix into columns of equal length.
 type analyser struct {
 	columns      []*column
 	columnFrames int
-	frames       int64 // the number of frames so far
+	frames       int64        // the number of frames so far
+	lanes        [lanes]state // what the lanes show now, which each new column starts with
 
 	ring    [fftSize]float64 // the latest frames, with left and right mixed
 	scratch [fftSize]float64 // the same frames in order, as the input of the FFT
@@ -50,47 +57,20 @@ type analyser struct {
 	bins    []complex128
 }
 
-func newAnalyser() *analyser {
-	return &analyser{columnFrames: 64, fft: fourier.NewFFT(fftSize), hann: window.NewValues(window.Hann, fftSize)}
-}
-
-// write takes interleaved frames, in runs that end where a column ends or a spectrum is due.
-func (a *analyser) write(stereo []float32) {
-	for len(stereo) >= 2 {
+// Record takes the next interleaved frames of the mix.
+func (a *analyser) Record(stereo []float32) {
+	for ; len(stereo) >= 2; stereo = stereo[2:] {
 		c := a.current()
-		n := min(len(stereo)/2, a.columnFrames-c.frames, a.framesToSpectrum())
-		c.add(stereo[:2*n])
-		a.push(stereo[:2*n])
-		stereo = stereo[2*n:]
-	}
-}
-
-func (c *column) add(stereo []float32) {
-	var leftPeak, rightPeak, leftEnergy, rightEnergy float32 // The peaks are squared, which takes their sign away.
-	for i := 0; i+1 < len(stereo); i += 2 {
-		left, right := stereo[i]*stereo[i], stereo[i+1]*stereo[i+1]
-		leftEnergy += left
-		rightEnergy += right
-		if left > leftPeak {
-			leftPeak = left
+		c.frames++
+		for side := range 2 {
+			v := math.Abs(float64(stereo[side]))
+			c.energy[side] += v * v
+			if v > c.peak[side] { // This is faster than max, which also looks for NaN.
+				c.peak[side] = v
+			}
 		}
-		if right > rightPeak {
-			rightPeak = right
-		}
+		a.push(float64(stereo[0]+stereo[1]) / 2)
 	}
-	c.frames += len(stereo) / 2
-	c.peak = [2]float64{max(c.peak[0], math.Sqrt(float64(leftPeak))), max(c.peak[1], math.Sqrt(float64(rightPeak)))}
-	c.energy = [2]float64{c.energy[0] + float64(leftEnergy), c.energy[1] + float64(rightEnergy)}
-}
-
-// hop returns the frames from one spectrum to the next. A long column gets four, which keeps a long mix quick to draw.
-func (a *analyser) hop() int { return min(a.columnFrames, max(fftSize/2, a.columnFrames/4)) }
-
-// framesToSpectrum returns how many more frames must be pushed until the next spectrum is due.
-func (a *analyser) framesToSpectrum() int {
-	hop := int64(a.hop())
-	middle := a.frames - fftSize/2 // This is negative at the start.
-	return int(hop - (middle%hop+hop)%hop)
 }
 
 // current returns the column for the next frame. At maxColumns it first merges the columns in pairs.
@@ -106,20 +86,17 @@ func (a *analyser) current() *column {
 		}
 		a.columns, a.columnFrames = a.columns[:n/2], 2*a.columnFrames
 	}
-	a.columns = append(a.columns, new(column))
+	a.columns = append(a.columns, &column{lanes: a.lanes})
 	return a.columns[len(a.columns)-1]
 }
 
-// push adds frames to the window. If a spectrum is then due, it adds that to the column at the middle of the window.
-func (a *analyser) push(stereo []float32) {
-	if a.framesToSpectrum()-len(stereo)/2 < fftSize { // Otherwise these frames will have left the window by then.
-		for i := range len(stereo) / 2 {
-			a.ring[(a.frames+int64(i))%fftSize] = float64(stereo[2*i]+stereo[2*i+1]) / 2
-		}
-	}
-	a.frames += int64(len(stereo) / 2)
-	middle := a.frames - fftSize/2
-	if middle <= 0 || middle%int64(a.hop()) != 0 {
+// push adds a frame to the window. If a spectrum is then due, it adds that to the column at the middle of the window.
+func (a *analyser) push(mono float64) {
+	a.ring[a.frames%fftSize] = mono
+	a.frames++
+	// A long column gets only four spectra, which keeps a long mix quick to draw. The hop is a power of two.
+	middle, hop := a.frames-fftSize/2, min(a.columnFrames, max(fftSize/2, a.columnFrames/4))
+	if middle <= 0 || middle&int64(hop-1) != 0 {
 		return
 	}
 	oldest := a.frames % fftSize
@@ -149,7 +126,7 @@ func (a *analyser) power(bin int) float64 {
 // finish pushes half a window of silence, so that the last columns get their spectra too.
 func (a *analyser) finish() {
 	for range fftSize / 2 {
-		a.push([]float32{0, 0})
+		a.push(0)
 	}
 }
 

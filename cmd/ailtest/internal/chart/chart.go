@@ -2,13 +2,14 @@
 package chart
 
 import (
-	"cmp"
 	"fmt"
 	"image/color"
 	"path"
-	"slices"
 	"strings"
 	"time"
+
+	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/dsp/window"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/sample"
@@ -31,12 +32,6 @@ type state struct {
 	paused bool
 }
 
-// A span is a state with the times, in seconds, at which it began and ended.
-type span struct {
-	state
-	from, to float64
-}
-
 type caption struct {
 	at   float64
 	text string
@@ -44,28 +39,27 @@ type caption struct {
 
 // A Chart collects the mix and the state of the voices while a script runs, and then draws them.
 type Chart struct {
-	start      float64 // the label of the start of the time axis, in seconds
-	sound      *analyser
-	spans      [lanes][]span
-	steals     [lanes][]float64 // the times, in seconds, at which one sample took the voice from another
-	captions   []caption
-	stealCount int // the library's count of steals at the last Observe
+	analyser
+	start    float64 // the label of the start of the time axis, in seconds
+	captions []caption
+	steals   int // the library's count of steals at the last Observe
 }
 
 // New returns an empty chart, whose time axis is labelled from start. The times that it is given count from there.
-func New(start time.Duration) *Chart { return &Chart{start: start.Seconds(), sound: newAnalyser()} }
-
-// Record takes the next interleaved frames of the mix.
-func (c *Chart) Record(stereo []float32) { c.sound.write(stereo) }
+func New(start time.Duration) *Chart {
+	sound := analyser{columnFrames: 64, fft: fourier.NewFFT(fftSize), hann: window.NewValues(window.Hann, fftSize)}
+	return &Chart{analyser: sound, start: start.Seconds()}
+}
 
 // Caption puts a text on the time axis.
 func (c *Chart) Caption(now time.Duration, text string) {
 	c.captions = append(c.captions, caption{at: now.Seconds(), text: text})
 }
 
-// Observe notes what each lane shows from now on.
-func (c *Chart) Observe(now time.Duration, status ail.Status, name func(user uint32) string, music string) {
+// Observe notes what each lane shows from the end of the frames so far. Names has the name of each user number.
+func (c *Chart) Observe(status ail.Status, names map[uint32]string, music string) {
 	var states [lanes]state
+	column := c.current()
 	if m := status.Music; m.Current != nil {
 		states[musicLane] = state{label: baseName(music), colour: musicColour, paused: m.Paused || m.Suspended}
 	}
@@ -80,56 +74,17 @@ func (c *Chart) Observe(now time.Duration, status ail.Status, name func(user uin
 			continue
 		}
 		lane := firstVoice + slot
-		states[lane] = state{p.Handle, baseName(name(p.User)), classColours[p.Priority], status.Samples.PausedCount > 0}
-		if before := c.latest(lane).handle; status.Samples.Steals > c.stealCount && before != 0 && before == p.Stole {
-			c.addSteal(now.Seconds(), lane)
+		states[lane] = state{p.Handle, baseName(names[p.User]), classColours[p.Priority], status.Samples.PausedCount > 0}
+		if status.Samples.Steals > c.steals && p.Stole != 0 && p.Stole == c.lanes[lane].handle {
+			column.stolen[lane] = true
 		}
 	}
-	c.stealCount = status.Samples.Steals
-	for lane, state := range states {
-		c.latest(lane).to = now.Seconds()
-		if c.latest(lane).state != state {
-			c.addSpan(lane, span{state, now.Seconds(), now.Seconds()})
+	for lane, now := range states {
+		if column.frames == 0 || column.lanes[lane] == (state{}) {
+			column.lanes[lane] = now
 		}
 	}
-}
-
-// maxMarks bounds the spans and the steals of a lane, so that a long mix takes no more memory than a short one.
-// It is several times the picture's width, so what is merged away could not have been seen.
-const maxMarks = 8192
-
-func (c *Chart) addSpan(lane int, next span) {
-	if len(c.spans[lane]) >= maxMarks {
-		// Neighbours that are together shorter than a pixel become one span. It gets the last of their states that is not empty.
-		shortest := next.from / (maxMarks / 4)
-		merged := c.spans[lane][:1]
-		for _, s := range c.spans[lane][1:] {
-			last := &merged[len(merged)-1]
-			if s.to-last.from > shortest {
-				merged = append(merged, s)
-				continue
-			}
-			last.to, last.state = s.to, cmp.Or(s.state, last.state)
-		}
-		c.spans[lane] = merged
-	}
-	c.spans[lane] = append(c.spans[lane], next)
-}
-
-func (c *Chart) addSteal(at float64, lane int) {
-	if len(c.steals[lane]) >= maxMarks {
-		shortest := at / (maxMarks / 2)
-		c.steals[lane] = slices.CompactFunc(c.steals[lane], func(a, b float64) bool { return int(a/shortest) == int(b/shortest) })
-	}
-	c.steals[lane] = append(c.steals[lane], at)
-}
-
-// latest returns the last span of a lane, or an empty one.
-func (c *Chart) latest(lane int) *span {
-	if len(c.spans[lane]) == 0 {
-		return new(span)
-	}
-	return &c.spans[lane][len(c.spans[lane])-1]
+	c.lanes, c.steals = states, status.Samples.Steals
 }
 
 // baseName returns a sound's name without its folder.

@@ -20,8 +20,8 @@ func TestAToneIsWhereItShouldBe(t *testing.T) {
 	}
 	c := New(0)
 	c.Record(stereo)
-	c.sound.finish()
-	if n := len(c.sound.columns); n > maxColumns {
+	c.finish()
+	if n := len(c.columns); n > maxColumns {
 		t.Errorf("%d columns", n)
 	}
 	pixels := c.pixels()
@@ -39,11 +39,11 @@ func TestAToneIsWhereItShouldBe(t *testing.T) {
 
 func TestLanesShowSamplesAndSteals(t *testing.T) {
 	c := New(0)
-	c.Record(make([]float32, 2*ail.SampleRate/25))
 	for n, p := range []*sample.Playing{{Handle: 1, Priority: sample.Ambience}, {Handle: 2, Stole: 1, Priority: sample.Critical}, nil, nil} {
 		var status ail.Status
 		status.Samples.Voices[3], status.Samples.Steals = p, min(n, 1)
-		c.Observe(time.Duration(n)*10*time.Millisecond, status, func(uint32) string { return "a\nname" }, "")
+		c.Observe(status, map[uint32]string{0: "a\nname"}, "")
+		c.Record(make([]float32, 2*448)) // about 10 ms, in whole columns
 		c.Caption(time.Duration(n+1)*10*time.Millisecond, "a caption that is too long to fit before the next one, or at the end of the axis")
 	}
 	var file bytes.Buffer
@@ -55,27 +55,28 @@ func TestLanesShowSamplesAndSteals(t *testing.T) {
 		t.Fatal(err)
 	}
 	const voice3 = 615 // its row of pixels
-	for seconds, want := range map[float64]any{0.005: classColours[sample.Ambience], 0.01: stealColour, 0.015: classColours[sample.Critical], 0.025: stripe} {
+	for seconds, want := range map[float64]any{0.005: classColours[sample.Ambience], 448.0 / ail.SampleRate: stealColour, 0.015: classColours[sample.Critical], 0.025: stripe} {
 		if got := picture.At(int(c.x(seconds)), voice3); got != want {
 			t.Errorf("at %g s the lane is %v, want %v", seconds, got, want)
 		}
 	}
 }
 
-func TestALongMixKeepsABoundedNumberOfMarks(t *testing.T) {
-	c := New(0)
-	for n := range 5 * maxMarks {
+func TestALongMixKeepsABriefSampleInBoundedMemory(t *testing.T) {
+	c, tick := New(0), make([]float32, 2*441)
+	for n := range 3000 {
 		var status ail.Status
-		status.Samples.Voices[0], status.Samples.Steals = &sample.Playing{Handle: sample.Handle(n + 1), Stole: sample.Handle(n)}, n
-		c.Observe(time.Duration(n)*10*time.Millisecond, status, func(uint32) string { return "" }, "")
-	}
-	spans, steals := c.spans[firstVoice], c.steals[firstVoice]
-	if len(spans) > maxMarks || len(steals) > maxMarks || len(spans) < width || len(steals) < width {
-		t.Errorf("it has %d spans and %d steals", len(spans), len(steals))
-	}
-	for i := 1; i < len(spans); i++ {
-		if spans[i].from != spans[i-1].to {
-			t.Fatalf("there is a hole before %+v", spans[i])
+		if n == 1000 || n == 2900 {
+			status.Samples.Voices[0] = &sample.Playing{Handle: sample.Handle(n)}
 		}
+		c.Observe(status, nil, "")
+		c.Record(tick)
+	}
+	var shown []sample.Handle
+	for _, column := range c.columns {
+		shown = append(shown, column.lanes[firstVoice].handle)
+	}
+	if len(shown) > maxColumns || !slices.Equal(slices.Compact(shown), []sample.Handle{0, 1000, 0, 2900, 0}) {
+		t.Errorf("%d columns show %v", len(c.columns), slices.Compact(shown))
 	}
 }

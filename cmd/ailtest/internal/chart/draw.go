@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -53,36 +54,24 @@ func pale(c color.RGBA) color.RGBA {
 
 // WritePNG draws the chart. It must be called only once, after the whole mix has been recorded.
 func (c *Chart) WritePNG(w io.Writer, title string) error {
-	c.sound.finish()
+	c.finish()
 	picture := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(72))
 	page := draw.New(picture)
 	page.FillText(style(ink, 17, draw.XLeft), vg.Point{X: leftMargin, Y: height - 20}, text.Printable(title))
 	drawLegend(page, height-20)
 
-	var laneNames []plot.Tick
-	for lane := range lanes {
-		name, special := map[int]string{musicLane: "music", videoLane: "video", waitingLane: "waiting"}[lane]
-		if !special {
-			name = fmt.Sprint("voice ", lane-firstVoice)
-		}
-		laneNames = append(laneNames, plot.Tick{Value: 1 - (float64(lane)+0.5)/lanes, Label: name})
-	}
-	var pitches []plot.Tick
-	for name, hz := range map[string]float64{"100 Hz": 100, "300 Hz": 300, "1 kHz": 1e3, "3 kHz": 3e3, "10 kHz": 1e4} {
-		pitches = append(pitches, plot.Tick{Value: math.Log(hz/lowestHz) / math.Log(highestHz/lowestHz), Label: name})
-	}
-	levels := []plot.Tick{{Value: 0, Label: "1"}, {Value: 0.25, Label: "right  0.5"}, {Value: 0.5, Label: "0"}, {Value: 0.75, Label: "left  0.5"}, {Value: 1, Label: "1"}}
-
-	c.panel(page, 620, 780, levels, c.drawWave)
-	c.panel(page, 385, 605, pitches, c.drawSpectrogram)
-	c.panel(page, 0, 371, laneNames, c.drawLanes)
+	pixels := c.pixels()
+	drawWave(panel(page, 620, 780), pixels)
+	drawSpectrogram(panel(page, 385, 605), pixels)
+	c.drawLanes(panel(page, 30, 371))
+	c.drawTimeAxis(page, 30)
 	c.drawCaptions(page, 780)
 	return png.Encode(w, picture.Image())
 }
 
 // seconds returns the length of the mix, without the silence that the analyser adds at its end.
 func (c *Chart) seconds() float64 {
-	return float64(max(c.sound.frames-fftSize/2, 1)) / ail.SampleRate
+	return float64(max(c.frames-fftSize/2, 1)) / ail.SampleRate
 }
 
 // x returns the horizontal position of a time, which is the same in every panel.
@@ -90,60 +79,50 @@ func (c *Chart) x(seconds float64) vg.Length {
 	return leftMargin + (width-leftMargin-rightMargin)*vg.Length(min(seconds/c.seconds(), 1))
 }
 
-// panel draws a pair of axes between two heights, and calls paint to fill the area inside them.
-// Only the lowest panel labels its time axis.
-func (c *Chart) panel(page draw.Canvas, bottom, top vg.Length, ticks []plot.Tick, paint func(draw.Canvas)) {
-	p := plot.New()
-	p.BackgroundColor = nil
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Padding, axis.Color, axis.Tick.Color, axis.Tick.Length = 0, grey, grey, 5
-		axis.Tick.Label.Font, axis.Tick.Label.Color = sans(13), ink
-	}
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, c.seconds(), 0, 1
-	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(c.timeTicks), plot.ConstantTicks(ticks)
-	if bottom > 0 {
-		p.HideX()
-	}
-	// Package plot takes the room for labels from the data area, but the panels must line up. So the outer area is
-	// moved until the data area is in the right place. That takes two rounds, since the last time label needs room too.
-	area := draw.Crop(page, 0, 0, max(bottom, 8), top-height)
-	for range 2 {
-		data := p.DataCanvas(area)
-		area = draw.Crop(area, c.x(0)-data.Min.X, c.x(c.seconds())-data.Max.X, 0, 0)
-	}
-	paint(p.DataCanvas(area))
-	p.Draw(area)
+// panel returns the part of the page between two heights, inside the margins.
+func panel(page draw.Canvas, bottom, top vg.Length) draw.Canvas {
+	return draw.Crop(page, leftMargin, -rightMargin, bottom, top-height)
 }
 
-// timeTicks returns up to 17 labels for the time axis. The step between them is 1, 2 or 5 times a power of ten seconds.
-func (c *Chart) timeTicks(_, seconds float64) (ticks []plot.Tick) {
-	power := math.Pow(10, math.Floor(math.Log10(seconds/16)))
+// drawTick labels a height in a panel, from 0 at its bottom to 1 at its top.
+func drawTick(area draw.Canvas, at float64, label string) {
+	box(area, grey, leftMargin-5, leftMargin, area.Y(at)-0.5, area.Y(at)+0.5)
+	area.FillText(style(ink, 13, draw.XRight), vg.Point{X: leftMargin - 9, Y: area.Y(at)}, label)
+}
+
+// drawTimeAxis draws up to 17 labels below a height. The step between them is 1, 2 or 5 times a power of ten seconds.
+func (c *Chart) drawTimeAxis(page draw.Canvas, top vg.Length) {
+	power := math.Pow(10, math.Floor(math.Log10(c.seconds()/16)))
 	steps := []float64{power, 2 * power, 5 * power, 10 * power}
-	step := steps[slices.IndexFunc(steps, func(step float64) bool { return 16.5*step >= seconds })]
-	for n := math.Ceil(c.start / step); n*step <= c.start+seconds; n++ {
-		ticks = append(ticks, plot.Tick{Value: n*step - c.start, Label: fmt.Sprintf("%.6g s", n*step)})
+	step := steps[slices.IndexFunc(steps, func(step float64) bool { return 16.5*step >= c.seconds() })]
+	box(page, grey, leftMargin, width-rightMargin, top-1, top)
+	for n := math.Ceil(c.start / step); n*step <= c.start+c.seconds(); n++ {
+		x := c.x(n*step - c.start)
+		box(page, grey, x, x+1, top-6, top)
+		page.FillText(style(ink, 13, draw.XCenter), vg.Point{X: x, Y: top - 15}, fmt.Sprintf("%.6g s", n*step))
 	}
-	return ticks
 }
 
 // pixels merges the analyser's columns, so that there is one for each column of pixels.
 func (c *Chart) pixels() []column {
 	pixels := make([]column, width-leftMargin-rightMargin)
-	columns := c.sound.columns
-	perPixel := c.seconds() * ail.SampleRate / float64(c.sound.columnFrames*len(pixels))
+	perPixel := c.seconds() * ail.SampleRate / float64(c.columnFrames*len(pixels))
 	for x := range pixels {
 		from := int(float64(x) * perPixel)
-		for i := from; i < min(max(int(float64(x+1)*perPixel), from+1), len(columns)); i++ {
-			pixels[x].merge(columns[i])
+		for i := from; i < min(max(int(float64(x+1)*perPixel), from+1), len(c.columns)); i++ {
+			pixels[x].merge(c.columns[i])
 		}
 	}
 	return pixels
 }
 
 // drawWave draws the left channel above the centre line and the right channel below it. The peak is pale, and the RMS is dark.
-func (c *Chart) drawWave(area draw.Canvas) {
+func drawWave(area draw.Canvas, pixels []column) {
+	for i, label := range []string{"1", "right  0.5", "0", "left  0.5", "1"} {
+		drawTick(area, float64(i)/4, label)
+	}
 	box(area, stripe, area.Min.X, area.Max.X, area.Min.Y, area.Max.Y)
-	for x, p := range c.pixels() {
+	for x, p := range pixels {
 		bar := func(colour color.Color, left, right float64) {
 			box(area, colour, leftMargin+vg.Length(x), leftMargin+vg.Length(x+1), area.Y(0.5-right/2), area.Y(0.5+left/2))
 		}
@@ -153,8 +132,10 @@ func (c *Chart) drawWave(area draw.Canvas) {
 	}
 }
 
-func (c *Chart) drawSpectrogram(area draw.Canvas) {
-	pixels := c.pixels()
+func drawSpectrogram(area draw.Canvas, pixels []column) {
+	for label, hz := range map[string]float64{"100 Hz": 100, "300 Hz": 300, "1 kHz": 1e3, "3 kHz": 3e3, "10 kHz": 1e4} {
+		drawTick(area, math.Log(hz/lowestHz)/math.Log(highestHz/lowestHz), label)
+	}
 	rows := int(area.Size().Y + 0.5)
 	picture := image.NewPaletted(image.Rect(0, 0, len(pixels), rows), heat)
 	for x, p := range pixels {
@@ -169,29 +150,37 @@ func (c *Chart) drawSpectrogram(area draw.Canvas) {
 }
 
 func (c *Chart) drawLanes(area draw.Canvas) {
-	middle := func(lane int) vg.Length { return area.Y(1 - (float64(lane)+0.5)/lanes) }
-	for lane, spans := range c.spans {
-		y := middle(lane)
+	x := func(column int) vg.Length { return c.x(float64(column) * float64(c.columnFrames) / ail.SampleRate) }
+	names := map[int]string{musicLane: "music", videoLane: "video", waitingLane: "waiting"}
+	for lane := range lanes {
+		middle := 1 - (float64(lane)+0.5)/lanes
+		y := area.Y(middle)
+		drawTick(area, middle, cmp.Or(names[lane], fmt.Sprint("voice ", lane-firstVoice)))
 		box(area, stripe, area.Min.X, area.Max.X, y-9, y+9)
-		for _, s := range spans {
-			if s.state == (state{}) || s.from == s.to {
-				continue
+		first := 0 // the first column of a run that shows one state
+		for i, column := range c.columns {
+			if i+1 == len(c.columns) || c.columns[i+1].lanes[lane] != column.lanes[lane] {
+				drawState(area, column.lanes[lane], x(first), x(i+1), y)
+				first = i + 1
 			}
-			fill, label := s.colour, style(white, 12, draw.XLeft)
-			if s.paused {
-				fill, label.Color = pale(fill), ink
-			}
-			from, to := c.x(s.from), c.x(s.to)
-			box(area, fill, from, max(to-1, from+1), y-9, y+9)
-			if name := text.Printable(s.label); to-from > 11 && label.Width(name)+11 <= to-from {
-				area.FillText(label, vg.Point{X: from + 8, Y: y}, name)
+		}
+		for i, column := range c.columns {
+			if column.stolen[lane] {
+				drawSteal(area, x(i), y)
 			}
 		}
 	}
-	for lane, steals := range c.steals {
-		for _, at := range steals {
-			drawSteal(area, c.x(at), middle(lane))
-		}
+}
+
+// drawState draws a bar in a lane, with its label if that fits. The empty state's colour is transparent.
+func drawState(area draw.Canvas, s state, from, to, y vg.Length) {
+	fill, label := s.colour, style(white, 12, draw.XLeft)
+	if s.paused {
+		fill, label.Color = pale(fill), ink
+	}
+	box(area, fill, from, max(to-1, from+1), y-9, y+9)
+	if name := text.Printable(s.label); to-from > 11 && label.Width(name)+11 <= to-from {
+		area.FillText(label, vg.Point{X: from + 8, Y: y}, name)
 	}
 }
 
@@ -270,10 +259,7 @@ func box(area draw.Canvas, colour color.Color, left, right, bottom, top vg.Lengt
 
 func round(l vg.Length) vg.Length { return vg.Length(math.Round(float64(l))) }
 
-func sans(size vg.Length) font.Font {
-	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
-}
-
 func style(colour color.Color, size vg.Length, align draw.XAlignment) draw.TextStyle {
-	return draw.TextStyle{Color: colour, Font: sans(size), XAlign: align, YAlign: -0.38, Handler: plot.DefaultTextHandler}
+	sans := font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+	return draw.TextStyle{Color: colour, Font: sans, XAlign: align, YAlign: -0.38, Handler: plot.DefaultTextHandler}
 }

@@ -40,7 +40,11 @@ func (t Table) Complete(line string, readDir func(dir string) []fs.DirEntry) (lo
 		return line, nil
 	}
 
-	word, quote := commonPrefix(completions), ""
+	common := []rune(completions[0])
+	for slices.ContainsFunc(completions, func(word string) bool { return !hasPrefixFold(word, string(common)) }) {
+		common = common[:len(common)-1]
+	}
+	word, quote := string(common), ""
 	if quoted || strings.Contains(word, " ") {
 		quote = `"`
 	}
@@ -52,16 +56,6 @@ func (t Table) Complete(line string, readDir func(dir string) []fs.DirEntry) (lo
 }
 
 func hasPrefixFold(word, prefix string) bool { return strings.HasPrefix(Fold(word), Fold(prefix)) }
-
-func commonPrefix(words []string) string {
-	common := []rune(words[0])
-	for _, word := range words {
-		for !hasPrefixFold(word, string(common)) {
-			common = common[:len(common)-1]
-		}
-	}
-	return string(common)
-}
 
 // suggest returns the words that may follow the given ones, and whether a file's name may.
 func (t Table) suggest(words []string) (choices []string, files bool) {

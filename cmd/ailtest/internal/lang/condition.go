@@ -2,7 +2,6 @@ package lang
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,9 +33,6 @@ func Conditions(subjects Table) *Kind {
 }
 
 func parseCondition(subjects Table, words []string) (*Condition, error) {
-	if len(words) == 0 {
-		return nil, errors.New(`the condition is missing, as in "music playing" or "voices >= 3"`)
-	}
 	subject, rest, err := subjects.parsePrefix(words)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -28,8 +29,8 @@ type Kind struct {
 	Suggest func(words []string) (choices []string, files bool)
 }
 
-// A number is a fixed value, a sweep "from..to" over the rounds of a repeat, or a random draw "from~to".
-type number struct {
+// A numberRange is a sweep "from..to" over the rounds of a repeat, or a random draw "from~to".
+type numberRange struct {
 	from, to int64
 	random   bool
 }
@@ -56,12 +57,14 @@ func ParseInt(word string, lowest, highest int64) (int64, error) {
 func Numbers(lowest, highest int64) *Kind {
 	return &Kind{Label: "N", Parse: func(word string) (any, error) {
 		first, second, isRange := strings.Cut(strings.Replace(word, "~", "..", 1), "..")
-		from, err := ParseInt(first, lowest, highest)
-		to := from
-		if err == nil && isRange {
-			to, err = ParseInt(second, lowest, highest)
+		if !isRange {
+			return ParseInt(word, lowest, highest)
 		}
-		return number{from, to, strings.Contains(word, "~")}, err
+		// Within 32 bits, the width of a range cannot overflow.
+		low, high := max(lowest, math.MinInt32), min(highest, math.MaxUint32)
+		from, fromErr := ParseInt(first, low, high)
+		to, toErr := ParseInt(second, low, high)
+		return numberRange{from, to, strings.Contains(word, "~")}, cmp.Or(fromErr, toErr)
 	}}
 }
 
@@ -80,15 +83,10 @@ func OneOf(choices ...string) *Kind {
 // The table is given by a pointer, so that one of its own entries can have such an argument.
 func Nested(label string, t *Table) *Kind {
 	return &Kind{
-		Label: label,
-		ParseRest: func(words []string) (any, error) {
-			if len(words) == 0 {
-				return nil, fmt.Errorf("the %s is missing", strings.ToLower(label))
-			}
-			return t.Parse(words)
-		},
-		Check:   func(call any) error { return call.(Call).check() },
-		Suggest: func(words []string) ([]string, bool) { return t.suggest(words) },
+		Label:     label,
+		ParseRest: func(words []string) (any, error) { return t.Parse(words) },
+		Check:     func(call any) error { return call.(Call).check() },
+		Suggest:   func(words []string) ([]string, bool) { return t.suggest(words) },
 	}
 }
 
@@ -106,14 +104,8 @@ var (
 	// Count is a plain number of up to 32 bits, as an int64.
 	Count = &Kind{Label: "N", Parse: func(word string) (any, error) { return ParseInt(word, 0, math.MaxUint32) }}
 
-	// Switch is 0 or 1, as the string "0" or "1".
-	Switch = &Kind{Label: "0|1", Choices: []string{"0", "1"}, Parse: func(word string) (any, error) {
-		n, err := ParseInt(word, 0, 1)
-		if err != nil {
-			return nil, errors.New("not one of 0, 1")
-		}
-		return fmt.Sprint(n), nil
-	}}
+	// Switch is 0 or 1, as an int64.
+	Switch = &Kind{Label: "0|1", Choices: []string{"0", "1"}, Parse: func(word string) (any, error) { return ParseInt(word, 0, 1) }}
 
 	// Text is the rest of the line, as a string.
 	Text = &Kind{Label: "TEXT", ParseRest: func(words []string) (any, error) { return strings.Join(words, " "), nil }}

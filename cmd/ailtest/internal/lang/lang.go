@@ -29,23 +29,9 @@ var (
 	End = &Entry{Name: "end", Help: "closes a repeat"}
 )
 
-// A Script is a list of parsed commands.
-type Script []*Step
-
 // Steps yields the commands of a script one at a time, so that a script of any length takes little memory.
 // For a line with a mistake it yields the error, with a Step that has only its place.
 type Steps = iter.Seq2[*Step, error]
-
-// All yields the script's steps.
-func (s Script) All() Steps {
-	return func(yield func(*Step, error) bool) {
-		for _, step := range s {
-			if !yield(step, nil) {
-				return
-			}
-		}
-	}
-}
 
 // A Step is one command of a script.
 type Step struct {
@@ -53,7 +39,7 @@ type Step struct {
 	Place string
 	Call
 	// Body has the steps inside a repeat.
-	Body Script
+	Body []*Step
 	// UnendedLine is the text of the step's line if that is the last of the file and has no line end.
 	UnendedLine string
 }
@@ -67,7 +53,12 @@ func (s *Step) Locate(err error) error {
 }
 
 // Rounds returns how many times a repeat runs. If its count is a range, that is the range's second number.
-func (s *Step) Rounds() int64 { return s.Args["count"].(number).to }
+func (s *Step) Rounds() int64 {
+	if r, isRange := s.Args["count"].(numberRange); isRange {
+		return r.to
+	}
+	return s.Args["count"].(int64)
+}
 
 // A Parser takes a script a line at a time.
 type Parser struct {
@@ -90,7 +81,7 @@ func (p *Parser) Line(place, line string) (*Step, error) {
 	case step.Entry == Repeat:
 		if err != nil {
 			// A repeat with a bad count is opened all the same, or its end would be reported too.
-			step.Args = Args{"count": number{}}
+			step.Args = Args{"count": int64(0)}
 		}
 		p.open = append(p.open, step)
 		return nil, step.Locate(err)
@@ -116,11 +107,3 @@ func (p *Parser) innermost() *Step { return p.open[len(p.open)-1] }
 
 // InRepeat reports whether a repeat has not yet reached its end.
 func (p *Parser) InRepeat() bool { return len(p.open) > 0 }
-
-// Finish is called after the last line. It fails if a repeat has no end.
-func (p *Parser) Finish() error {
-	if p.InRepeat() {
-		return p.innermost().Locate(errors.New("this repeat has no end"))
-	}
-	return nil
-}

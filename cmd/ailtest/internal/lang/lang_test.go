@@ -21,7 +21,7 @@ func run(t *testing.T, text string) (calls []string, err error) {
 			return nil
 		},
 	}}
-	var script Script
+	var script []*Step
 	for step, stepErr := range Read(commands, "t", iotest.OneByteReader(strings.NewReader(text))) {
 		script, err = append(script, step), errors.Join(err, stepErr)
 	}
@@ -29,7 +29,9 @@ func run(t *testing.T, text string) (calls []string, err error) {
 		return nil, err
 	}
 	in := Interpreter{Random: rand.New(rand.NewPCG(1, 2))}
-	err = in.Walk(t.Context(), script, func(step *Step) error { return in.Run(step.Call) })
+	for _, step := range script {
+		err = errors.Join(err, in.Walk(step, func(step *Step) error { return in.Run(step.Call) }))
+	}
 	return calls, err
 }
 
@@ -81,7 +83,6 @@ func TestConditions(t *testing.T) {
 	}
 }
 
-// The reader gives one byte at a time, so a search that started again after each read would not finish.
 func TestLongLinesAndLongRunsOfLineEnds(t *testing.T) {
 	const size = 1 << 20
 	_, err := run(t, strings.Repeat("#", size)+"\r\r\n"+strings.Repeat("\r", size/8)+"move to 1\r\n\nwrong")

@@ -2,88 +2,80 @@ package lang
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// Read parses a script as it is read. Each error gives the name and the line's number.
+// Read parses a script as it is read, and yields each step as soon as its last line has ended. The text is UTF-8,
+// unless a byte-order mark says otherwise. Each error gives the name and the line's number.
 func Read(commands Table, name string, r io.Reader) Steps {
 	return func(yield func(*Step, error) bool) {
-		lines := bufio.NewScanner(Decode(r))
-		lines.Buffer(make([]byte, 64<<10), MaxSize)
-		lines.Split(newLineSplitter())
+		lines := lineReader{Reader: bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())))}
 		p := Parser{Commands: commands}
-		repeatSize := 0 // the bytes of the repeat that is open
-		for n := 1; lines.Scan(); n++ {
-			line, place := lines.Text(), name+":"+strconv.Itoa(n)
-			unended := ""
-			if !strings.HasSuffix(line, "\n") && !strings.HasSuffix(line, "\r") {
-				unended = line
+		for atEnd := false; !atEnd; {
+			if !p.InRepeat() {
+				lines.size = 0
+			}
+			line, err := lines.next()
+			bare := &Step{Place: name + ":" + strconv.Itoa(lines.number)}
+			if atEnd = errors.Is(err, io.EOF); atEnd {
+				bare.UnendedLine, err = line, nil
 			}
 			if strings.ContainsRune(line, 0) {
-				yield(&Step{Place: place, UnendedLine: unended}, fmt.Errorf("%s is not a script: save it as text, in UTF-8", name))
-				return
-			}
-			step, err := p.Line(place, line)
-			repeatSize += len(line)
-			if !p.InRepeat() {
-				repeatSize = 0
-			} else if repeatSize > MaxSize {
-				yield(&Step{}, fmt.Errorf("%s: this repeat is over the limit of %d MiB", place, MaxSize>>20))
-				return
+				err = errors.New("this is not a script: save it as text, in UTF-8")
 			}
 			if err != nil {
-				step = &Step{Place: place}
+				yield(bare, bare.Locate(err))
+				return
 			}
-			if step == nil {
-				continue
+			step, err := p.Line(bare.Place, line)
+			if step != nil {
+				step.UnendedLine = bare.UnendedLine
 			}
-			step.UnendedLine = unended
-			if !yield(step, err) {
+			if (step != nil || err != nil) && !yield(cmp.Or(step, bare), err) {
 				return
 			}
 		}
-
-		err := lines.Err()
-		if errors.Is(err, bufio.ErrTooLong) {
-			err = fmt.Errorf("%s has a line that is over the limit of %d MiB", name, MaxSize>>20)
-		} else if err == nil {
-			err = p.Finish()
-		}
-		if err != nil {
-			yield(&Step{}, err)
+		if p.InRepeat() {
+			yield(&Step{}, p.innermost().Locate(errors.New("this repeat has no end")))
 		}
 	}
 }
 
-// lineEnds are the ways to end a line, the longest first. The first is what a CRLF file becomes when it is converted twice.
-var lineEnds = []string{"\r\r\n", "\r\n", "\r", "\n"}
+// A lineReader cuts text at LF, CR, CRLF and CRCRLF, which is what CRLF becomes when it is converted twice.
+// It never looks ahead, since the next byte from a pipe may be long in coming.
+type lineReader struct {
+	*bufio.Reader
+	number  int // the number of the last line
+	size    int // the bytes that count towards MaxSize
+	returns int // how many CRs have just been read in a row
+}
 
-// newLineSplitter returns a function that cuts text into lines, each with its line end.
-func newLineSplitter() bufio.SplitFunc {
-	// A long line arrives in many small reads. Searching all of it after each one would take quadratic time.
-	searched := 0
-	return func(data []byte, atEOF bool) (advance int, line []byte, err error) {
-		if i := bytes.IndexAny(data[searched:], "\r\n"); i >= 0 {
-			searched += i
-		} else {
-			searched = len(data)
+// next returns the next line. The last one has no line end, and comes with io.EOF.
+func (r *lineReader) next() (string, error) {
+	r.number++
+	for line := make([]byte, 0, 256); r.size < MaxSize; r.size++ {
+		b, err := r.ReadByte()
+		returns := r.returns
+		r.returns = 0
+		switch {
+		case b == '\n' && returns > 0: // The CR has ended the line already, and a second CR was counted as a line.
+			r.number -= min(returns-1, 1)
+		case b == '\r':
+			r.returns = returns + 1
+			return string(line), nil
+		case b == '\n' || err != nil:
+			return string(line), err
+		default:
+			line = append(line, b)
 		}
-		rest := data[searched:]
-		if len(data) == 0 || !atEOF && len(rest) < len(lineEnds[0]) {
-			return 0, nil, nil // More must be read to tell where the line ends.
-		}
-		advance, searched = searched, 0
-		for _, end := range lineEnds {
-			if bytes.HasPrefix(rest, []byte(end)) {
-				advance += len(end)
-				break
-			}
-		}
-		return advance, data[:advance], nil
 	}
+	return "", fmt.Errorf("this line, or the repeat that it is in, is over the limit of %d MiB", MaxSize>>20)
 }

@@ -1,14 +1,13 @@
 package lang
 
 import (
-	"context"
 	"maps"
 	"math"
 	"math/rand/v2"
 )
 
 // Check calls the Check function of every argument in the step and its body, in order, and runs nothing.
-// It returns an error for each that fails.
+// It returns an error for each line that fails.
 func (s *Step) Check() (errs []error) {
 	if err := s.check(); err != nil {
 		errs = append(errs, s.Locate(err))
@@ -21,21 +20,19 @@ func (s *Step) Check() (errs []error) {
 	return errs
 }
 
-func (c Call) check() error {
+func (c Call) check() (err error) {
 	for _, p := range c.Params {
-		if p.Kind.Check != nil && c.Args.Has(p.Name) {
-			if err := p.Kind.Check(c.Args[p.Name]); err != nil {
-				return err
-			}
+		if err == nil && p.Kind.Check != nil && c.Args.Has(p.Name) {
+			err = p.Kind.Check(c.Args[p.Name])
 		}
 	}
-	return nil
+	return err
 }
 
 // sweeps reports whether any argument is a sweep.
 func (c Call) sweeps() bool {
 	for _, value := range c.Args {
-		if n, ok := value.(number); ok && n.from != n.to && !n.random {
+		if r, ok := value.(numberRange); ok && !r.random {
 			return true
 		}
 	}
@@ -48,52 +45,42 @@ type Interpreter struct {
 	progress float64 // how far the innermost repeat has come, from 0 in its first round to 1 in its last
 }
 
-// Walk calls visit for each command of a script, as often as its repeats say. It stops at the
-// first error, or when the context ends.
-func (in *Interpreter) Walk(ctx context.Context, script Script, visit func(*Step) error) error {
-	for _, step := range script {
-		err := ctx.Err()
-		if err == nil && step.Entry == Repeat {
-			err = in.repeat(ctx, step, visit)
-		} else if err == nil {
-			err = visit(step)
-		}
-		if err != nil {
-			return err
-		}
+// Walk calls visit for a step. For a repeat it does so at the start of each round, and then walks the steps inside.
+// It stops at the first error.
+func (in *Interpreter) Walk(step *Step, visit func(*Step) error) (err error) {
+	if step.Entry != Repeat {
+		return visit(step)
 	}
-	return ctx.Err()
-}
-
-func (in *Interpreter) repeat(ctx context.Context, step *Step, visit func(*Step) error) error {
-	outer := in.progress
-	defer func() { in.progress = outer }()
-	rounds := in.evaluate(step.Call).Int("count")
-	for round := range rounds {
+	outer, rounds := in.progress, in.evaluate(step.Call).Int("count")
+	for round := 0; round < rounds && err == nil; round++ {
 		in.progress = float64(round) / float64(max(rounds-1, 1))
-		if err := in.Walk(ctx, step.Body, visit); err != nil {
-			return err
+		err = visit(step)
+		for i := 0; i < len(step.Body) && err == nil; i++ {
+			err = in.Walk(step.Body[i], visit)
 		}
 	}
-	return nil
+	in.progress = outer
+	return err
 }
 
-// Run runs one command, with the values that its numbers have in the current round.
-func (in *Interpreter) Run(c Call) error { return c.Run(in.evaluate(c)) }
+// Run runs one command, with the values that its numbers have in the current round. A repeat does nothing.
+func (in *Interpreter) Run(c Call) error {
+	if c.Entry == Repeat {
+		return nil
+	}
+	return c.Run(in.evaluate(c))
+}
 
-// evaluate turns each number into an int64. It goes in the order of the parameters, not of the
+// evaluate turns each range into an int64. It goes in the order of the parameters, not of the
 // map, so that every run makes its random draws in the same order.
 func (in *Interpreter) evaluate(c Call) Args {
 	values := maps.Clone(c.Args)
 	for _, p := range c.Params {
-		n, isNumber := values[p.Name].(number)
-		switch {
-		case !isNumber:
-		case n.random:
-			low, high := min(n.from, n.to), max(n.from, n.to)
+		if r, isRange := values[p.Name].(numberRange); isRange && r.random {
+			low, high := min(r.from, r.to), max(r.from, r.to)
 			values[p.Name] = low + in.Random.Int64N(high-low+1)
-		default:
-			values[p.Name] = n.from + int64(math.Round(float64(n.to-n.from)*in.progress))
+		} else if isRange {
+			values[p.Name] = r.from + int64(math.Round(float64(r.to-r.from)*in.progress))
 		}
 	}
 	return values

@@ -10,7 +10,7 @@ import (
 
 // An Entry is a command, or a subject that a condition can ask about.
 type Entry struct {
-	// Name is one or more words.
+	// Name is one to four words.
 	Name   string
 	Params []Param
 	Help   string
@@ -36,6 +36,8 @@ func (e *Entry) Usage() string {
 type Param struct {
 	Name string
 	Kind *Kind
+	// Alias, if set, is a second name that a script may give it by.
+	Alias string
 
 	optional     bool
 	defaultValue any
@@ -66,8 +68,8 @@ func (a Args) Has(name string) bool { return a[name] != nil }
 // Int returns an argument of the kind [Numbers] or [Count].
 func (a Args) Int(name string) int { return int(a[name].(int64)) }
 
-// On reports whether an argument of the kind [Switch] is 1.
-func (a Args) On(name string) bool { return a[name] == "1" }
+// On reports whether an argument of the kind [Switch] is not 0.
+func (a Args) On(name string) bool { return a[name].(int64) != 0 }
 
 // Text returns an argument whose value is a string.
 func (a Args) Text(name string) string { return a[name].(string) }
@@ -86,30 +88,15 @@ type Table []*Entry
 
 // Match returns the entry with the longest name that words start with, or nil, and the words after that name.
 func (t Table) Match(words []string) (best *Entry, rest []string) {
-	longest := 0
-	for _, e := range t {
-		if n := e.matchedWords(words); n > longest {
-			best, rest, longest = e, words[n:], n
+	const longestName = 4 // in words
+	for n := min(len(words), longestName); n > 0; n-- {
+		name := strings.Join(words[:n], " ")
+		// The lengths are compared first, because a recording has hundreds of thousands of lines.
+		if i := slices.IndexFunc(t, func(e *Entry) bool { return len(e.Name) == len(name) && strings.EqualFold(e.Name, name) }); i >= 0 {
+			return t[i], words[n:]
 		}
 	}
-	return best, rest
-}
-
-// matchedWords returns how many words the entry's name has if words start with it, and otherwise 0.
-// It compares in place, because a recording has hundreds of thousands of lines.
-func (e *Entry) matchedWords(words []string) int {
-	name := e.Name
-	for i, word := range words {
-		n := len(word)
-		if n > len(name) || n < len(name) && name[n] != ' ' || !strings.EqualFold(name[:n], word) {
-			break
-		}
-		if n == len(name) {
-			return i + 1
-		}
-		name = name[n+1:]
-	}
-	return 0
+	return nil, nil
 }
 
 // Next returns the words that may follow the given ones in the name of an entry.
@@ -165,12 +152,12 @@ func (t Table) parsePrefix(words []string) (Call, []string, error) {
 				c.Args[p.Name] = cmp.Or(c.Args[p.Name], p.defaultValue)
 			}
 			return c, rest, nil
+		case len(valueWords) == 0 && p.Kind != Text:
+			return c, nil, fmt.Errorf("the %s is missing (usage: %s)", p.Name, c.Usage())
 		case p.Kind.ParseRest != nil:
 			value, err := p.Kind.ParseRest(valueWords)
 			c.Args[p.Name] = value
 			return c, nil, err
-		case len(valueWords) == 0:
-			return c, nil, fmt.Errorf("the %s is missing (usage: %s)", p.Name, c.Usage())
 		case c.Args.Has(p.Name):
 			return c, nil, fmt.Errorf("the %s is given twice (usage: %s)", p.Name, c.Usage())
 		}
@@ -190,7 +177,9 @@ func (c Call) nextParam(words []string) (*Param, []string) {
 	if len(words) > 0 {
 		// Any parameter can be named as in "pan=0". Once the required ones are given, so can "pan 0".
 		name, value, hasEquals := strings.Cut(words[0], "=")
-		named := slices.IndexFunc(c.Params, func(p Param) bool { return strings.EqualFold(p.Name, name) })
+		named := slices.IndexFunc(c.Params, func(p Param) bool {
+			return strings.EqualFold(p.Name, name) || p.Alias != "" && strings.EqualFold(p.Alias, name)
+		})
 		requiredAreGiven := next < 0 || c.Params[next].optional
 		if named >= 0 && (hasEquals || c.Params[named].optional && requiredAreGiven) {
 			return &c.Params[named], append(strings.Fields(value), words[1:]...)

@@ -2,19 +2,10 @@ package lang
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	unicodetext "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// Decode turns a text file into UTF-8, going by its byte-order mark if it has one.
-func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicodetext.BOMOverride(unicodetext.UTF8.NewDecoder()))
-}
 
 // closingQuotes has the closing mark for each opening one. Word processors turn straight quotes into curly ones.
 var closingQuotes = map[rune]string{'"': `"`, '\'': `'`, '“': `”`, '‘': `’`}
@@ -46,10 +37,8 @@ func split(line string) (words []string, err error) {
 // isBlank reports whether a character separates words. Invisible characters do, such as a
 // byte-order mark where two files were joined, or the end-of-file mark of DOS.
 func isBlank(r rune) bool {
-	if '!' <= r && r <= '~' {
-		return false // This is nearly every character of a long recording, and the tests below are slower.
-	}
-	return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == 0x1A
+	// Nearly every character of a long recording is printable ASCII, which the first test rules out quickly.
+	return (r < '!' || r > '~') && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == 0x1A)
 }
 
 // Fold returns the form in which names are compared: lower case, with forward slashes.

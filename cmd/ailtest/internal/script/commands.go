@@ -5,34 +5,74 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
 
-// allCommands returns every command, in the order in which help lists them. Each group is defined beside its code.
-func (s *Session) allCommands() lang.Table {
-	audio := slices.Concat(s.sampleCommands(), s.musicCommands(), s.cdCommands(), s.videoCommands(), s.clockCommands(), s.globalCommands())
-	return slices.Concat(audio, s.groupHelpCommands(audio), s.controlCommands(), s.recordingCommands())
+// A row defines a command, which may have several spellings.
+type row struct {
+	names  string // the spellings, with ", " between them
+	help   string
+	run    func(*ail.System, lang.Args) error
+	params []lang.Param
 }
 
-func (s *Session) globalCommands() lang.Table {
-	return lang.Table{
-		command("audio global stop_all", "stops all samples, and ends their pause and their fade", s.stopEffects),
-		command("audio global pause", "fades the samples out over 200 ms, and pauses them",
-			func(lang.Args) error { return s.waitForFade(s.layer.PauseEffects) }),
-		command("audio global resume", "resumes the samples, and fades them in over 200 ms", s.resumeEffects),
-		command("audio global reset", "stops all samples and the music", func(a lang.Args) error {
+// An action is what a command does: a function of its arguments, or a method of the System.
+// A method gets the command's only argument, if it has one.
+type action interface {
+	func(lang.Args) | func(lang.Args) error | func(*ail.System) | func(*ail.System) error | func(*ail.System, int) | func(*ail.System, bool)
+}
+
+func command[A action](names, help string, do A, params ...lang.Param) row {
+	return row{names, help, func(sys *ail.System, a lang.Args) error {
+		switch do := any(do).(type) {
+		case func(lang.Args) error:
+			return do(a)
+		case func(*ail.System) error:
+			return do(sys)
+		case func(lang.Args):
+			do(a)
+		case func(*ail.System):
+			do(sys)
+		case func(*ail.System, int):
+			do(sys, a.Int(params[0].Name))
+		case func(*ail.System, bool):
+			do(sys, a.On(params[0].Name))
+		}
+		return nil
+	}, params}
+}
+
+// allCommands returns an entry for each spelling of each command, in the order of their names.
+func (s *Session) allCommands() lang.Table {
+	commands := lang.Table{lang.Repeat, lang.End}
+	for _, r := range slices.Concat(s.calls(), s.sampleCommands(), s.musicCommands(), s.otherAudioCommands(), s.helpCommands(), s.controlCommands()) {
+		for name := range strings.SplitSeq(r.names, ", ") {
+			commands = append(commands, &lang.Entry{Name: name, Help: r.help, Params: r.params, Run: func(a lang.Args) error { return r.run(s.sys, a) }})
+		}
+	}
+	slices.SortFunc(commands, func(a, b *lang.Entry) int { return strings.Compare(a.Name, b.Name) })
+	return commands
+}
+
+// otherAudioCommands are the audio commands that are neither one plain call, nor about samples or music alone.
+func (s *Session) otherAudioCommands() []row {
+	return []row{
+		command("audio global reset", "stops all samples and the music", func(lang.Args) {
 			s.layer.StopMusic()
-			return s.stopEffects(a)
+			s.layer.StopEffects()
 		}),
-		command("audio global reverse_stereo", "InverseStereoSample", s.callWithSwitch((*ail.System).InverseStereoSample), switchParam),
-		command("audio global log", "SfxLogEnable, for all the logs; with no value, shows whether they are on", noError(s.switchLog), switchParam.Or(nil)),
-		command("audio global status", "shows the driver, the voices, the music and the levels", noError(s.status)),
-		command("audio global focus", "SetFocus: the window loses it with 0, and regains it with 1", s.callWithSwitch((*ail.System).SetFocus), switchParam),
-		command("audio global close", "Close: stops everything and releases the device", func(lang.Args) error { return s.sys.Close() }),
-		command("audio global open", "InitSampleDriver", func(lang.Args) error { return s.reportOnce(s.sys.InitSampleDriver) }),
+		command("audio global log", "SfxLogEnable, for all the logs; with no value, shows whether they are on", s.switchLog, switchParam.Or(nil)),
+		command("audio global status", "shows the driver, the voices, the music and the levels", s.status),
+		command("audio video start", "StartVideoAudio, for a soundtrack that comes from SOUND", s.startVideo,
+			s.soundParam(), param("bits", lang.OneOf("8", "16")).Or("16"), number("rate").Or(nil)),
+		command("audio video push", "PushVideoAudio with the next TIME of that sound", s.pushVideo, timeParam),
+		command("audio clock simulate", "SetGameClock as in a replay: it stands still, now or at N ms", s.simulateClock, count("at").Or(nil)),
+		command("audio clock advance", "moves the simulated clock on", s.advanceClock, timeParam),
+		command("audio clock real", "ends the simulation", func(lang.Args) { s.clock = gameClock{} }),
 	}
 }
 
@@ -40,57 +80,30 @@ func (s *Session) switchLog(a lang.Args) {
 	if a.Has("switch") {
 		s.sys.SfxLogEnable(a.On("switch"))
 	} else {
-		s.printf("the log is %s", choose(s.sys.SfxLogIsEnabled(), "on", "off: switch it on with audio global log 1"))
+		s.printf("the log is %s", either(s.sys.SfxLogIsEnabled(), "on", "off: switch it on with audio global log 1"))
 	}
 }
-
-// anyNumber is the kind of most arguments. The contract's calls take any 32-bit number, and clamp it themselves.
-var anyNumber = lang.Numbers(math.MinInt32, math.MaxInt32)
 
 // The parameters that several groups of commands have.
 var (
-	volumeParam = param("volume", anyNumber)
 	timeParam   = param("time", lang.Time)
 	switchParam = param("switch", lang.Switch)
-	fadeParam   = param("fade", lang.Switch).Or("0")
+	fadeParam   = param("fade", lang.Switch).Or(int64(0))
 )
-
-type action = func(lang.Args) error
-
-func command(name, help string, run action, params ...lang.Param) *lang.Entry {
-	return &lang.Entry{Name: name, Help: help, Run: run, Params: params}
-}
 
 func param(name string, kind *lang.Kind) lang.Param { return lang.Param{Name: name, Kind: kind} }
 
-// noError makes an action of a function that cannot fail.
-func noError(do func(lang.Args)) action {
-	return func(a lang.Args) error {
-		do(a)
-		return nil
-	}
-}
+// number is a parameter that takes any int. The contract's calls clamp their arguments themselves.
+func number(name string) lang.Param { return param(name, lang.Numbers(math.MinInt, math.MaxInt)) }
 
-// call and its two variants make an action of one method of the System.
-func (s *Session) call(method func(*ail.System)) action {
-	return noError(func(lang.Args) { method(s.sys) })
-}
-
-func (s *Session) callWithVolume(method func(*ail.System, int)) action {
-	return noError(func(a lang.Args) { method(s.sys, a.Int("volume")) })
-}
-
-func (s *Session) callWithSwitch(method func(*ail.System, bool)) action {
-	return noError(func(a lang.Args) { method(s.sys, a.On("switch")) })
-}
+func count(name string) lang.Param { return param(name, lang.Count) }
 
 // parseName accepts the name of a file or a sound.
 func parseName(word string) (any, error) {
 	const maxName = 4096
-	switch {
-	case word == "":
+	if word == "" {
 		return nil, errors.New("an empty name")
-	case len(word) > maxName:
+	} else if len(word) > maxName {
 		return nil, fmt.Errorf("a name of over %d bytes", maxName)
 	}
 	return word, nil
@@ -104,10 +117,10 @@ func checkOpens(sound *source.Sound, err error) error {
 	return sound.Close()
 }
 
-// choose returns a if the condition is true, and otherwise b.
-func choose[T any](condition bool, a, b T) T {
-	if condition {
-		return a
+// either returns the word for a state that is true or false.
+func either(state bool, ifTrue, ifFalse string) string {
+	if state {
+		return ifTrue
 	}
-	return b
+	return ifFalse
 }

@@ -9,21 +9,20 @@ import (
 )
 
 // controlCommands are the commands that steer and test a script, and make no sound.
-func (s *Session) controlCommands() lang.Table {
+func (s *Session) controlCommands() []row {
 	condition := param("condition", lang.Conditions(s.subjects))
-	return lang.Table{
-		command("wait", "lets time pass", func(a lang.Args) error { return s.wait(a.Time("time")) }, timeParam),
+	return []row{
+		command("wait", "lets time pass", func(a lang.Args) error {
+			s.meter.resetPeak()
+			return s.pass(a.Time("time"))
+		}, timeParam),
 		command("at", "lets time pass until that long after the start, unless it is later already", s.waitUntilTime, timeParam),
 		command("wait until", "lets time pass until a condition holds, and fails after 10 minutes", s.waitUntil, condition),
 		command("expect", "fails unless a condition holds", s.expect, condition),
 		command("expect failure", "runs a command, and fails unless that does", s.expectFailure, param("command", s.failingCommandKind())),
 		command("show", "prints a subject: see help subjects",
-			noError(func(a lang.Args) { s.printf("%v", a["subject"].(lang.Call).Value()) }), param("subject", lang.Nested("SUBJECT", &s.subjects))),
-		command("echo", "prints the text, which is also a caption in a plot", noError(s.echo), param("text", lang.Text)),
-		lang.Repeat,
-		lang.End,
-		command("help", "lists the commands, or those that start with the text",
-			func(a lang.Args) error { return s.help(a.Text("topic")) }, param("topic", s.topicKind())),
+			func(a lang.Args) { s.printf("%v", a["subject"].(lang.Call).Value()) }, param("subject", lang.Nested("SUBJECT", &s.subjects))),
+		command("echo", "prints the text, which is also a caption in a plot", s.echo, param("text", lang.Text)),
 		command("quit", "leaves the console, or ends the script", func(lang.Args) error { return ErrQuit }),
 	}
 }
@@ -64,7 +63,7 @@ func (s *Session) failingCommandKind() *lang.Kind {
 
 func (s *Session) expectFailure(a lang.Args) error {
 	c := a["command"].(lang.Call)
-	err := s.interpreter.Run(c)
+	err := s.run(c)
 	switch {
 	case err == nil:
 		return fmt.Errorf("%w a failure, but %s succeeded", errExpected, c.Name)
@@ -87,15 +86,13 @@ func (s *Session) waitUntilTime(a lang.Args) error {
 func (s *Session) waitUntil(a lang.Args) error {
 	c, deadline := a["condition"].(*lang.Condition), s.now+10*time.Minute
 	s.meter.resetPeak()
-	for {
-		if _, holds := c.Test(); holds {
-			return nil
-		}
-		if s.now >= deadline {
-			return fmt.Errorf("gave up after 10 minutes of waiting until %s", c.Text)
-		}
-		if err := s.pass(tick); err != nil {
-			return err
-		}
+	var holds bool
+	err := s.passWhile(tick, func() bool {
+		_, holds = c.Test()
+		return !holds && s.now < deadline
+	})
+	if err == nil && !holds {
+		return fmt.Errorf("gave up after 10 minutes of waiting until %s", c.Text)
 	}
+	return err
 }

@@ -16,7 +16,7 @@ func (s *Session) pollFadeOut(millis int) int { return s.sys.FadeOutSamples(mill
 func (s *Session) pollFadeIn(millis int) int { return millis - s.sys.FadeInSamples(millis) }
 
 // fadeCommand makes the action of a command that polls a fade to its end, or only once.
-func (s *Session) fadeCommand(poll fadePoll) action {
+func (s *Session) fadeCommand(poll fadePoll) func(lang.Args) error {
 	return func(a lang.Args) error {
 		millis := int(a.Time("time").Milliseconds())
 		if a.On("wait") {
@@ -29,26 +29,21 @@ func (s *Session) fadeCommand(poll fadePoll) action {
 
 // pollToEnd lets time pass until a fade is over.
 func (s *Session) pollToEnd(poll fadePoll, millis int) error {
-	for {
-		left := poll(millis)
-		if left == 0 {
-			return nil
-		}
+	for left := poll(millis); left > 0; left = poll(millis) {
 		if err := s.pass(min(tick, time.Duration(left)*time.Millisecond)); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 // pauseSamples restores the volume straight after the pause, so that a plain resume is heard.
-func (s *Session) pauseSamples(a lang.Args) error {
-	if !a.On("fade") {
-		s.sys.PauseSamples()
-		return nil
+func (s *Session) pauseSamples(a lang.Args) (err error) {
+	if a.On("fade") {
+		err = s.pollToEnd(s.pollFadeOut, hq.EffectsFade)
+		defer s.sys.FadeInSamples(0)
 	}
-	err := s.pollToEnd(s.pollFadeOut, hq.EffectsFade)
 	s.sys.PauseSamples()
-	s.sys.FadeInSamples(0)
 	return err
 }
 
@@ -65,16 +60,13 @@ func (s *Session) resumeSamples(a lang.Args) error {
 	return s.pollToEnd(s.pollFadeIn, hq.EffectsFade)
 }
 
-// waitForFade calls start, and lets time pass until the layer has finished any fade that it began.
+// untilFaded makes an action that calls start, and lets time pass until the layer has finished any fade that this began.
 // The engine's console also returns only when a fade is over.
-func (s *Session) waitForFade(start func()) error {
-	start()
-	for s.layer.Fading() {
-		if err := s.pass(tick); err != nil {
-			return err
-		}
+func (s *Session) untilFaded(start func(lang.Args)) func(lang.Args) error {
+	return func(a lang.Args) error {
+		start(a)
+		return s.passWhile(tick, s.layer.Fading)
 	}
-	return nil
 }
 
 func (s *Session) resumeEffects(lang.Args) error {

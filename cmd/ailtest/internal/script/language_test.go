@@ -3,6 +3,7 @@ package script
 import (
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,37 +17,37 @@ import (
 func TestMistakes(t *testing.T) {
 	s := newSession(t)
 	for text, want := range map[string]string{
-		"\n\nplaysampel x":              `t:3: "playsampel" is unknown`,
-		"audio clock simulate 1 2":      `"2" is one word too many`,
-		"audio sample paly 3":           `t:1: "audio sample paly" is unknown: in place of "paly" write one of: play, stop_all,`,
-		"audio smaple":                  `in place of "smaple" write one of: sample, music,`,
-		"playjingle 1":                  "not within 2 to 26",
-		"playmusic 0x19":                "from 0 to 24",
-		"playsample":                    "the sound is missing (usage: playsample SOUND [pitch N]",
-		`playsample ""`:                 "an empty name",
-		"playsample x pan":              "the pan is missing",
-		"playsample x pan 1 pan 2":      "the pan is given twice",
-		"playsample x pan 1.5":          "not a whole number",
-		"playsample x pan 99999999999":  "not within",
-		"playsample x pan 0..127":       "needs a repeat",
-		`playsample "my file.wav`:       "is not closed",
-		"playmusic 25":                  "from 0 to 24",
-		"playmusic my file.wav":         `force "file.wav": not a whole number`,
-		"wait 200":                      "with its unit",
-		"wait 1,5s":                     "with its unit",
-		"wait -1s":                      "with its unit",
-		"audio global log on":           "not one of 0, 1",
-		"expect":                        "the condition is missing",
-		"expect voices":                 "ends with one value",
-		"expect music > playing":        "no quantity",
-		"expect level -20":              "such as -20dB",
-		"expect failure end":            "cannot follow",
-		"expect failure wait":           "the time is missing",
-		"repeat 2\nrepeat 2\nend":       "t:1: this repeat has no end",
-		"end":                           "closes no repeat",
-		"bad\nwait 1s\nworse":           "\nt:3: ",
-		strings.Repeat("repeat 1\n", 9): "t:9: repeats nest 8 deep",
-		"repeat 1\n" + strings.Repeat(strings.Repeat("#", 1<<20)+"\n", 4): "this repeat is over the limit",
+		"\n\nplaysampel x":               `t:3: "playsampel" is unknown`,
+		"audio clock simulate 1 2":       `"2" is one word too many`,
+		"audio sample paly 3":            `t:1: "audio sample paly" is unknown: in place of "paly" write one of: fadein, fadeout, help,`,
+		"audio smaple":                   `in place of "smaple" write one of: cd, clock, global,`,
+		"playjingle 1":                   "not within 2 to 26",
+		"playmusic 0x19":                 "from 0 to 24",
+		"playsample":                     "the sound is missing (usage: playsample SOUND [pitch N]",
+		`playsample ""`:                  "an empty name",
+		"playsample x pan":               "the pan is missing",
+		"playsample x pan 1 pan 2":       "the pan is given twice",
+		"playsample x pan 1.5":           "not a whole number",
+		"playsample x pan 0~99999999999": "not within",
+		"playsample x pan 0..127":        "needs a repeat",
+		`playsample "my file.wav`:        "is not closed",
+		"playmusic 25":                   "from 0 to 24",
+		"playmusic my file.wav":          `force "file.wav": not a whole number`,
+		"wait 200":                       "with its unit",
+		"wait 1,5s":                      "with its unit",
+		"wait -1s":                       "with its unit",
+		"audio global log on":            "not a whole number (usage: audio global log [switch 0|1])",
+		"expect":                         "the condition is missing",
+		"expect voices":                  "ends with one value",
+		"expect music > playing":         "no quantity",
+		"expect level -20":               "such as -20dB",
+		"expect failure end":             "cannot follow",
+		"expect failure wait":            "the time is missing",
+		"repeat 2\nrepeat 2\nend":        "t:1: this repeat has no end",
+		"end":                            "closes no repeat",
+		"bad\nwait 1s\nworse":            "\nt:3: ",
+		strings.Repeat("repeat 1\n", 9):  "t:9: repeats nest 8 deep",
+		"repeat 1\n" + strings.Repeat(strings.Repeat("#", 1<<20)+"\n", 4): "the repeat that it is in, is over the limit",
 		"w\x00a\x00":                         "save it as text",
 		strings.Repeat("#", lang.MaxSize+1):  "over the limit",
 		strings.Repeat("expect failure ", 3): "cannot follow",
@@ -124,6 +125,7 @@ func TestComplete(t *testing.T) {
 	}
 }
 
+// The manual names every subject, and the last word of every command. The command help has their arguments.
 func TestTheManualHasEveryEntry(t *testing.T) {
 	page, err := os.ReadFile("../../../../docs/scripts.md")
 	if err != nil {
@@ -131,8 +133,9 @@ func TestTheManualHasEveryEntry(t *testing.T) {
 	}
 	s := newSession(t)
 	for _, e := range slices.Concat(s.commands, s.subjects) {
-		if e.Help != "" && !strings.Contains(strings.ReplaceAll(string(page), `\|`, "|"), "`"+e.Usage()+"`") {
-			t.Errorf("docs/scripts.md lacks `%s`", e.Usage())
+		word := e.Name[strings.LastIndex(e.Name, " ")+1:]
+		if e.Help != "" && !strings.HasPrefix(e.Name, "call ") && !regexp.MustCompile("`([a-z ]+ )?"+word+"[ `]").Match(page) {
+			t.Errorf("docs/scripts.md lacks %s", e.Name)
 		}
 	}
 }

@@ -2,7 +2,7 @@ package script
 
 import "sync"
 
-// A logGate prints the library's log lines, and can hold them back for the length of one call.
+// A logGate prints the library's log lines, and can hold them back.
 type logGate struct {
 	print func(line string)
 
@@ -21,29 +21,21 @@ func (g *logGate) write(line string) {
 	}
 }
 
-func (g *logGate) hold() {
+// set prints or drops the lines that are held, and says whether to hold those that follow.
+func (g *logGate) set(printHeld, hold bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.holding = true
-}
-
-// release ends a hold, and prints or drops the lines that it kept.
-func (g *logGate) release(printHeld bool) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if printHeld {
-		for _, line := range g.held {
-			g.print(line)
-		}
+	for i := 0; printHeld && i < len(g.held); i++ {
+		g.print(g.held[i])
 	}
-	g.holding, g.held = false, nil
+	g.holding, g.held = hold, nil
 }
 
-// reportOnce makes a call of the library that both logs and returns its error. Unless the user
-// has switched the logs on, it drops the log line, so that the same error is not shown twice.
-func (s *Session) reportOnce(call func() error) error {
-	s.log.hold()
-	err := call()
-	s.log.release(err == nil || s.sys.SfxLogIsEnabled() || s.sys.MusicLogIsEnabled())
+// reportOnce runs a command, whose error the library may both log and return. Unless the user has switched the logs on,
+// it drops what a failed command has logged since time last passed, so that the same error is not shown twice.
+func (s *Session) reportOnce(run func() error) error {
+	s.log.set(true, true)
+	err := run()
+	s.log.set(err == nil || s.sys.SfxLogIsEnabled() || s.sys.MusicLogIsEnabled(), false)
 	return err
 }

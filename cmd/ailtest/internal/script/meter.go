@@ -46,16 +46,14 @@ func (m *meter) resetPeak() {
 	m.highest = 0
 }
 
-func (m *meter) level() lang.Decibels {
+// level returns the peak of the last 100 ms or, with sinceReset, the peak since resetPeak.
+func (m *meter) level(sinceReset bool) lang.Decibels {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if sinceReset {
+		return toDecibels(m.highest)
+	}
 	return toDecibels(peakOf(m.recent[:]))
-}
-
-func (m *meter) peak() lang.Decibels {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return toDecibels(m.highest)
 }
 
 func toDecibels(peak float32) lang.Decibels { return lang.Decibels(20 * math.Log10(float64(peak))) }

@@ -2,9 +2,13 @@ package script
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -20,32 +24,34 @@ import (
 const otherMusic = -1
 
 type musicState struct {
-	names     map[string]string // what the script called each path that PlayStream was given
-	disc      string            // the image that "audio cd image" named
-	tempDir   string            // holds a copy of each sound that is played as music but is not a file of its own
-	tempFiles map[string]string // those copies by the sound's name, for one Run
+	names   map[string]string // what the script called each path that PlayStream was given
+	disc    string            // the image that "audio cd image" named
+	tempDir string            // for the copy of a sound that is played as music but is not a file of its own
 }
 
-func (s *Session) musicCommands() lang.Table {
+func (s *Session) musicCommands() []row {
 	check := func(name any) error { return checkOpens(s.library.OpenMusic(name.(string))) }
 	music := param("music", &lang.Kind{Label: "MUSIC", Parse: parseMusic, Choices: musicChoices(), Files: true, Check: check})
 	jingle := param("jingle", &lang.Kind{Label: "N", Parse: parseJingle, Check: check})
+	disc := param("disc", &lang.Kind{Label: "FILE|none", Parse: parseName, Choices: []string{"none"}, Files: true, Check: s.checkDisc})
 	// The engine takes any number but 0 as a forced request.
-	force := param("force", &lang.Kind{Label: "0|1", Choices: lang.Switch.Choices, Parse: anyNumber.Parse}).Or(int64(1))
-	play := func(a lang.Args) error { return s.playMusic(a.Text("music"), a.Int("force") != 0) }
-	return lang.Table{
-		command("playmusic", "requests music: at once, or with 0 when the music that plays has ended", play, music, force),
+	force := param("force", &lang.Kind{Label: "0|1", Choices: lang.Switch.Choices, Parse: number("force").Kind.Parse}).Or(int64(1))
+	return []row{
+		command("playmusic, audio music play", "requests music: at once, or with 0 when the music that plays has ended",
+			func(a lang.Args) error { return s.playMusic(a.Text("music"), a.On("force")) }, music, force),
 		command("playjingle", "plays the music whose number is 2 less, unless it is playing", s.playJingle, jingle),
-		command("audio music play", "the same as playmusic", play, music, force),
-		command("audio music stop", "stops the music, and empties the queue", noError(func(lang.Args) { s.layer.StopMusic() })),
+		command("audio music stop", "stops the music, and keeps the queue", func(lang.Args) { s.layer.StopMusic() }),
 		command("audio music pause", "pauses and parks the music, after a fade out if asked",
-			func(a lang.Args) error { return s.waitForFade(func() { s.layer.PauseMusic(a.On("fade")) }) }, fadeParam),
+			s.untilFaded(func(a lang.Args) { s.layer.PauseMusic(a.On("fade")) }), fadeParam),
 		command("audio music resume", "plays what is parked, with a fade in if asked",
-			func(a lang.Args) error { return s.waitForFade(func() { s.layer.ResumeMusic(a.On("fade")) }) }, fadeParam),
-		command("audio music volume", "ChangeVolumeStream", s.callWithVolume((*ail.System).ChangeVolumeStream), volumeParam),
-		command("audio music suspend", "SuspendStreamOutput, or with 0 ResumeStreamOutput", s.callWithSwitch(suspend), switchParam),
-		command("audio music open", "OpenStream: stops the music, and forgets the parked piece and the install", s.call((*ail.System).OpenStream)),
-		command("audio music log", "MusicLogEnable", s.callWithSwitch((*ail.System).MusicLogEnable), switchParam),
+			s.untilFaded(func(a lang.Args) { s.layer.ResumeMusic(a.On("fade")) }), fadeParam),
+		command("audio music suspend", "SuspendStreamOutput, or with 0 ResumeStreamOutput", suspend, switchParam),
+		command("audio music log", "MusicLogEnable", (*ail.System).MusicLogEnable, switchParam),
+		command("audio cd play", "PlayCD", func(a lang.Args) error { return s.answerMusic("playing ", s.sys.PlayCD(a.Int("track"))) }, number("track")),
+		command("audio cd image", "SetDiscImage: an image or cue sheet in place of the game's", func(a lang.Args) {
+			s.music.disc = s.useDisc(a.Text("disc"))
+			s.sys.SetDiscImage(s.music.disc)
+		}, disc),
 	}
 }
 
@@ -56,35 +62,34 @@ func parseMusic(word string) (any, error) {
 	n, err := lang.ParseInt(word, math.MinInt64, math.MaxInt64)
 	if err != nil {
 		return parseName(word)
-	}
-	names := install.Names()
-	if n < 0 || n >= int64(len(names)) {
+	} else if n < 0 || n >= int64(len(install.Names())) {
 		return nil, hq.ErrMusicNumber
 	}
-	return names[n], nil
+	return install.Names()[n], nil
 }
 
 // parseJingle turns a jingle number into the name of its piece.
 func parseJingle(word string) (any, error) {
-	names := install.Names()
-	n, err := lang.ParseInt(word, hq.FirstJingle, int64(hq.FirstJingle+len(names)-1))
+	n, err := lang.ParseInt(word, hq.FirstJingle, int64(hq.FirstJingle+len(install.Names())-1))
 	if err != nil {
 		return nil, err
 	}
-	return names[n-hq.FirstJingle], nil
+	return install.Names()[n-hq.FirstJingle], nil
 }
 
 // Play plays one sound of a known length to its end, as music.
 func (s *Session) Play(ctx context.Context, name string, length time.Duration) error {
-	s.begin(ctx)
-	if err := s.playMusic(name, true); err != nil {
-		return err
-	}
-	err := s.wait(length)
-	for err == nil && s.sys.IsStreamPlaying() {
-		err = s.pass(time.Millisecond)
-	}
-	return err
+	s.ctx = ctx
+	s.catchUp()
+	return s.reportOnce(func() error {
+		if err := s.playMusic(name, true); err != nil {
+			return err
+		}
+		if err := s.pass(length); err != nil {
+			return err
+		}
+		return s.passWhile(time.Millisecond, s.sys.IsStreamPlaying)
+	})
 }
 
 // addMusic finds the named music and adds it to the layer's assets. It returns the number that the layer knows it by.
@@ -93,12 +98,9 @@ func (s *Session) addMusic(name string) (number int, err error) {
 	if err == nil && path == "" {
 		path, err = s.copyToTempFile(name)
 	}
-	if err != nil {
-		return 0, err
-	}
 	number = slices.Index(install.Names(), strings.ToUpper(name)) // This is otherMusic if it is not found.
 	s.assets.Music[number], s.music.names[path] = path, name
-	return number, nil
+	return number, err
 }
 
 func (s *Session) playMusic(name string, forced bool) error {
@@ -108,16 +110,13 @@ func (s *Session) playMusic(name string, forced bool) error {
 	}
 	path := s.assets.Music[number]
 	if !forced {
-		err = s.reportOnce(func() error { return s.layer.RequestMusic(number) })
-		if err == nil {
-			s.answerPlaying(choose(s.sys.StreamName() == path, "playing ", "queued after "))
-		}
-		return err
+		err = s.layer.RequestMusic(number)
+		return s.answerMusic(either(s.sys.StreamName() == path, "playing ", "queued after "), err)
 	}
 	if number == otherMusic && s.sys.IsStreamPlaying() && s.sys.StreamName() == path {
 		s.sys.StopStream() // Unlike the game's pieces, a file starts again, since it may have been edited.
 	}
-	return s.startMusic(func() error { return s.layer.ForceMusic(number) })
+	return s.answerMusic("playing ", s.layer.ForceMusic(number))
 }
 
 func (s *Session) playJingle(a lang.Args) error {
@@ -125,47 +124,39 @@ func (s *Session) playJingle(a lang.Args) error {
 	if err != nil {
 		return err
 	}
-	return s.startMusic(func() error { return s.layer.PlayJingle(number + hq.FirstJingle) })
+	return s.answerMusic("playing ", s.layer.PlayJingle(number+hq.FirstJingle))
 }
 
-// startMusic makes a call that starts music, and says what plays after it.
-func (s *Session) startMusic(start func() error) error {
-	err := s.reportOnce(start)
-	if err == nil {
-		s.answerPlaying("playing ")
+// answerMusic returns the error of a call that starts music. If there is none, it says what plays.
+func (s *Session) answerMusic(prefix string, err error) error {
+	if piece := s.sys.StreamStatus().Current; err == nil && piece != nil {
+		s.answer(prefix + s.origin(piece))
 	}
 	return err
 }
 
-func (s *Session) answerPlaying(prefix string) {
-	if piece := s.sys.Status().Music.Current; piece != nil {
-		s.answer(prefix + s.origin(piece))
-	}
-}
-
 // copyToTempFile gives a built-in sound or an archive's entry a file of its own, since PlayStream takes only paths.
-func (s *Session) copyToTempFile(name string) (string, error) {
-	m := &s.music
-	if path := m.tempFiles[name]; path != "" {
-		return path, nil
-	}
-	if m.tempDir == "" {
-		dir, err := os.MkdirTemp("", "ailtest")
-		if err != nil {
+// It removes the earlier copies: those that play or are parked are open, and a new request empties the queue.
+func (s *Session) copyToTempFile(name string) (path string, err error) {
+	if s.music.tempDir == "" {
+		if s.music.tempDir, err = os.MkdirTemp("", "ailtest"); err != nil {
 			return "", err
 		}
-		m.tempDir = dir
 	}
-	file, err := os.CreateTemp(m.tempDir, "")
-	if err != nil {
+	copies, _ := os.ReadDir(s.music.tempDir)
+	for _, old := range copies {
+		os.Remove(filepath.Join(s.music.tempDir, old.Name()))
+	}
+	// A name always gets the same path, by which the layer tells that it is playing.
+	path = filepath.Join(s.music.tempDir, fmt.Sprintf("%x", sha256.Sum256([]byte(name))))
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return path, nil // Windows does not remove a file that is open.
+	} else if err != nil {
 		return "", err
 	}
 	_, err = s.library.Export(s.ctx, name, file, math.MaxInt64)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return "", err
-	}
-	m.tempFiles[name] = file.Name()
-	return file.Name(), nil
+	return path, errors.Join(err, file.Close())
 }
 
 func suspend(sys *ail.System, on bool) {
@@ -174,4 +165,21 @@ func suspend(sys *ail.System, on bool) {
 	} else {
 		sys.ResumeStreamOutput()
 	}
+}
+
+// useDisc switches the library to the named disc. It returns the disc's path, or "" for the game's own.
+func (s *Session) useDisc(name string) (path string) {
+	if lang.Fold(name) != "none" {
+		path = s.library.Path(name)
+	}
+	s.library.UseDisc(path)
+	return path
+}
+
+// checkDisc also switches to that disc, so that later lines are checked against it.
+func (s *Session) checkDisc(name any) (err error) {
+	if path := s.useDisc(name.(string)); path != "" {
+		_, err = s.library.OpenDisc(path)
+	}
+	return err
 }

@@ -2,8 +2,10 @@ package script
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path"
 	"slices"
@@ -15,16 +17,22 @@ import (
 	"github.com/goail/goail/ail/videoaudio"
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
+	"github.com/goail/goail/mixer"
 )
 
-// This file has the actions of the commands in recording.go that need more than one call of the library.
+// This file has the actions of the commands in calls.go that only a recording has.
 // They drop the library's errors, because it has logged them, and a replay goes on as the game did.
+
+// recordingVersion is the latest version of recordings that can be replayed. Every earlier one must stay playable.
+const recordingVersion = 1
+
+var errLaterVersion = errors.New("a later goail made this recording")
 
 type replayState struct {
 	isRecording bool
-	plays       []replayedPlay  // the recorded samples that may still be playing
-	checked     map[string]bool // the names of the stored sounds that have been found
-	cutOffPlace string          // the place of a last line that is left out
+	plays       []replayedPlay   // the recorded samples that may still be playing
+	sizes       map[string]int64 // the size of each stored file that has been found, by its name
+	cutOffPlace string           // the place of a last line that is left out
 }
 
 // A replayedPlay holds a sample's handle in the game and in this run. They differ once other plays have been cut out.
@@ -53,24 +61,54 @@ func (r *replayState) isCutOff(step *lang.Step) bool {
 	return r.isRecording && (beginsLike("call") || beginsLike("at") || strings.HasSuffix(line, "\x00"))
 }
 
-// checkStored checks that the files of the argument "sound" exist. It does not open them: a crash may have cut one short.
-func (s *Session) checkStored(names any) error {
-	for name := range strings.SplitSeq(names.(string), ",") {
-		if s.replay.checked[name] {
-			continue
+// headerParams are the arguments of a recording's first line. They apply when the script is checked, because that is
+// before the library is opened, and checking the other lines depends on them.
+func (s *Session) headerParams() []lang.Param {
+	version := &lang.Kind{Label: "N", Parse: parseVersion, Check: func(any) error {
+		s.replay.isRecording, s.delay = true, 0 // The output keeps the mixer's delay, as the game's did.
+		return nil
+	}}
+	resampler, mono := lang.OneOf("band-limited", "linear"), *lang.Switch
+	resampler.Check = func(name any) error {
+		if name == "linear" {
+			s.options.Config.Resampler = mixer.Linear
 		}
-		file := s.library.Path(name)
-		info, err := os.Stat(file)
-		switch {
-		case err != nil:
-			return source.PathError(file, err)
-		case !info.Mode().IsRegular():
-			return fmt.Errorf("%s is not a file", file)
-		}
-		s.library.AddInput(file)
-		s.replay.checked[name] = true
+		return nil
 	}
-	return nil
+	mono.Check = func(on any) error {
+		s.options.Config.Mono = on == int64(1)
+		return nil
+	}
+	return []lang.Param{param("version", version), param("resampler", resampler).Or(nil), param("mono", &mono).Or(nil)}
+}
+
+func parseVersion(word string) (any, error) {
+	version, err := lang.ParseInt(word, 1, math.MaxInt64)
+	if version > recordingVersion {
+		err = fmt.Errorf("%w, in version %d of the format. This ailtest reads up to version %d", errLaterVersion, version, recordingVersion)
+	}
+	return version, err
+}
+
+// storedKind names files of a recording, with commas between them. Its check does not open them: a crash may have cut one short.
+func (s *Session) storedKind() *lang.Kind {
+	return &lang.Kind{Label: "FILE", Parse: parseName, Files: true, Check: func(names any) error {
+		for name := range strings.SplitSeq(names.(string), ",") {
+			if _, isFound := s.replay.sizes[name]; isFound {
+				continue
+			}
+			file := s.library.Path(name)
+			info, err := os.Stat(file)
+			if err != nil {
+				return source.PathError(file, err)
+			} else if !info.Mode().IsRegular() {
+				return fmt.Errorf("%s is not a file", file)
+			}
+			s.library.AddInput(file)
+			s.replay.sizes[name] = info.Size()
+		}
+		return nil
+	}}
 }
 
 // readStored reads size bytes of a stored file from offset, or as many as there are.
@@ -80,17 +118,13 @@ func (s *Session) readStored(name string, offset, size int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	data := make([]byte, max(min(size, info.Size()-offset), 0))
+	data := make([]byte, max(min(size, s.replay.sizes[name]-offset), 0))
 	_, err = io.ReadFull(io.NewSectionReader(file, offset, size), data)
 	return data, err
 }
 
 func (s *Session) replayClock(a lang.Args) {
-	s.clockIsGiven, s.givenClock, s.simulated = true, uint32(a.Int("clock")), a.On("simulated")
+	s.clock = gameClock{simulated: a.On("simulated"), isGiven: true, given: uint32(a.Int("clock"))}
 	s.sys.IsSamplePlaying(sample.NoHandle) // This makes the library read the clock now, as it did in the game.
 }
 
@@ -104,7 +138,7 @@ func (s *Session) replaySample(a lang.Args) error {
 		parts = append(parts, data)
 	}
 	if a.Has("clock") {
-		s.clockIsGiven, s.givenClock = true, uint32(a.Int("clock"))
+		s.clock.isGiven, s.clock.given = true, uint32(a.Int("clock"))
 	}
 	user := uint32(a.Int("user"))
 	handle, err := s.sys.PlaySampleParts(parts, user, a.Int("pitchbend"), a.Int("repeat"), a.Int("volume"), a.Int("pan"))
@@ -124,7 +158,7 @@ func (s *Session) noteHandles(play replayedPlay) {
 }
 
 // replayPolls polls a fade as often as the argument "times" says.
-func (s *Session) replayPolls(poll func(*ail.System, int) int) action {
+func (s *Session) replayPolls(poll func(*ail.System, int) int) func(lang.Args) error {
 	return func(a lang.Args) error {
 		for times := a["times"].(int64); times > 0 && s.ctx.Err() == nil; times-- {
 			poll(s.sys, a.Int("delay"))

@@ -3,7 +3,6 @@ package script
 import (
 	"context"
 	"errors"
-	"maps"
 	"path/filepath"
 	"time"
 
@@ -27,14 +26,8 @@ func (u Unmet) Unwrap() []error { return u }
 // Check parses a whole script and looks for every sound that it names, but plays nothing.
 // It returns how long the script lasts, counting only the waits whose length is written down.
 func (s *Session) Check(ctx context.Context, steps lang.Steps) (length time.Duration, err error) {
-	// Checking follows the script's changes of disc, and notes the sounds that it plays. Both are undone afterwards.
-	users := maps.Clone(s.samples.users)
-	defer func() {
-		s.samples.users = users
-		s.library.UseDisc(s.music.disc)
-	}()
-
-	var mistakes, missing []error // lines that do not parse, and lines that name something that is not there
+	defer s.library.UseDisc(s.music.disc) // Checking follows the script's changes of disc.
+	var mistakes, missing []error         // lines that do not parse, and lines that name something that is not there
 	for step, err := range steps {
 		var stepErrs []error
 		if err == nil && len(missing) < lang.MaxErrors {
@@ -66,11 +59,12 @@ func (s *Session) Check(ctx context.Context, steps lang.Steps) (length time.Dura
 
 // Run runs a script that has been checked. It goes on past expectations that do not hold, and then
 // returns [Unmet]. Any other failure ends it, and so does the end of the context.
-func (s *Session) Run(ctx context.Context, steps lang.Steps) error {
-	s.begin(ctx)
+func (s *Session) Run(ctx context.Context, steps lang.Steps) (failure error) {
+	s.ctx = ctx
+	s.catchUp()
 	var unmet Unmet
-	err := s.walk(steps, func(step *lang.Step) error {
-		err := step.Locate(s.interpreter.Run(step.Call))
+	visit := func(step *lang.Step) error {
+		err := step.Locate(s.run(step.Call))
 		if err != nil && !errors.Is(err, errExpected) {
 			return err
 		}
@@ -79,38 +73,31 @@ func (s *Session) Run(ctx context.Context, steps lang.Steps) error {
 			s.caption("FAILED " + filepath.Base(step.Place))
 		}
 		s.observe()
-		return nil
-	})
-	switch {
-	case unmet == nil:
-		return err
-	case err == nil || errors.Is(err, ErrQuit):
-		return unmet
+		return ctx.Err()
 	}
-	return errors.Join(append(unmet, err)...)
-}
-
-// walk calls visit for each command, as often as the repeats say, until an error or a last line that is cut off.
-func (s *Session) walk(steps lang.Steps, visit func(*lang.Step) error) error {
 	for step, err := range steps {
 		if step.UnendedLine != "" && step.Place == s.replay.cutOffPlace {
-			return nil
+			break
 		}
-		if err == nil {
-			err = s.interpreter.Walk(s.ctx, lang.Script{step}, visit)
+		if failure = err; err == nil {
+			failure = s.interpreter.Walk(step, visit)
 		}
-		if err != nil {
-			return err
+		if failure != nil {
+			break
 		}
 	}
-	return nil
+	switch {
+	case unmet == nil:
+		return failure
+	case failure == nil || errors.Is(failure, ErrQuit):
+		return unmet
+	}
+	return errors.Join(append(unmet, failure)...)
 }
 
-// begin starts a run. It forgets the sounds of the last one, so that a file that has been edited since is read again.
-func (s *Session) begin(ctx context.Context) {
-	s.ctx = ctx
-	s.samples.loaded, s.music.tempFiles = map[string]loadedSound{}, map[string]string{}
-	s.catchUp()
+// run runs one command.
+func (s *Session) run(c lang.Call) error {
+	return s.reportOnce(func() error { return s.interpreter.Run(c) })
 }
 
 // timeAfter returns the time at the end of a step that starts at now. It counts only the waits whose length is written down.

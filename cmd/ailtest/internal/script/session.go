@@ -14,8 +14,10 @@ import (
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/hq"
 	"github.com/goail/goail/ail/sample"
+	"github.com/goail/goail/cmd/ailtest/internal/chart"
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
+	"github.com/goail/goail/mixer"
 )
 
 // Options are the settings of a Session. Only Print is required.
@@ -27,19 +29,11 @@ type Options struct {
 	Interactive bool
 	// Progress is called with the session's time while that passes.
 	Progress func(now time.Duration)
-	// Observer, if set, is told what is playing.
-	Observer Observer
-	// From and To choose the part of the mix that goes to the output and the Observer, whose times then count from From.
+	// Chart, if set, is given the mix of an offline session, and told what is playing.
+	Chart *chart.Chart
+	// From and To choose the part of the mix that goes to the output and the Chart, whose times then count from From.
 	// The script ends at To, unless that is 0.
 	From, To time.Duration
-}
-
-// An Observer is told what a session does, and when.
-type Observer interface {
-	// Observe is called after each command, and every 10 ms. Name gives the name of a user number.
-	Observe(now time.Duration, status ail.Status, name func(user uint32) string, music string)
-	// Caption is called by echo, and where an expectation does not hold.
-	Caption(now time.Duration, text string)
 }
 
 // A Session runs commands on one sound system. It is not safe for concurrent use.
@@ -61,25 +55,26 @@ type Session struct {
 	assets hq.Memory
 
 	timeline
-	clockState
+	clock      gameClock
 	samples    samplesState
 	music      musicState
-	soundtrack *soundtrack
+	soundtrack soundtrack
 	replay     replayState
 }
 
 // NewSession returns a session that can parse and check scripts. To run them it must be opened.
 func NewSession(library *source.Library, options Options) *Session {
 	s := &Session{
-		options: options, library: library,
+		options: options, library: library, timeline: timeline{delay: mixer.Delay},
 		interpreter: lang.Interpreter{Random: rand.New(rand.NewPCG(1, 2))},
 		log:         logGate{print: options.Print},
 		assets:      hq.Memory{Effects: map[int][]byte{}, Music: map[int]string{}},
 		samples: samplesState{
-			users: map[string]uint32{}, names: map[uint32]string{}, givenUsers: map[string]int{}, last: sample.NoHandle,
+			handles: map[string]sample.Handle{"last": sample.NoHandle, "dialogue": sample.Dialogue},
+			names:   map[uint32]string{}, givenUsers: map[string]int{},
 		},
 		music:  musicState{names: map[string]string{}},
-		replay: replayState{checked: map[string]bool{}},
+		replay: replayState{sizes: map[string]int64{}},
 	}
 	s.options.Config.Logger = ail.NewLineLogger(s.log.write)
 	s.subjects = s.allSubjects()
@@ -102,7 +97,7 @@ func (s *Session) Complete(line string) (longer string, completions []string) {
 func (s *Session) attach(sys *ail.System) {
 	s.sys = sys
 	s.layer = hq.New(sys, s.assets, hq.Config{
-		Clock: s.gameClock, Simulated: func() bool { return s.simulated }, Random: s.interpreter.Random.IntN,
+		Clock: s.readClock, Simulated: func() bool { return s.clock.simulated }, Random: s.interpreter.Random.IntN,
 	})
 	sys.SetDiscImageFunc(func() (string, bool) {
 		if game, err := s.library.Game(); err == nil && game.Disc != nil {
@@ -117,21 +112,23 @@ func (s *Session) Close() {
 	if s.sys != nil {
 		s.sys.Close()
 	}
-	s.closeSoundtrack()
+	s.soundtrack.close()
 	os.RemoveAll(s.music.tempDir)
 }
 
+// charting reports whether there is a chart, and its time has begun.
+func (s *Session) charting() bool { return s.options.Chart != nil && s.now >= s.options.From }
+
 func (s *Session) observe() {
-	if s.options.Observer != nil && s.now >= s.options.From {
+	if s.charting() {
 		status := s.sys.Status()
-		name := func(user uint32) string { return s.samples.names[user] }
-		s.options.Observer.Observe(s.now-s.options.From, status, name, s.pieceName(status.Music.Current))
+		s.options.Chart.Observe(status, s.samples.names, s.pieceName(status.Music.Current))
 	}
 }
 
 func (s *Session) caption(text string) {
-	if s.options.Observer != nil && s.now >= s.options.From {
-		s.options.Observer.Caption(s.now-s.options.From, text)
+	if s.charting() {
+		s.options.Chart.Caption(s.now-s.options.From, text)
 	}
 }
 

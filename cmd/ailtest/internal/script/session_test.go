@@ -38,7 +38,7 @@ func newSession(t testing.TB) *testSession {
 	return s
 }
 
-func (s *testSession) parse(text string) (script lang.Script, err error) {
+func (s *testSession) parse(text string) (script []*lang.Step, err error) {
 	for step, stepErr := range lang.Read(s.commands, "t", strings.NewReader(text)) {
 		err = errors.Join(err, stepErr)
 		step.UnendedLine = ""
@@ -50,11 +50,18 @@ func (s *testSession) parse(text string) (script lang.Script, err error) {
 // do checks and runs a script, in which a semicolon also ends a line.
 func (s *testSession) do(t *testing.T, text string) error {
 	script, err := s.parse(strings.ReplaceAll(text, ";", "\n"))
-	if err == nil {
-		_, err = s.Check(t.Context(), script.All())
+	steps := func(yield func(*lang.Step, error) bool) {
+		for _, step := range script {
+			if !yield(step, nil) {
+				return
+			}
+		}
 	}
 	if err == nil {
-		err = s.Run(t.Context(), script.All())
+		_, err = s.Check(t.Context(), steps)
+	}
+	if err == nil {
+		err = s.Run(t.Context(), steps)
 	}
 	return err
 }
@@ -74,7 +81,16 @@ var selfTests = map[string]string{
 	"an effect waits 100 ms, and other sounds do not": `playsample 13; wait 99ms; playsample 13; expect plays 1; expect sample last playing
 		wait 1ms; playsample 13; expect plays 2; playsample @rain; playsample @rain; playsample 13 user 13; expect plays 5`,
 	"the engine's stop_all ends a fade": `playsample 13; audio global pause; audio global stop_all; expect voices 0; expect fade 100
-		expect pauses 0; audio sample fadeout 10ms; audio sample stop_all; expect fade 100`,
+		expect pauses 0; audio sample fadeout 10ms; audio sample stop_all; expect fade 100
+		audio sample fadeout 10ms; audio sample stop all; expect fade 100; audio sample fadeout 10ms; call StopSamples; expect fade 0`,
+	"both spellings take both names of an argument": `playsample @rain; audio sample pitch last pitch=5000; expect pitch last 5000
+		call ChangePitchbendSample last pitchbend=6000; expect pitch last 6000; audio sample priority user=5 class=0
+		audio global focus switch=0; expect pauses 1; call SetFocus focused=1; expect pauses 0`,
+	"a pause after a delay": `playsample @rain repeat 0; call PauseSamplesAfter delay=200; wait 150ms; expect level not silent
+		wait 200ms; expect level silent`,
+	"a silent loop": `playsample 13 0 0 0 0; wait 3s; expect sample 13 playing; expect peak silent`,
+	"a soft request for a built-in sound that plays": `playmusic @theme 0; playmusic @menu 0; wait 1s; playmusic @theme 0
+		expect music position 1s; wait until music stopped; wait 3s; expect music stopped`,
 	"the engine's pause": `playmusic @theme; playsample 13 repeat 0; audio global pause; expect clock 200; expect pauses 1; expect fade 0
 		expect music playing; audio global resume; expect clock 400; expect pauses 0; expect fade 100; expect sample 13 playing`,
 	"the engine's pause with a clock that stands still": `audio clock simulate; playmusic @theme; audio global pause; expect pauses 1

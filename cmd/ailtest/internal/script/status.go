@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -14,13 +15,10 @@ import (
 
 // DescribeOutput describes a device's state in one line.
 func DescribeOutput(o backend.Status) string {
-	switch o.Driver {
-	case "":
-		return "closed"
-	case "offline":
-		return o.Driver
+	if o.Driver == "" || o.Driver == "offline" {
+		return cmp.Or(o.Driver, "closed")
 	}
-	return fmt.Sprintf("%s, device %s%s, delay %v, %s", o.Driver, o.Device, choose(o.Lost, " (lost)", ""),
+	return fmt.Sprintf("%s, device %s%s, delay %v, %s", o.Driver, o.Device, either(o.Lost, " (lost)", ""),
 		o.Latency.Round(time.Millisecond), text.Count(o.Underruns, "underrun"))
 }
 
@@ -29,18 +27,18 @@ func (s *Session) status(lang.Args) {
 	samples, levels := status.Samples, status.Levels
 	var t text.Table
 	t.Add("driver", DescribeOutput(status.Output))
-	t.Add("clock", fmt.Sprint(s.gameClock(), " ms", choose(s.simulated, ", simulated", "")))
+	t.Add("clock", fmt.Sprint(s.readClock(), " ms", either(s.clock.simulated, ", simulated", "")))
 	t.Add("peaks", fmt.Sprintf("left %v, right %v, highest %v; the limiter passes %d%%",
 		toDecibels(levels.Peak[0]), toDecibels(levels.Peak[1]), toDecibels(levels.Highest), percent(levels.LimiterGain)))
-	music := s.describeMusic(status.Music)
+	music := s.describeMusic()
 	if status.Music.Current != nil {
 		music += " " + s.describePiece(status.Music.Current)
 	}
 	t.Add("music", fmt.Sprintf("%s; volume %d, CD volume %d", music, s.sys.GetVolumeStream(), s.sys.GetVolumeCD()))
 	t.Add("parked", s.describePiece(status.Music.Parked))
-	t.Add("video", s.describeVideo()+choose(status.Video.Started, ", "+text.Clock(status.Video.Queued)+" queued", ""))
+	t.Add("video", s.describeVideo()+either(status.Video.Started, ", "+text.Clock(status.Video.Queued)+" queued", ""))
 	t.Add("samples", fmt.Sprintf("pause count %d, master volume %d, fade %d%%%s; %d of %d voices, %d waiting, %s",
-		samples.PausedCount, samples.MasterVolume, percent(samples.FadeLevel), choose(samples.InverseStereo, ", inverse stereo", ""),
+		samples.PausedCount, samples.MasterVolume, percent(samples.FadeLevel), either(samples.InverseStereo, ", inverse stereo", ""),
 		busyVoices(samples), sample.MaxVoices, len(samples.Waiting), text.Count(samples.Steals, "steal")))
 	s.printTable(t)
 	s.printVoices(samples)
@@ -70,7 +68,7 @@ func (s *Session) describePiece(p *stream.Piece) string {
 	if p == nil {
 		return "none"
 	}
-	return fmt.Sprintf("%s at %s%s", s.origin(p), text.Clock(p.Position), choose(p.Length > 0, " of "+text.Clock(p.Length), ""))
+	return fmt.Sprintf("%s at %s%s", s.origin(p), text.Clock(p.Position), either(p.Length > 0, " of "+text.Clock(p.Length), ""))
 }
 
 // origin gives a piece's name and its source. It leaves out a source that is only a temporary copy.

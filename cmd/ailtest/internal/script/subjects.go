@@ -14,8 +14,6 @@ func (s *Session) allSubjects() lang.Table {
 	which := s.sampleParam()
 	playingOrNot := lang.OneOf("playing", "stopped")
 	musicOrNone := &lang.Kind{Label: "MUSIC|none", Parse: parseMusic, Choices: append([]string{"none"}, musicChoices()...)}
-	samples := func() sample.Status { return s.sys.Status().Samples }
-	music := func() stream.Status { return s.sys.Status().Music }
 	ofSample := func(name, help string, get func(sample.Playing) int64) *lang.Entry {
 		return subject(name, help, lang.Count, func(a lang.Args) int64 {
 			p, _ := s.find(a)
@@ -24,7 +22,7 @@ func (s *Session) allSubjects() lang.Table {
 	}
 	return lang.Table{
 		subject("sample", "IsSamplePlaying", playingOrNot,
-			func(a lang.Args) string { return choose(s.sys.IsSamplePlaying(s.handle(a)), "playing", "stopped") }, which),
+			func(a lang.Args) string { return either(s.sys.IsSamplePlaying(s.handle(a)), "playing", "stopped") }, which),
 		subject("voice", "whether it has a voice, or is a loop that waits for one", lang.OneOf("sounding", "waiting", "none"),
 			func(a lang.Args) string {
 				_, place := s.find(a)
@@ -36,44 +34,40 @@ func (s *Session) allSubjects() lang.Table {
 		ofSample("pitch", "its pitchbend, or 0", func(p sample.Playing) int64 { return int64(p.Pitchbend) }),
 		ofSample("volume", "its volume, or 0", func(p sample.Playing) int64 { return int64(p.Volume) }),
 		ofSample("pan", "its pan, or 0", func(p sample.Playing) int64 { return int64(p.Pan) }),
-		counter("voices", "the voices in use", func() int { return busyVoices(samples()) }),
-		counter("waiting", "the loops that wait for a voice", func() int { return len(samples().Waiting) }),
+		counter("voices", "the voices in use", func() int { return busyVoices(s.sys.SampleStatus()) }),
+		counter("waiting", "the loops that wait for a voice", func() int { return len(s.sys.SampleStatus().Waiting) }),
 		counter("plays", "the samples started so far", func() int { return s.samples.plays }),
-		counter("steals", "the voices taken from one sample for another so far", func() int { return samples().Steals }),
+		counter("steals", "the voices taken from one sample for another so far", func() int { return s.sys.SampleStatus().Steals }),
 		counter("rejections", "the samples that got no voice so far", func() int { return s.samples.rejections }),
 		counter("pauses", "GetSamplesPausedCount", func() int { return s.sys.GetSamplesPausedCount() }),
-		counter("fade", "the samples' fade, from 0 to 100 percent", func() int { return percent(samples().FadeLevel) }),
+		counter("fade", "the samples' fade, from 0 to 100 percent", func() int { return percent(s.sys.SampleStatus().FadeLevel) }),
 
 		subject("music", "the music's state; IsStreamPlaying is true if it is playing or suspended", lang.OneOf("playing", "suspended", "paused", "stopped"),
-			func(lang.Args) string { return s.describeMusic(music()) }),
+			func(lang.Args) string { return s.describeMusic() }),
 		subject("music name", "StreamName, as playmusic was given it", musicOrNone,
 			func(lang.Args) string { return cmp.Or(s.music.names[s.sys.StreamName()], "none") }),
-		subject("music position", "how much of the music has played", lang.Time, func(lang.Args) time.Duration { return position(music().Current) }),
+		subject("music position", "how much of the music has played", lang.Time, func(lang.Args) time.Duration { return position(s.sys.StreamStatus().Current) }),
 		counter("music volume", "GetVolumeStream", func() int { return s.sys.GetVolumeStream() }),
 		flag("music log", "MusicLogIsEnabled", func() bool { return s.sys.MusicLogIsEnabled() }),
 		subject("parked", "the music that a resume would play; CD for a track", musicOrNone,
-			func(lang.Args) string { return s.pieceName(music().Parked) }),
-		subject("parked position", "where the parked music would resume", lang.Time, func(lang.Args) time.Duration { return position(music().Parked) }),
-		subject("cd", "IsCDPlaying", playingOrNot, func(lang.Args) string { return choose(s.sys.IsCDPlaying(), "playing", "stopped") }),
+			func(lang.Args) string { return s.pieceName(s.sys.StreamStatus().Parked) }),
+		subject("parked position", "where the parked music would resume", lang.Time, func(lang.Args) time.Duration { return position(s.sys.StreamStatus().Parked) }),
+		subject("cd", "IsCDPlaying", playingOrNot, func(lang.Args) string { return either(s.sys.IsCDPlaying(), "playing", "stopped") }),
 		counter("cd volume", "GetVolumeCD", func() int { return s.sys.GetVolumeCD() }),
 		subject("video", "the soundtrack", lang.OneOf("playing", "paused", "stopped"), func(lang.Args) string { return s.describeVideo() }),
 		subject("video queued", "how much of it waits to be played", lang.Time, func(lang.Args) time.Duration { return s.sys.Status().Video.Queued }),
 
-		subject("level", "the output's peak over the last 100 ms", lang.Level, func(lang.Args) lang.Decibels { return s.meter.level() }),
-		subject("peak", "the output's peak over the whole of the last wait", lang.Level, func(lang.Args) lang.Decibels { return s.meter.peak() }),
+		subject("level", "the output's peak over the last 100 ms", lang.Level, func(lang.Args) lang.Decibels { return s.meter.level(false) }),
+		subject("peak", "the output's peak over the whole of the last wait", lang.Level, func(lang.Args) lang.Decibels { return s.meter.level(true) }),
 		counter("underruns", "how often the device ran dry", func() int { return s.sys.Status().Output.Underruns }),
 		flag("driver", "Sample_DriverPlaysSound", func() bool { return s.sys.DriverPlaysSound() }),
 		flag("log", "SfxLogIsEnabled", func() bool { return s.sys.SfxLogIsEnabled() }),
-		subject("clock", "the game clock in ms", lang.Count, func(lang.Args) int64 { return int64(s.gameClock()) }),
+		subject("clock", "the game clock in ms", lang.Count, func(lang.Args) int64 { return int64(s.readClock()) }),
 	}
 }
 
-// A value is one of the types that a condition can compare.
-type value interface {
-	string | int64 | time.Duration | lang.Decibels
-}
-
-func subject[T value](name, help string, answer *lang.Kind, get func(lang.Args) T, params ...lang.Param) *lang.Entry {
+// subject defines a subject, whose value has one of the types that a condition can compare.
+func subject[T string | int64 | time.Duration | lang.Decibels](name, help string, answer *lang.Kind, get func(lang.Args) T, params ...lang.Param) *lang.Entry {
 	return &lang.Entry{Name: name, Help: help, Answer: answer, Params: params, Get: func(a lang.Args) any { return get(a) }}
 }
 
@@ -82,7 +76,7 @@ func counter(name, help string, get func() int) *lang.Entry {
 }
 
 func flag(name, help string, get func() bool) *lang.Entry {
-	return subject(name, help, lang.Switch, func(lang.Args) string { return choose(get(), "1", "0") })
+	return subject(name, help, lang.Switch, func(lang.Args) int64 { return map[bool]int64{false: 0, true: 1}[get()] })
 }
 
 func percent(gain float32) int { return int(gain*100 + 0.5) }
@@ -96,31 +90,25 @@ func busyVoices(status sample.Status) (voices int) {
 	return voices
 }
 
-func (s *Session) describeMusic(status stream.Status) string {
+func (s *Session) describeMusic() string {
 	if s.sys.IsStreamPlaying() {
-		return choose(status.Suspended, "suspended", "playing")
+		return either(s.sys.StreamStatus().Suspended, "suspended", "playing")
 	}
-	return choose(status.Paused, "paused", "stopped")
+	return either(s.sys.StreamStatus().Paused, "paused", "stopped")
 }
 
-func position(p *stream.Piece) time.Duration {
-	if p == nil {
-		return 0
-	}
-	return p.Position
-}
+func position(p *stream.Piece) time.Duration { return cmp.Or(p, &stream.Piece{}).Position }
 
 func (s *Session) pieceName(p *stream.Piece) string {
 	if p == nil {
 		return "none"
 	}
-	return choose(p.CD, "CD", s.music.names[p.Name])
+	return either(p.CD, "CD", s.music.names[p.Name])
 }
 
 func (s *Session) describeVideo() string {
-	status := s.sys.Status().Video
-	if !status.Started {
-		return "stopped"
+	if status := s.sys.VideoStatus(); status.Started {
+		return either(status.Playing, "playing", "paused")
 	}
-	return choose(status.Playing, "playing", "paused")
+	return "stopped"
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend"
-	"github.com/goail/goail/mixer"
 )
 
 // tick is the longest step in which time passes. It stands in for a frame of the game.
@@ -26,6 +25,9 @@ type timeline struct {
 	outputErr error     // the last result of output
 	rendered  int64     // the number of frames so far
 	stereo    []float32 // the buffer that is rendered into
+	// delay is how many frames are left out at the start of the output, and added at its end. The mix trails
+	// the calls by that much, so leaving them out puts a sound that starts at time 0 in the first frame.
+	delay int64
 }
 
 // Open opens the sound device. After a failure it may be tried again, with another driver.
@@ -52,7 +54,7 @@ func (s *Session) Now() time.Duration { return s.now }
 // Drain lets the last of the sound reach the speakers or the output.
 func (s *Session) Drain() error {
 	if s.offline() {
-		return s.render(s.mixerDelay())
+		return s.render(s.delay)
 	}
 	time.Sleep(2 * s.sys.Status().Output.Latency)
 	return nil
@@ -61,10 +63,6 @@ func (s *Session) Drain() error {
 // Idle updates the hq layer while no script runs. A console calls it as it waits for a line, so that queued music starts.
 func (s *Session) Idle() {
 	s.catchUp()
-	s.updateLayer()
-}
-
-func (s *Session) updateLayer() {
 	_ = s.layer.Update() // It can only fail to start queued music, which the library has logged.
 }
 
@@ -75,10 +73,12 @@ func (s *Session) catchUp() {
 	}
 }
 
-// wait is like pass, and starts a new measurement of the subject "peak".
-func (s *Session) wait(d time.Duration) error {
-	s.meter.resetPeak()
-	return s.pass(d)
+// passWhile lets time go by in steps, for as long as more returns true.
+func (s *Session) passWhile(step time.Duration, more func() bool) (err error) {
+	for err == nil && more() {
+		err = s.pass(step)
+	}
+	return err
 }
 
 // pass lets the time d go by, counted from now.
@@ -95,6 +95,7 @@ func (s *Session) passUntil(end time.Duration) error {
 	if to := s.options.To; to > 0 && end > to {
 		return cmp.Or(s.passUntil(to), ErrQuit)
 	}
+	s.log.set(true, false)
 	for s.now < end {
 		s.now = min(s.now+tick, end)
 		if !s.offline() {
@@ -105,7 +106,7 @@ func (s *Session) passUntil(end time.Duration) error {
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
-		s.updateLayer()
+		_ = s.layer.Update()
 		s.observe()
 		if s.options.Progress != nil {
 			s.options.Progress(s.now)
@@ -121,14 +122,12 @@ func (s *Session) render(count int64) error {
 	s.stereo = slices.Grow(s.stereo[:0], int(2*count))[:2*count]
 	s.sys.Render(s.stereo)
 	s.meter.measure(s.stereo)
-	first := frames(s.options.From, ail.SampleRate) + s.mixerDelay()
+	first := frames(s.options.From, ail.SampleRate) + s.delay
 	skip := min(max(first-s.rendered, 0), count)
 	s.rendered += count
+	if s.options.Chart != nil {
+		s.options.Chart.Record(s.stereo[2*skip:])
+	}
 	s.outputErr = s.output(s.stereo[2*skip:])
 	return s.outputErr
 }
-
-// mixerDelay returns how many frames are left out at the start of the output, and added at its end. The mix trails
-// the calls by that much, so leaving them out puts a sound that starts at time 0 in the first frame.
-// A recording keeps them, because its output must be the very one that the game had.
-func (s *Session) mixerDelay() int64 { return choose[int64](s.replay.isRecording, 0, mixer.Delay) }

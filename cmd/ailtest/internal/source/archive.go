@@ -102,24 +102,19 @@ func (a *Archive) Parts(index int) ([][]byte, error) {
 }
 
 // Open opens an entry, with all its parts in turn.
-func (a *Archive) Open(index int) (*Sound, error) {
-	return opened(a.find(index, allParts))
-}
+func (a *Archive) Open(index int) (*Sound, error) { return opened(a.find(index, "")) }
 
-// allParts stands for the number of a part in a name that has none.
-const allParts = -1
-
-// find reads an entry, or one part of it, counted from 1, without checking that it is a sound.
-func (a *Archive) find(index, part int) (*Sound, error) {
+// find reads an entry, without checking that it is a sound. Part has the digits of one part's number, counted from 1,
+// or is "" for all the parts.
+func (a *Archive) find(index int, part string) (*Sound, error) {
 	parts, err := a.Parts(index)
 	if err != nil {
 		return nil, err
 	}
-	if part != allParts {
-		if part < 1 || part > len(parts) {
-			return nil, fmt.Errorf("%s has %s, counted from 1", a.EntryOrigin(index), text.Count(len(parts), "part"))
-		}
-		parts = parts[part-1 : part]
+	if n := number(part); n >= 1 && n <= len(parts) {
+		parts = parts[n-1 : n]
+	} else if part != "" {
+		return nil, fmt.Errorf("%s has %s, counted from 1", a.EntryOrigin(index), text.Count(len(parts), "part"))
 	}
 	s := inMemory(a.EntryOrigin(index), parts...)
 	s.User = index

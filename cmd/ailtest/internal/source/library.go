@@ -117,11 +117,8 @@ func (l *Library) AddInput(path string) {
 // IsInput reports whether the file at path has been read, under that name or any other.
 func (l *Library) IsInput(path string) bool {
 	target, err := os.Stat(path)
-	if err != nil {
-		return false
-	}
 	for _, input := range l.inputs {
-		if os.SameFile(input, target) {
+		if err == nil && os.SameFile(input, target) {
 			return true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
 )
 
@@ -50,33 +51,26 @@ func (l *Library) isFileName(name string) bool {
 	return name != Stdin && !l.IsGameName(name) && isFile(l.Path(name))
 }
 
-// Open opens the sound that name means.
+// Open opens the sound that name means. For an archive or a disc, which hold many sounds, the error says how to name one.
 func (l *Library) Open(name string) (*Sound, error) {
 	s, err := opened(l.find(name))
-	if err != nil {
-		return nil, l.suggestNumber(name, err)
+	if err == nil {
+		return s, nil
 	}
-	return s, nil
-}
-
-// suggestNumber replaces err with advice if name is an archive or a disc, which hold many sounds.
-func (l *Library) suggestNumber(name string, err error) error {
 	if archive, archiveErr := l.OpenArchive(name); archiveErr == nil {
 		archive.Close()
-		return fmt.Errorf("%s is an archive: name one of its entries, as in %[1]s:0, or use ailtest extract", name)
+		err = fmt.Errorf("%s is an archive: name one of its entries, as in %[1]s:0, or use ailtest extract", name)
+	} else if _, discErr := l.OpenDisc(l.Path(name)); discErr == nil {
+		err = fmt.Errorf("%s is a disc: name one of its audio tracks, as in %[1]s:2", name)
 	}
-	if _, discErr := l.OpenDisc(l.Path(name)); discErr == nil {
-		return fmt.Errorf("%s is a disc: name one of its audio tracks, as in %[1]s:2", name)
-	}
-	return err
+	return nil, err
 }
 
 // find returns the sound that name means, without checking yet that its files are sounds.
 func (l *Library) find(name string) (*Sound, error) {
 	numbered := numberedName.FindStringSubmatch(name)
 	switch {
-	case l.isFileName(name):
-		return l.findFile(name)
+	case l.isFileName(name): // It is opened below.
 	case name == Stdin && l.stdin != nil:
 		content := io.NewSectionReader(l.stdin, 0, l.stdin.Size())
 		return &Sound{Origin: "standard input", User: NoUser, Closer: io.NopCloser(nil), files: []*io.SectionReader{content}}, nil
@@ -87,14 +81,18 @@ func (l *Library) find(name string) (*Sound, error) {
 	case numbered != nil && numbered[3] == "":
 		return l.findTrack(numbered[1], number(numbered[2]))
 	case isMusicName(name):
-		return l.findGameMusic(name)
+		return l.findMusic(l.gameMusicPath(name))
 	case strings.HasPrefix(name, "@"):
 		if data := builtin.Sounds.Read(name[1:]); data != nil {
 			return inMemory(name, data), nil
 		}
 		return nil, fmt.Errorf("%s is not a built-in sound: there are %s", name, strings.Join(Builtins(), " "))
 	}
-	return l.findFile(name) // It may be inside a disc image.
+	file, err := l.openFile(l.Path(name))
+	if err != nil {
+		return nil, err
+	}
+	return &Sound{Origin: file.Origin, User: NoUser, Closer: file, files: []*io.SectionReader{file.SectionReader}, inImage: !isFile(file.Origin)}, nil
 }
 
 // number converts digits that one of the patterns above has matched, and which therefore fit an int.
@@ -103,24 +101,14 @@ func number(digits string) int {
 	return n
 }
 
-func (l *Library) findFile(name string) (*Sound, error) {
-	file, err := l.openFile(l.Path(name))
-	if err != nil {
-		return nil, err
-	}
-	return &Sound{Origin: file.Origin, User: NoUser, Closer: file, files: []*io.SectionReader{file.SectionReader}}, nil
-}
-
+// findEntry reads an entry of the archive that open gives for name.
 func findEntry(open func(name string) (*Archive, error), name, index, part string) (*Sound, error) {
 	archive, err := open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer archive.Close()
-	if part == "" {
-		return archive.find(number(index), allParts)
-	}
-	return archive.find(number(index), number(part))
+	return archive.find(number(index), part)
 }
 
 func (l *Library) findTrack(discName string, track int) (*Sound, error) {
@@ -132,8 +120,7 @@ func (l *Library) findTrack(discName string, track int) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	origin := fmt.Sprintf("track %d of %s", track, discName)
-	return &Sound{Origin: origin, User: NoUser, Closer: audio, parts: []decoder{audio}}, nil
+	return &Sound{Origin: fmt.Sprintf("track %d of %s", track, discName), User: NoUser, Closer: audio, parts: []sound.Source{audio}}, nil
 }
 
 // MusicPath returns the path to give PlayStream for a file, or for one of the game's pieces of
@@ -157,33 +144,15 @@ func (l *Library) MusicPath(name string) (string, error) {
 
 // OpenMusic opens what PlayStream would play for name.
 func (l *Library) OpenMusic(name string) (*Sound, error) {
-	path, err := l.MusicPath(name)
-	if err != nil {
-		return nil, err
+	if path, err := l.MusicPath(name); err != nil || path != "" {
+		return opened(l.findMusic(path, err))
 	}
-	if path == "" {
-		return l.Open(name)
-	}
-	return opened(l.findMusic(path))
+	return l.Open(name)
 }
 
 // OpenGameMusic opens one of the game's pieces of music, such as TADPCM1.
-func (l *Library) OpenGameMusic(name string) (*Sound, error) { return opened(l.findGameMusic(name)) }
-
-// opened takes the results of a lookup, and opens the sound if one was found.
-func opened(s *Sound, err error) (*Sound, error) {
-	if err != nil {
-		return nil, err
-	}
-	return s.open()
-}
-
-func (l *Library) findGameMusic(name string) (*Sound, error) {
-	path, err := l.gameMusicPath(name)
-	if err != nil {
-		return nil, err
-	}
-	return l.findMusic(path)
+func (l *Library) OpenGameMusic(name string) (*Sound, error) {
+	return opened(l.findMusic(l.gameMusicPath(name)))
 }
 
 func (l *Library) gameMusicPath(name string) (string, error) {
@@ -194,13 +163,17 @@ func (l *Library) gameMusicPath(name string) (string, error) {
 	return game.MusicPath(strings.ToUpper(name)), nil
 }
 
-func (l *Library) findMusic(path string) (*Sound, error) {
+// findMusic takes the results of asking for a path, and finds the music that PlayStream would play for it.
+func (l *Library) findMusic(path string, err error) (*Sound, error) {
+	if err != nil {
+		return nil, err
+	}
 	music, err := l.finder.Open(path)
 	if err != nil {
 		return nil, l.suggestGame(err)
 	}
 	l.AddInput(music.Path)
-	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, Closer: music, parts: []decoder{music}}, nil
+	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, Closer: music, parts: []sound.Source{music}}, nil
 }
 
 // suggestGame adds advice to an error if the reason may be that the game is elsewhere.

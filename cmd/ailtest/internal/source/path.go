@@ -26,12 +26,9 @@ func (l *Library) Path(name string) string {
 	}
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	path := l.tree.Respell(l.join(slashed))
-	if exists(path) || !windowsRoot.MatchString(name) {
-		return path
-	}
 	elements := strings.FieldsFunc(slashed, func(r rune) bool { return r == '/' })
-	for i := 1; i < len(elements); i++ {
-		if ending := l.tree.Respell(l.join(filepath.Join(elements[i:]...))); exists(ending) {
+	for i := 1; windowsRoot.MatchString(name) && !exists(path) && i < len(elements); i++ {
+		if ending := l.tree.Respell(l.join(strings.Join(elements[i:], "/"))); exists(ending) {
 			return ending
 		}
 	}

@@ -31,18 +31,14 @@ type Sound struct {
 	Skipped error
 
 	files   []*io.SectionReader // each part as it is stored; nil for music that was found already open
-	parts   []decoder
-	current int // the index of the part that Read has reached
-}
-
-type decoder interface {
-	sound.Source
-	Length() (frames int64, err error)
+	parts   []sound.Source
+	inImage bool // Its file lies inside a disc image, whose one buffer several decoders would refill in turn.
+	current int  // the index of the part that Read has reached
 }
 
 // OpenParts opens the sound files in parts as one sound.
 func OpenParts(parts [][]byte) (*Sound, error) {
-	return inMemory("a line of dialogue", parts...).open()
+	return opened(inMemory("a line of dialogue", parts...), nil)
 }
 
 // inMemory returns a sound that has not been opened yet.
@@ -54,8 +50,11 @@ func inMemory(origin string, parts ...[]byte) *Sound {
 	return s
 }
 
-// open reads the headers and measures the length. It closes s if that fails.
-func (s *Sound) open() (*Sound, error) {
+// opened takes the results of a lookup. If a sound was found, it reads the headers and measures the length.
+func opened(s *Sound, err error) (*Sound, error) {
+	if err != nil {
+		return nil, err
+	}
 	if err := s.readHeaders(); err != nil {
 		s.Close()
 		return nil, PathError(s.Origin, err)
@@ -94,22 +93,18 @@ func (s *Sound) Parts() int { return len(s.parts) }
 // Duration returns how long the whole sound lasts.
 func (s *Sound) Duration() time.Duration { return mixer.Duration(s.Frames, s.Info().Rate) }
 
-// Read is like the Read of [sound.Source], and goes on from one part into the next.
+// Read fills dst with interleaved frames, going on from one part into the next, and returns their number.
+// If they are fewer than fit, the error says why, and is io.EOF at the end.
 func (s *Sound) Read(dst []int16) (frames int, err error) {
-	channels := s.Info().Channels
-	for (frames+1)*channels <= len(dst) {
-		n, err := s.parts[s.current].Read(dst[frames*channels:])
+	for channels := s.Info().Channels; (frames+1)*channels <= len(dst) && err == nil; {
+		var n int
+		n, err = s.parts[s.current].Read(dst[frames*channels:])
 		frames += n
-		switch {
-		case errors.Is(err, io.EOF) && s.current < len(s.parts)-1:
-			s.current++
-		case err != nil && frames == 0:
-			return 0, err
-		case err != nil:
-			return frames, nil // The next Read meets the error again, and returns it.
+		if errors.Is(err, io.EOF) && s.current < len(s.parts)-1 {
+			s.current, err = s.current+1, nil
 		}
 	}
-	return frames, nil
+	return frames, err
 }
 
 // Audio returns the sound as a stream that package convert can work on. Read must not have been called.
@@ -131,19 +126,15 @@ func (l *Library) Export(ctx context.Context, name string, w io.Writer, limit in
 		return 0, err
 	}
 	defer s.Close()
-	tooLarge := fmt.Errorf("%s: %w: the limit is %d MiB", name, sound.ErrTooLarge, limit>>20)
-	if len(s.files) == 1 {
-		if s.files[0].Size() > limit {
-			return 0, tooLarge
-		}
+	if len(s.files) == 1 && s.files[0].Size() <= limit {
 		_, err = io.Copy(w, s.files[0])
 		return s.User, err
 	}
 	if err := s.readHeaders(); err != nil {
 		return 0, PathError(s.Origin, err)
 	}
-	if s.Frames*int64(2*s.Info().Channels) > limit {
-		return 0, tooLarge
+	if len(s.files) == 1 || s.Frames*int64(2*s.Info().Channels) > limit {
+		return 0, fmt.Errorf("%s: %w: the limit is %d MiB", name, sound.ErrTooLarge, limit>>20)
 	}
 	return s.User, s.Audio().Watch(func(int64) error { return ctx.Err() }).WritePCM(w)
 }

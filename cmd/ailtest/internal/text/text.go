@@ -12,18 +12,12 @@ import (
 // Printable escapes the control characters in s, including line breaks, and any bytes that are not
 // UTF-8. A terminal then shows all of s, and obeys none of it.
 func Printable(s string) string {
-	var b strings.Builder
-	for s != "" {
-		r, size := utf8.DecodeRuneInString(s)
-		if strconv.IsGraphic(r) && (r != utf8.RuneError || size > 1) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
-		}
-		s = s[size:]
-	}
-	return b.String()
+	quoted := strconv.QuoteToGraphic(s)
+	return unescapeGraphic.Replace(quoted[1 : len(quoted)-1])
 }
+
+// unescapeGraphic restores the two characters that a Go string escapes although a terminal shows them.
+var unescapeGraphic = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 
 // Clock formats a duration as minutes, seconds and hundredths: 3:07.25.
 func Clock(d time.Duration) string {
