@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/internal/need"
+	"github.com/goail/goail/internal/signal"
 
 	"github.com/goail/goail/ail/sound"
 	st "github.com/goail/goail/internal/soundtest"
@@ -127,5 +128,28 @@ func TestFilesFromTools(t *testing.T) {
 			}
 			st.WantClose(t, got, want, tolerance)
 		})
+	}
+}
+
+// The packets of a pause hold no data. Decoding them as if they did gives noise at another level.
+func TestPausesInOpusWithDTXKeepTheirBackgroundNoise(t *testing.T) {
+	const second = 48000
+	samples := st.Map(signal.Noise(1, 8*second), func(v int16) int16 { return v >> 8 })
+	for _, start := range []int{0, 4 * second} {
+		for i := start; i < start+second; i++ {
+			samples[i] += int16(6000 * math.Sin(float64(i)*(0.018+0.002*math.Sin(float64(i)/4000))))
+		}
+	}
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "in.wav"), signal.WAV(second, 1, samples), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, got := st.Decode(t, run(t, dir, "opusenc --speech --bitrate 12 --set-ctl-int 4016=1 in.wav f.opus"))
+	_, want := st.Decode(t, run(t, dir, "opusdec --no-dither --rate 48000 f.opus want.wav"))
+	level := func(samples []int16) float64 {
+		return signal.DB(signal.RMS(signal.Floats(samples[2*second : 7*second/2])))
+	}
+	if math.Abs(level(got)-level(want)) > 2 {
+		t.Errorf("the pause is at %.1f dB, and that of opusdec at %.1f dB", level(got), level(want))
 	}
 }

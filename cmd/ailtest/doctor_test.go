@@ -5,7 +5,10 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
+	"github.com/goail/goail/backend"
+	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/internal/disctest"
 )
 
@@ -69,6 +72,47 @@ func TestDoctor(t *testing.T) {
 func TestDoctorLooksAtTheDevice(t *testing.T) {
 	t.Setenv("AIL_BACKEND", "null")
 	ailtest(t, "doctor", disctest.Steam().Write(t)).gives(exitFailure, "no sound card", "All 25", "AIL_BACKEND is null; the sound device does not open")
+}
+
+// A stutteringCard takes 10 ms of sound at a time, and after its first second is late five times a second.
+type stutteringCard struct{ closed chan struct{} }
+
+func (stutteringCard) Name() string { return "test" }
+func (stutteringCard) Err() error   { return nil }
+func (stutteringCard) Info() driver.Info {
+	return driver.Info{Latency: backend.MaxLatency, Margin: 20 * time.Millisecond}
+}
+
+func (c stutteringCard) Close() error {
+	close(c.closed)
+	return nil
+}
+
+func (stutteringCard) Open(_ time.Duration, pull func([]float32)) (driver.Stream, error) {
+	c := stutteringCard{make(chan struct{})}
+	go func() {
+		for n := 1; ; n++ {
+			pull(make([]float32, driver.Channels*driver.Rate/100))
+			wait := 10 * time.Millisecond
+			if n > 100 && n%15 == 0 {
+				wait = 60 * time.Millisecond
+			}
+			select {
+			case <-c.closed:
+				return
+			case <-time.After(wait):
+			}
+		}
+	}()
+	return c, nil
+}
+
+func TestDoctorSeesUnderruns(t *testing.T) {
+	t.Setenv("AIL_BACKEND", "")
+	dir := disctest.Steam().Write(t)
+	synctest.Test(t, func(t *testing.T) {
+		ailtestWith(t, func(a *app) { a.driver = stutteringCard{} }, "doctor", dir).gives(exitFailure, "the sound device has gaps", "--latency")
+	})
 }
 
 func TestDoctorFindsTheDataBelowTheTopFolder(t *testing.T) {

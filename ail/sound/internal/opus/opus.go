@@ -156,7 +156,14 @@ func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 // if the packet is damaged or of another length.
 func (d *opusDecoder) decodeSubstream(i int, packet []byte, dst []int16) {
 	var frames int
+	_, channels := d.channelsOf(i)
 	err := format.Guard(func() (err error) {
+		// An encoder with DTX leaves the data out of packets in a pause, and expects them to be concealed like
+		// lost ones. The library does that by itself only outside the speech modes.
+		if len(packet) == 1 && d.gain == 1 && d.substreams[i].DecodePLC(dst) == nil {
+			frames = len(dst) / channels
+			return nil
+		}
 		if d.gain == 1 {
 			// This call rounds off peaks above full scale, as opusdec does.
 			frames, err = d.substreams[i].DecodeToInt16(packet, dst)
@@ -170,7 +177,7 @@ func (d *opusDecoder) decodeSubstream(i int, packet []byte, dst []int16) {
 		pcm.FromFloats(dst, d.floats)
 		return err
 	})
-	if _, channels := d.channelsOf(i); err != nil || frames*channels != len(dst) {
+	if err != nil || frames*channels != len(dst) {
 		clear(dst)
 		d.resetSubstream(i)
 	}
