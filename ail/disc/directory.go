@@ -34,7 +34,7 @@ type directories struct {
 	sectorsRead map[int64]bool
 }
 
-// entry is a file or directory of a Volume. It implements fs.FileInfo and fs.DirEntry.
+// entry is a file or directory of an image. It implements fs.FileInfo and fs.DirEntry.
 type entry struct {
 	name      string
 	sector    int64
@@ -104,8 +104,8 @@ func entryName(identifier []byte) (name string, ok bool) {
 
 // list returns the entries of a directory. If it is damaged, list returns those that
 // can be read, and an error.
-func (v *Volume) list(dir *entry) (files.Entries, error) {
-	known := &v.disc.image.directories
+func (d *Disc) list(dir *entry) (files.Entries, error) {
+	known := &d.image.directories
 	known.mu.Lock()
 	defer known.mu.Unlock()
 	if dir.children != nil {
@@ -114,12 +114,13 @@ func (v *Volume) list(dir *entry) (files.Entries, error) {
 	if dir.size > MaxDirectorySize {
 		return nil, fmt.Errorf("%w: a directory of %d bytes, and the limit is %d", ErrTooLarge, dir.size, MaxDirectorySize)
 	}
-	image, err := v.data()
+	file, err := d.openEntry(dir)
 	if err != nil {
 		return nil, err
 	}
+	defer file.Close()
 	data := make([]byte, dir.size)
-	n, err := image.ReadAt(data, dir.sector*blockSize)
+	n, err := io.ReadFull(file, data)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err // The next attempt may succeed, so this is not remembered.
 	}
@@ -152,11 +153,11 @@ func (d *directories) parse(dir *entry, data []byte) (_ files.Entries, damage er
 }
 
 // child finds name in dir, in any letter case. An exact match wins.
-func (v *Volume) child(dir *entry, name string) (*entry, error) {
+func (d *Disc) child(dir *entry, name string) (*entry, error) {
 	if !dir.directory {
 		return nil, fs.ErrNotExist
 	}
-	entries, damage := v.list(dir)
+	entries, damage := d.list(dir)
 	if found := entries.Find(name); found != nil {
 		return found[0].DirEntry.(*entry), nil
 	}

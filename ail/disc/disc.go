@@ -39,9 +39,14 @@ var (
 
 // Disc describes an image and its sheet, either of which may be missing. It
 // holds no file open, and is safe for concurrent use.
+//
+// It is also the image's ISO 9660 file system, as an [fs.FS] in which letter case does not
+// matter. It remembers each directory that is read.
 type Disc struct {
 	// Image is the path of the image, or "" for a sheet without one.
 	Image string
+	// Label is the name of the image's volume.
+	Label string
 	// SectorSize is 2048 for a cooked image, and 2352 or 2448 for a raw one.
 	SectorSize int
 	// Sheet is the path of the sheet, or "" if none describes the image.
@@ -102,7 +107,7 @@ func openImage(tree *files.Tree, path string, maxHeader int64) (*Disc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Disc{Image: path, SectorSize: int(img.sectorSize), tree: tree, image: img}, nil
+	return &Disc{Image: path, Label: img.label, SectorSize: int(img.sectorSize), tree: tree, image: img}, nil
 }
 
 // openImageFile opens the image, or returns ErrChanged if its size or time has changed.

@@ -60,7 +60,7 @@ func (l layout) isRaw() bool { return l.sectorSize != blockSize }
 // offset returns where the data of a sector starts in the file.
 func (l layout) offset(sector int64) int64 { return l.header + sector*l.sectorSize + l.dataOffset }
 
-// image is what is known about an image file. All Volumes of a Disc share it.
+// image is what is known about an image file. All copies of a Disc share it.
 type image struct {
 	layout
 	size          int64 // of the file, in bytes

@@ -31,11 +31,7 @@ func TestImagesBehindAHeader(t *testing.T) {
 				found, _ := disc.Search(folder.FS(), ".", anyImage)
 				for _, d := range []*disc.Disc{found, open(t, folder, "DISC.bin"), open(t, folder, "DISC.cue")} {
 					hasTracks(t, d, disctest.US.AudioTracks...)
-					volume, err := d.Mount()
-					if err != nil {
-						t.Fatal(err)
-					}
-					if all, err := contents(volume); err != nil || !bytes.Equal(all["TWINSEN/MUSIC/LOGADPCM.WAV"], wav("LOGADPCM")) {
+					if all, err := contents(d); err != nil || !bytes.Equal(all["TWINSEN/MUSIC/LOGADPCM.WAV"], wav("LOGADPCM")) {
 						t.Errorf("wrong files, or %v", err)
 					}
 				}

@@ -63,7 +63,7 @@ func TestASheetGetsNoImageIfSeveralFit(t *testing.T) {
 	d := open(t, files{"a.bin": rip["DISC.bin"], "b.bin": rip["DISC.bin"], "x.cue": rip["DISC.cue"]}, "x.cue")
 	_, err := d.OpenTrack(2)
 	disctest.Refused(t, err, `"DISC.bin" is not beside`)
-	_, err = d.Mount()
+	_, err = d.Stat(".")
 	disctest.Refused(t, err, "no disc image")
 }
 

@@ -7,105 +7,93 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"sync"
 
 	"github.com/goail/goail/internal/files"
 )
 
 var (
-	errIsDirectory = errors.New("is a directory")
+	errIsDirectory = errors.New("it is a folder, not a file")
 	errScattered   = errors.New("interleaved and multi-extent files are not supported")
 )
 
-// Volume is the ISO 9660 file system of an image, as an [fs.FS]. Letter case
-// does not matter in its paths. Its files implement [io.ReaderAt] and
-// [io.Seeker], and have the image's modification time. It is safe for concurrent use.
-type Volume struct {
-	// Label is the name of the volume.
-	Label string
-
-	disc *Disc
-
-	mu     sync.Mutex  // guards file and closed, and is held while the image is opened but not while it is read
-	file   *files.File // nil until something has to be read
-	closed bool
+// File is an open file inside an image.
+type File struct {
+	*io.SectionReader
+	io.Closer
+	entry *entry
 }
 
-// Mount returns the file system of the disc's image. The Disc remembers each
-// directory that is read, so later Volumes find files without reading the image.
-func (d *Disc) Mount() (*Volume, error) {
-	if d.image == nil {
-		return nil, fmt.Errorf("%s: no disc image lies beside this cue sheet", d.Sheet)
-	}
-	return &Volume{Label: d.image.label, disc: d}, nil
-}
+// Stat never fails. The file has the image's modification time.
+func (f *File) Stat() (fs.FileInfo, error) { return f.entry, nil }
 
-// data returns the data of the image's sectors. It opens the image if that has not been done.
-func (v *Volume) data() (io.ReaderAt, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.closed {
-		return nil, fs.ErrClosed
-	}
-	if v.file == nil {
-		file, err := v.disc.openImageFile()
-		if err != nil {
-			return nil, err
-		}
-		v.file = file
-	}
-	return dataReader{sectorReader{v.file, v.disc.image.offset(0), v.disc.image.sectorSize, blockSize}}, nil
-}
-
-// Close releases the image. Files opened from the Volume can no longer be read.
-func (v *Volume) Close() error {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.closed = true
-	if v.file == nil {
-		return nil
-	}
-	return v.file.Close()
-}
-
-// Open implements [fs.FS].
-func (v *Volume) Open(name string) (fs.File, error) {
-	file, err := v.open(name)
+// OpenFile opens a file of the image by its slash path, in any letter case.
+func (d *Disc) OpenFile(name string) (*File, error) {
+	file, err := d.openFile(name)
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
 	return file, nil
 }
 
-func (v *Volume) open(name string) (fs.File, error) {
-	e, err := v.find(name)
-	switch {
+func (d *Disc) openFile(name string) (*File, error) {
+	switch e, err := d.find(name); {
 	case err != nil:
 		return nil, err
 	case e.directory:
-		entries, damage := v.list(e)
-		return &openDirectory{e, entries, damage}, nil
+		return nil, errIsDirectory
 	case e.scattered:
 		return nil, errScattered
+	default:
+		return d.openEntry(e)
 	}
-	image, err := v.data()
+}
+
+// openEntry opens the image for the data of one file or directory.
+func (d *Disc) openEntry(e *entry) (*File, error) {
+	image, err := d.openImageFile()
 	if err != nil {
 		return nil, err
 	}
-	return openFile{io.NewSectionReader(image, e.sector*blockSize, e.size), e}, nil
+	data := dataReader{sectorReader{image, d.image.offset(0), d.image.sectorSize, blockSize}}
+	return &File{io.NewSectionReader(data, e.sector*blockSize, e.size), image, e}, nil
+}
+
+// Open implements [fs.FS].
+func (d *Disc) Open(name string) (fs.File, error) {
+	if e, err := d.find(name); err == nil && e.directory {
+		entries, damage := d.list(e)
+		return &openDirectory{e, entries, damage}, nil
+	}
+	file, err := d.OpenFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
 }
 
 // Stat implements [fs.StatFS].
-func (v *Volume) Stat(name string) (fs.FileInfo, error) {
-	e, err := v.find(name)
+func (d *Disc) Stat(name string) (fs.FileInfo, error) {
+	e, err := d.find(name)
 	if err != nil {
 		return nil, &fs.PathError{Op: "stat", Path: name, Err: err}
 	}
 	return e, nil
 }
 
-func (v *Volume) find(name string) (e *entry, err error) {
-	e = v.disc.image.directories.root
+// Volume is kept for a moment, for callers of Mount.
+type Volume struct{ *Disc }
+
+// Mount returns the disc itself.
+func (d *Disc) Mount() (Volume, error) { return Volume{d}, nil }
+
+// Close does nothing.
+func (Volume) Close() error { return nil }
+
+func (d *Disc) find(name string) (e *entry, err error) {
+	if d.image == nil {
+		return nil, fmt.Errorf("%w: no disc image lies beside the cue sheet", fs.ErrNotExist)
+	}
+	e = d.image.directories.root
 	switch {
 	case !fs.ValidPath(name):
 		return nil, fs.ErrInvalid
@@ -115,22 +103,13 @@ func (v *Volume) find(name string) (e *entry, err error) {
 		return nil, fmt.Errorf("%w: more than %d levels deep", ErrTooLarge, MaxDepth)
 	}
 	for element := range strings.SplitSeq(name, "/") {
-		e, err = v.child(e, element)
+		e, err = d.child(e, element)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return e, nil
 }
-
-// An openFile has a Close of its own only to be an fs.File. The Volume holds the image open.
-type openFile struct {
-	*io.SectionReader
-	entry *entry
-}
-
-func (f openFile) Stat() (fs.FileInfo, error) { return f.entry, nil }
-func (f openFile) Close() error               { return nil }
 
 type openDirectory struct {
 	entry  *entry

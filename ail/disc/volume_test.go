@@ -24,17 +24,13 @@ import (
 
 type files = disctest.Files
 
-func mount(t rapid.TB, image []byte) *disc.Volume {
+func mount(t rapid.TB, image []byte) *disc.Disc {
 	t.Helper()
 	d, err := disc.Open(files{"image": image}.FS(), "image")
 	if err != nil {
 		t.Fatal(err)
 	}
-	volume, err := d.Mount()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return volume
+	return d
 }
 
 // contents reads every file of a file system.

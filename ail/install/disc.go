@@ -3,7 +3,6 @@ package install
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -79,15 +78,12 @@ func chooseDisc(tree *files.Tree, at discPlace) *gameDisc {
 // the disc remembers its directories.
 func inspect(d *disc.Disc) *gameDisc {
 	g := &gameDisc{Disc: d}
-	volume, err := d.Mount()
-	if err != nil { // There is only a sheet. If it starts with audio, it is a music CD's.
-		g.unreadable = err
+	if d.Image == "" { // There is only a sheet. If it starts with audio, it is a music CD's.
 		g.isOtherDisc = d.Tracks[0].Number == 1 && d.Tracks[0].IsAudio()
 		return g
 	}
-	defer volume.Close()
 	for _, folder := range imageFolders {
-		info, err := volume.Stat(path.Join(folder, markerFile))
+		info, err := d.Stat(path.Join(folder, markerFile))
 		if err == nil && !info.IsDir() {
 			g.folders = append(g.folders, folder)
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -100,13 +96,8 @@ func inspect(d *disc.Disc) *gameDisc {
 
 // list returns what can be read of a directory of the image, by its slash path below the game's folder.
 func (d *gameDisc) list(dir string) (listing []fs.DirEntry) {
-	volume, err := d.Mount()
-	if err != nil {
-		return nil
-	}
-	defer volume.Close()
 	for _, folder := range d.folders {
-		entries, _ := fs.ReadDir(volume, path.Join(folder, dir))
+		entries, _ := fs.ReadDir(d, path.Join(folder, dir))
 		listing = append(listing, entries...)
 	}
 	return listing
@@ -118,27 +109,22 @@ func isEarlyTheme(file fs.DirEntry) bool {
 }
 
 // openFile opens a file of the image by its slash path below the game's folder.
-// If there is no such file, the error is a notExistError.
+// If there is no such file, the error matches fs.ErrNotExist.
 func (d *gameDisc) openFile(name string) (*File, error) {
-	volume, err := d.Mount()
-	if err != nil {
-		return nil, notExistError(err.Error())
-	}
-	err = notExistError(fmt.Sprintf("no %s inside %s", name, d))
+	var err error = notExistError(fmt.Sprintf("no %s inside %s", name, d))
 	if d.folders == nil && d.unreadable != nil {
 		err = d.unreadable
 	}
 	for _, folder := range d.folders {
 		inside := path.Join(folder, name)
-		file, openErr := volume.Open(inside)
-		if content, isFile := file.(io.ReaderAt); isFile {
-			info, _ := file.Stat() // That of a Volume's file never fails.
-			return &File{io.NewSectionReader(content, 0, info.Size()), volume, fmt.Sprintf("/%s inside %s", inside, d), d.Image, info.ModTime()}, nil
+		file, openErr := d.OpenFile(inside)
+		if openErr == nil {
+			info, _ := file.Stat() // It never fails.
+			return &File{file.SectionReader, file, fmt.Sprintf("/%s inside %s", inside, d), d.Image, info.ModTime()}, nil
 		}
-		if openErr != nil && !errors.Is(openErr, fs.ErrNotExist) {
+		if !errors.Is(openErr, fs.ErrNotExist) {
 			err = fmt.Errorf("%s: %w", d, openErr)
 		}
 	}
-	volume.Close()
 	return nil, err
 }

@@ -158,9 +158,7 @@ func (g *Game) List(dir string) []string {
 			}
 		}
 	}
-	if d := g.finder.disc(g.finder.discFor(g.Dir)); d.Disc != nil {
-		listing = append(listing, d.list(dir)...)
-	}
+	listing = append(listing, g.finder.disc(g.finder.discFor(g.Dir)).list(dir)...)
 	sameName := func(a, b files.Entry) bool { return a.Folded == b.Folded }
 	return slices.CompactFunc(files.NewEntries(listing), sameName).Names()
 }

@@ -165,17 +165,19 @@ func (l *lookup) noteMisnamed(names []string) {
 	named := 0
 	for _, folder := range l.folders {
 		for _, entry := range folder.Entries {
-			if named == mostNamed || entry.IsDir() || !isNearMiss(entry.Folded, names) || rippedNumber(entry.Folded) > 0 && !isNearMiss(entry.Folded, names[:1]) {
+			if named == mostNamed || entry.IsDir() || !isNearMiss(entry.Folded, names) {
 				continue
+			}
+			advice := "if it is this music, rename it to " + names[0]
+			if isNamedAsTrack := !isNearMiss(entry.Folded, names[:1]); isNamedAsTrack && rippedNumber(entry.Name()) > 0 {
+				continue // tryCD has dealt with it.
+			} else if isNamedAsTrack {
+				advice = "Steam's themes are track1.ogg to track6.ogg, and " + trackNaming
 			}
 			path := folder.Join(entry.Name())
 			music, err := l.finder.OpenFile(path)
 			if err == nil {
 				music.Close()
-				advice := "if it is this music, rename it to " + names[0]
-				if !isNearMiss(entry.Folded, names[:1]) {
-					advice = "Steam's themes are track1.ogg to track6.ogg, and " + trackNaming
-				}
 				err = fmt.Errorf("%s is not used because of its name: %s", path, advice)
 			}
 			l.note(Misnamed, path, err)

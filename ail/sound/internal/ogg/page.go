@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/goail/goail/ail/sound/internal/format"
 )
@@ -54,12 +55,7 @@ func (p *page) takePacket() (part []byte, ends bool) {
 
 // hasPacketEnd reports whether a packet ends in what is left of the page.
 func (p *page) hasPacketEnd() bool {
-	for _, size := range p.segments {
-		if size < fullSegment {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.segments, func(size byte) bool { return size < fullSegment })
 }
 
 // A pageReader finds the intact pages of a file among tags, junk and damage.
