@@ -193,15 +193,10 @@ func (a *app) examineDisc(library *source.Library, report *fileReport, d *disc.D
 
 // examineImage adds the image, and the files in it that may hold sound, to the report.
 func examineImage(report *discReport, d *disc.Disc) error {
-	volume, err := d.Mount()
-	if err != nil {
-		return err
-	}
-	defer volume.Close()
-	report.Image, report.Label, report.SectorSize = d.Image, volume.Label, d.SectorSize
+	report.Image, report.Label, report.SectorSize = d.Image, d.Label, d.SectorSize
 	const maxNames = 100_000 // In a damaged image a folder may hold itself, and the walk would never end.
 	names := 0
-	return fs.WalkDir(volume, ".", func(name string, _ fs.DirEntry, err error) error {
+	return fs.WalkDir(d, ".", func(name string, _ fs.DirEntry, err error) error {
 		names++
 		if names > maxNames {
 			err = fmt.Errorf("it has more than %d names", maxNames)

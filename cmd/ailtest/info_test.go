@@ -7,6 +7,7 @@ import (
 
 	"github.com/goail/goail/internal/disctest"
 	"github.com/goail/goail/internal/signal"
+	"github.com/goail/goail/internal/wavfile"
 )
 
 func TestInfo(t *testing.T) {
@@ -79,4 +80,15 @@ func TestInfoMeasuresTheSoundsInAFolder(t *testing.T) {
 	ailtest(t, "info", "EN_000").gives(0, "an archive")
 	t.Chdir("pack")
 	ailtest(t, "info", "vox/EN_000").gives(0, "1 frame")
+}
+
+func TestInfoSaysWhy24BitsIn32AreQuiet(t *testing.T) {
+	for peak, wantNote := range map[int32]bool{1 << 22: true, 1 << 28: false} {
+		data := signal.Bytes([]int32{peak, -peak, 1 << 8})
+		header, _ := wavfile.Header(int64(len(data)), wavfile.Chunk("fmt ", wavfile.Format{Tag: 1, Channels: 1, Rate: 8000, ByteRate: 32000, BlockSize: 4, Bits: 24}))
+		enter(t, disctest.Files{"in.wav": append(header, data...)})
+		if note := ailtest(t, "info", "--json", "in.wav").gives(0).jsonAt(0, "sound", "note"); (note != nil) != wantNote {
+			t.Errorf("with a peak of %d, the note is %v", peak, note)
+		}
+	}
 }
