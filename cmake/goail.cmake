@@ -83,7 +83,7 @@ function(goail_link)
 endfunction()
 
 # Compiles the list of SDL's functions into each program that links both ail and the engine's SDL3.
-# Tools that link ail without SDL3 are left as they are, and have no sound device.
+# Tools that link ail without SDL3 are left as they are, and play only on a sound server.
 function(goail_hand_over_sdl programs)
   set(sdl SDL3::SDL3)
   if(LBA2_SDL3_TARGET)
@@ -96,7 +96,7 @@ function(goail_hand_over_sdl programs)
     list(APPEND users ${GOAIL_GAME})
   endif()
   if(NOT users)
-    message(WARNING "goail: no program links both ail and ${sdl}, so the sdl backend has no device to play on. "
+    message(WARNING "goail: no program links both ail and ${sdl}, so goail cannot play through SDL. "
                     "Name the game with -DGOAIL_GAME, or choose another GOAIL_BACKEND.")
     return()
   endif()
@@ -110,7 +110,7 @@ endfunction()
 
 function(goail_take_over)
   goail_choice(GOAIL_LINK "How goail is linked" static shared)
-  goail_choice(GOAIL_BACKEND "What goail plays through" sdl oto null)
+  goail_choice(GOAIL_BACKEND "What goail plays through" default sdl oto null)
   set(GOAIL_GAME "" CACHE STRING "An executable that must link the engine's clock, log, disc image, folders and SDL3")
 
   if(NOT TARGET ail)
@@ -130,12 +130,12 @@ function(goail_take_over)
   goail_replace_sources()
   goail_link()
   goail_check_oldest_system()
-  if(GOAIL_BACKEND STREQUAL "sdl")
+  if(GOAIL_BACKEND MATCHES "^(default|sdl)$")
     goail_hand_over_sdl("${programs}")
   elseif(GOAIL_BACKEND STREQUAL "oto")
     message(WARNING "goail: GOAIL_BACKEND=oto links code under Apache-2.0, which the engine's licence, GPL-2.0-only, "
                     "cannot take. You may play this build yourself, but you may not distribute it. "
-                    "The default backend, sdl, has no such limit.")
+                    "The default backend has no such limit.")
   endif()
   message(STATUS "goail: replaced the sources of ail (${GOAIL_LINK}, ${GOAIL_BACKEND} backend)")
 endfunction()

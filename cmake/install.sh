@@ -3,7 +3,7 @@
 #
 #   cmake/install.sh [PREFIX]      by default /usr/local
 #
-# DESTDIR stages the files under another root. GOAIL_BACKEND is oto (the default), sdl or null.
+# DESTDIR stages the files under another root. GOAIL_BACKEND is default, oto, sdl or null.
 # GOOS, GOARCH and CC cross-build, as for go build.
 set -eu
 
@@ -16,12 +16,12 @@ prefix=${1:-/usr/local}
 case $#:$prefix in
 [01]:/*) ;;
 [01]:[!-]*) prefix=$PWD/$prefix ;;
-*) fail "usage: [DESTDIR=DIR] [GOAIL_BACKEND=oto|sdl|null] $0 [PREFIX]" ;;
+*) fail "usage: [DESTDIR=DIR] [GOAIL_BACKEND=default|oto|sdl|null] $0 [PREFIX]" ;;
 esac
-case ${GOAIL_BACKEND:=oto} in
-oto) tags= ;;
-sdl | null) tags=ail_$GOAIL_BACKEND ;;
-*) fail "GOAIL_BACKEND is \"$GOAIL_BACKEND\", but must be one of: oto, sdl, null" ;;
+case ${GOAIL_BACKEND:=default} in
+default) tags= ;;
+oto | sdl | null) tags=ail_$GOAIL_BACKEND ;;
+*) fail "GOAIL_BACKEND is \"$GOAIL_BACKEND\", but must be one of: default, oto, sdl, null" ;;
 esac
 command -v go >/dev/null || fail "Go was not found: install Go 1.26 or later"
 
