@@ -25,6 +25,11 @@ import (
 // stepSamples is how much one step decodes. In any codec that takes well under a millisecond.
 const stepSamples = 4096
 
+// topUpFrames is how much music is decoded at a time. A decoder that has slept starts with cold caches, so smaller
+// pieces cost more, but larger ones would keep a single processor from the audio thread for too long.
+// Samples may play faster, and several at once, so their pieces are smaller.
+const topUpFrames = 16384
+
 // A Sound describes what a Feed decodes.
 type Sound struct {
 	// Source gives interleaved frames, as sound.Source does. The sound ends at its first error.
@@ -65,7 +70,8 @@ type levels struct {
 func (s *Sound) levelsAt(speed float64) *levels {
 	minimum, second := s.minimum(), int(float64(s.Rate)*max(speed, 1))
 	if s.Slow {
-		return &levels{urgent: second/10 + mixer.FilterReach, low: max(minimum, second), full: max(minimum, second) + stepSamples}
+		low, topUp := max(minimum, second), max(int(topUpFrames/s.MaxSpeed), stepSamples)
+		return &levels{urgent: second/10 + mixer.FilterReach, low: low, full: low + topUp}
 	}
 	return &levels{low: minimum, full: minimum + mixer.ChunkFrames}
 }

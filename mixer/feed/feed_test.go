@@ -104,7 +104,7 @@ func TestAGoroutineDecodesALittleForEachChunkUntilItIsASecondAhead(t *testing.T)
 			time.Sleep(mixer.Duration(frames, mixer.Rate))
 			m.Render(make([]float32, 2*frames))
 			synctest.Wait()
-			if read := source.read - before; read > 2*stepSamples {
+			if read := source.read - before; read > topUpFrames+stepSamples {
 				t.Fatalf("chunk %d made it read %d frames", chunk, read)
 			}
 			if chunk*frames > mixer.Rate/2 && buffer.Len() < mixer.Rate-frames {
