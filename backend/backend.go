@@ -2,7 +2,7 @@
 // render function in real time while the device is gone, reopens the device when it is back, and enlarges the buffer
 // after repeated underruns.
 //
-// The default driver is oto. The build tag ail_sdl makes it SDL3, and ail_null makes it null.
+// [Default] says which driver plays when none is named.
 package backend
 
 import (
@@ -27,16 +27,17 @@ const (
 	closeTimeout = time.Second
 )
 
-// Driver is one kind of sound device: oto.Driver{}, sdl.Driver{}, null.Driver{}, pull.New() or your own.
+// Driver is one kind of sound device: pulse.Driver{}, oto.Driver{}, sdl.Driver{}, null.Driver{}, pull.New() or your own.
 type Driver = driver.Driver
-
-// Default returns the driver that the build tags chose.
-func Default() Driver { return defaultDriver{} }
 
 // Config says how to open an Output. The zero Config is right for a game.
 type Config struct {
 	// Driver is the kind of device; nil means Default().
 	Driver Driver
+
+	// Device is one of the names that [Devices] gives, in any letter case; "" means the system's default device. While
+	// that device is not there, the default one plays.
+	Device string
 
 	// Latency is the delay to aim for, clamped to MinLatency..MaxLatency; 0 or less means the driver's default.
 	Latency time.Duration
@@ -46,6 +47,10 @@ type Config struct {
 	// device is not reopened or released until it returns.
 	Report func(err error)
 
+	// Notice, if not nil, is given a line for each event that is no fault: the buffer grows or shrinks, or the chosen
+	// device is missing or back. It runs as Report does.
+	Notice func(event string)
+
 	// Idle, if not nil, reports whether render has nothing to play and nothing to count down. After a second of that
 	// the Output may stop calling render until [Output.Wake] is called. Idle runs on the output's own goroutine.
 	Idle func() bool
@@ -53,7 +58,7 @@ type Config struct {
 
 // Status is a snapshot of an Output.
 type Status struct {
-	// Driver and Device name the driver and the device that it plays on.
+	// Driver and Device name the driver that plays and its device.
 	Driver, Device string
 
 	// Latency is the estimated delay from render to the device. It grows after repeated underruns.

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -158,6 +159,7 @@ func (s *supervisor) updateInfo() {
 	s.feed.setInfo(s.info)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.status.Driver = cmp.Or(s.info.Driver, s.config.Driver.Name())
 	s.status.Device, s.status.Latency = s.info.Device, s.info.Latency
 }
 

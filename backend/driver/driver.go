@@ -13,8 +13,12 @@ const (
 	Channels = 2
 )
 
-// ErrFinal is wrapped in the error of a stream that must stay closed until the program opens a new output.
-var ErrFinal = errors.New("it will not be reopened")
+// A driver wraps these errors in its own, so that package backend knows what to try next.
+var (
+	ErrNoAnswer = errors.New("no answer")               // The sound system hangs.
+	ErrNoDevice = errors.New("no playback device")      // The sound system works, but has nothing to play on.
+	ErrFinal    = errors.New("it will not be reopened") // The stream must stay closed until the program opens a new output.
+)
 
 // Driver opens streams on one kind of sound device. It must allow several at once.
 type Driver interface {
@@ -27,8 +31,20 @@ type Driver interface {
 	Open(latency time.Duration, pull func(stereo []float32)) (Stream, error)
 }
 
+// Chooser is a Driver that can play on other devices than the default one.
+type Chooser interface {
+	// Devices lists the devices that are there now, by the names that the system's own settings show. It may block.
+	Devices() ([]string, error)
+
+	// OpenDevice is like Open, but plays on a device that Devices has listed.
+	OpenDevice(device string, latency time.Duration, pull func(stereo []float32)) (Stream, error)
+}
+
 // Info describes a Stream.
 type Info struct {
+	// Driver names the driver that plays. It may be left empty, unless one driver opens its streams through another.
+	Driver string
+
 	// Device is a name for the device that can be shown to the user.
 	Device string
 

@@ -1,4 +1,4 @@
-//go:build !windows && (!linux || android) && (cgo || !(android || ios || freebsd))
+//go:build !windows && (cgo || !(android || ios || freebsd))
 
 package oto
 

@@ -1,10 +1,8 @@
-// Package oto is the default driver. It needs no C compiler, and no library has to be installed for it.
+// Package oto is the driver that plays through github.com/ebitengine/oto. It needs no C compiler, except on Android, iOS
+// and FreeBSD, and no library has to be installed for it.
 //
-// On Windows, macOS and most other systems it plays through github.com/ebitengine/oto. That library allows a process
-// one context, so a program that also uses it, directly or through Ebitengine or beep, must use package pull instead.
-//
-// On Linux it plays on the PulseAudio or PipeWire server, or else through ALSA. It opens those itself, because oto's
-// context can neither reconnect to a server nor learn how much sound a device takes at a time.
+// Oto allows a process one context for ever. So a program that also uses oto, directly or through Ebitengine or beep,
+// must use package pull instead, and a context that has failed stays silent until the program restarts.
 package oto
 
 import (
@@ -13,7 +11,7 @@ import (
 	"github.com/goail/goail/backend/driver"
 )
 
-// Driver is the default driver.
+// Driver is the oto driver.
 type Driver struct{}
 
 // Name returns "oto".

@@ -10,7 +10,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
-	"github.com/goail/goail/backend/internal/alsa"
+	"github.com/goail/goail/backend/internal/alsalog"
 )
 
 // This file loads SDL3 at run time, without cgo. linked.go defines the same functions for an SDL3 that the host links.
@@ -77,4 +77,4 @@ var callbacks = sync.OnceValues(func() (demand, destroy uintptr) {
 })
 
 // quietALSA keeps ALSA from printing its complaints about missing devices, until restore is called.
-func quietALSA() (restore func()) { return alsa.SuppressErrors() }
+func quietALSA() (restore func()) { return alsalog.Mute() }

@@ -17,9 +17,7 @@ const (
 	version3_2_14 = 3_002_014
 	version3_4_0  = 3_004_000
 
-	hintDriver       = "SDL_AUDIO_DRIVER"
 	hintSampleFrames = "SDL_AUDIO_DEVICE_SAMPLE_FRAMES"
-	hintThreadPolicy = "SDL_THREAD_PRIORITY_POLICY"
 	hintNoSignals    = "SDL_NO_SIGNAL_HANDLERS"
 )
 

@@ -1,10 +1,13 @@
 package sdl
 
 import (
-	"errors"
+	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/goail/goail/backend/driver"
 )
 
 // shared is the state of the one SDL that a process has.
@@ -13,19 +16,15 @@ var shared struct {
 	// for those on SDL's audio thread.
 	sync.Mutex
 
-	sdl         *library // This is nil until SDL has been loaded.
-	lastID      uintptr  // The newest stream has this number.
-	streamCount int
-
-	// undoKeepSink, if not nil, is called when the last stream closes.
-	undoKeepSink func()
+	sdl    *library // This is nil until SDL has been loaded.
+	lastID uintptr  // The newest stream has this number.
 }
 
 // stuckAfter is how long a call to SDL may take before it is given up. SDL has deadlocks of its own, which the loss of
 // a device or a sound server can set off.
 const stuckAfter = 2 * time.Second
 
-var errStuck = errors.New("SDL does not answer")
+var errStuck = fmt.Errorf("SDL gives %w", driver.ErrNoAnswer)
 
 // stuckCalls counts the calls that were given up and have not returned since.
 var stuckCalls atomic.Int32
@@ -37,6 +36,8 @@ func withSDL(f func() error) error {
 	go func() {
 		shared.Lock()
 		defer shared.Unlock()
+		runtime.LockOSThread() // SDL keeps a separate error message for each thread.
+		defer runtime.UnlockOSThread()
 		done <- f()
 	}()
 	if stuckCalls.Load() > 0 {

@@ -12,10 +12,6 @@ import (
 )
 
 const (
-	// minPulseLatency leaves a margin of 4 ms. That is one tick of many Linux schedulers, and a thread that wakes may
-	// have to wait that long to run.
-	minPulseLatency = 6 * time.Millisecond
-
 	// moveTime is how long SDL is given to move a stream from a device that has gone to the new default device.
 	moveTime = 50 * time.Millisecond
 
@@ -35,53 +31,43 @@ type stream struct {
 	info   atomic.Pointer[driver.Info]
 	pull   func(stereo []float32)
 
+	holdsAudio  bool // The stream has a reference to the audio subsystem.
+	restoreHint func()
+
 	// Only onDemand uses these fields.
-	chunk   chunk
+	chunk   [chunkFrames * driver.Channels]float32
 	putArgs [maxArguments]uintptr
 }
 
-// openStream starts SDL's audio subsystem and a stream. The caller holds the lock of shared and is locked to its thread.
-func openStream(sdl *library, latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
+// startAudio loads SDL and takes a reference to its audio subsystem. The caller holds the lock of shared.
+func startAudio() (sdl *library, err error) {
+	if shared.sdl == nil {
+		if shared.sdl, err = load(); err != nil {
+			return nil, err
+		}
+	}
+	sdl = shared.sdl
 	defer quietALSA()()
-	defer shortenTimeSlice()()
-	shared.lastID++
-	shared.streamCount++
-	s := &stream{sdl: sdl, id: shared.lastID, pull: pull}
-	if err := startAudio(sdl); err != nil {
-		s.forget()
-		return nil, err
-	}
-	if err := s.start(latency); err != nil {
-		s.release()
-		return nil, err
-	}
-	return s, nil
-}
-
-// startAudio takes a reference to SDL's audio subsystem.
-func startAudio(sdl *library) error {
 	// Audio also starts the event subsystem, which would turn Ctrl-C into an event that nobody reads.
 	defer sdl.setHintIfUnset(hintNoSignals, "1")()
-
-	// Starting audio starts a thread that watches PulseAudio's devices. It takes the audio thread's lock for every block
-	// of sound, yet gives itself the lowest priority, which causes gaps when all cores are busy. With this hint it
-	// asks for the lowest real-time priority instead, and stays as it is if the system refuses.
-	if mayUse(sdl, "pulse") {
-		defer sdl.setHintIfUnset(hintThreadPolicy, "rr")()
-	}
-
 	sdl.clearError()
 	if !sdl.initSubSystem(initAudio) {
-		return sdl.lastError()
+		return nil, sdl.lastError()
 	}
-	return nil
+	return sdl, nil
 }
 
-func (s *stream) start(latency time.Duration) error {
-	if s.sdl.currentDriver() == "pulseaudio" {
-		latency = max(latency, minPulseLatency) * 4 / 3 // The server grants three quarters of what SDL asks for.
+// open starts SDL's audio subsystem and the stream. The caller holds the lock of shared.
+func (s *stream) open(latency time.Duration) (err error) {
+	if s.sdl, err = startAudio(); err != nil {
+		return err
 	}
-	defer s.sdl.setHintIfUnset(hintSampleFrames, strconv.Itoa(driver.Frames(latency)))()
+	defer quietALSA()()
+	shared.lastID++
+	s.id, s.holdsAudio = shared.lastID, true
+
+	// SDL reads the hint again whenever it moves the stream to another device, so it stays set until Close.
+	s.restoreHint = s.sdl.setHintIfUnset(hintSampleFrames, strconv.Itoa(bufferFrames(s.sdl.currentDriver(), latency)))
 
 	spec := audioSpec{format: formatFloat32LE, channels: driver.Channels, rate: driver.Rate}
 	target := uint32(defaultPlayback)
@@ -98,16 +84,12 @@ func (s *stream) start(latency time.Duration) error {
 		target = cmp.Or(physical.id, target)
 	}
 
-	demand, err := demandCallback(s.sdl)
-	if err != nil {
-		return err
-	}
+	demand, destroy := callbacks()
 	s.handle = s.sdl.openStream(target, &spec, demand, s.id)
 	if s.handle == 0 {
 		return s.sdl.lastError()
 	}
 	// SDL calls the cleanup function of a property when it frees the stream. That is how we learn of SDL_Quit.
-	_, destroy := callbacks()
 	if !s.sdl.setProperty(s.sdl.streamProperties(s.handle), "goail.stream", s.id, destroy, s.id) {
 		return s.sdl.lastError()
 	}
@@ -128,8 +110,8 @@ func (s *stream) refresh() bool {
 	device, works := s.sdl.inspect(s.device)
 	if works {
 		buffer := time.Duration(device.frames) * time.Second / time.Duration(device.spec.rate)
-		name := fmt.Sprintf("%s (%s)", device.name, s.sdl.currentDriver())
-		s.info.Store(&driver.Info{Device: name, Latency: buffer, Margin: buffer * 2 / 3})
+		latency, margin := bufferTimes(s.sdl.currentDriver(), buffer)
+		s.info.Store(&driver.Info{Driver: Driver{}.Name(), Device: device.name, Latency: latency, Margin: margin})
 	}
 	return works
 }
@@ -182,33 +164,18 @@ func (s *stream) control(function func(device uint32) bool) error {
 // Close gives no error if SDL is stuck, because the stream is still released if SDL recovers.
 func (s *stream) Close() error {
 	_ = withSDL(func() error {
-		if s.handle == 0 { // SDL_Quit has freed the stream and dropped our reference.
-			s.forget()
-		} else {
-			s.release()
+		s.unregister()
+		if !s.holdsAudio {
+			return nil
+		}
+		s.restoreHint()
+		// The reference goes first. If it is the last one, SDL frees the stream too, and it wakes its audio thread before
+		// that. That thread can miss the death of a PulseAudio server, and destroyStream would then wait for it for ever.
+		s.sdl.quitSubSystem(initAudio)
+		if s.sdl.currentDriver() != "" {
+			s.sdl.destroyStream(s.handle)
 		}
 		return nil
 	})
 	return nil
-}
-
-// release frees the stream and drops its reference to the audio subsystem.
-func (s *stream) release() {
-	s.unregister()
-	// The reference goes first. If it is the last one, SDL frees the stream too, and it wakes its audio thread before
-	// that. That thread can miss the death of a PulseAudio server, and destroyStream would then wait for it for ever.
-	s.sdl.quitSubSystem(initAudio)
-	if s.sdl.currentDriver() != "" {
-		s.sdl.destroyStream(s.handle)
-	}
-	s.forget()
-}
-
-// forget removes the stream from the driver's own records.
-func (s *stream) forget() {
-	s.unregister()
-	shared.streamCount--
-	if shared.streamCount == 0 {
-		releaseSink()
-	}
 }

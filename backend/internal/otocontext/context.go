@@ -5,7 +5,6 @@ package otocontext
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/ebitengine/oto/v3"
 
 	"github.com/goail/goail/backend/driver"
+	"github.com/goail/goail/backend/internal/alsalog"
 )
 
 const (
@@ -33,10 +33,6 @@ type Context struct {
 	// for ever if it starts without a device, and fails for ever if it runs for ten seconds without one.
 	CheckDevice func() error
 
-	// Fallback, if not nil, opens a stream without oto. It is used when the context has failed, or when its queue is
-	// too short for the latency that is asked for.
-	Fallback func(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error)
-
 	// create replaces newOtoContext in tests.
 	create func(bufferSize time.Duration) (otoContext, <-chan struct{}, error)
 
@@ -45,8 +41,7 @@ type Context struct {
 	oto           otoContext
 	ready         <-chan struct{}
 	queue, period time.Duration
-	stalled       bool // The context has once failed to take sound, which it does not report as an error.
-	users         int  // This many streams are open and not suspended.
+	users         int // This many streams are open and not suspended.
 	suspendTimer  *time.Timer
 }
 
@@ -89,19 +84,11 @@ func (c *Context) Open(latency time.Duration, pull func(stereo []float32)) (driv
 	if err := c.checkDevice(); err != nil {
 		return nil, err
 	}
-	if c.Fallback != nil && c.cannotServe(latency) {
-		if stream, err := c.Fallback(latency, pull); err == nil {
-			return stream, nil
-		}
-	}
+	defer alsalog.Mute()()
 	if err := c.createOnce(latency); err != nil {
 		return nil, err
 	}
-	stream, err := c.openStream(latency, pull)
-	if err != nil && c.Fallback != nil {
-		return c.Fallback(latency, pull)
-	}
-	return stream, err
+	return c.openStream(latency, pull)
 }
 
 func (c *Context) checkDevice() error {
@@ -109,14 +96,6 @@ func (c *Context) checkDevice() error {
 		return nil
 	}
 	return c.CheckDevice()
-}
-
-// cannotServe reports whether the context exists and has failed, or has a far shorter queue than latency calls for.
-func (c *Context) cannotServe(latency time.Duration) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	_, queue, _ := c.Layout.split(latency)
-	return c.oto != nil && (c.stalled || c.oto.Err() != nil || queue > c.queue*3/2)
 }
 
 func (c *Context) createOnce(latency time.Duration) error {
@@ -165,17 +144,4 @@ func (c *Context) release() {
 			_ = c.oto.Suspend() // Only a context that has failed returns an error, and the next acquire reports that.
 		}
 	})
-}
-
-// await waits until event is closed. If the deadline comes first, it marks the context as stalled.
-func (c *Context) await(event <-chan struct{}, deadline <-chan time.Time) error {
-	select {
-	case <-event:
-		return nil
-	case <-deadline:
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.stalled = true
-		return errors.New("the device takes no sound")
-	}
 }

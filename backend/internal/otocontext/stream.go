@@ -16,6 +16,9 @@ const (
 	// slack is what the player holds beyond one period. It is therefore empty only if the device wanted more than it had.
 	slack = 2 * time.Millisecond
 
+	// longestPeriod is what ALSA may take at a time, whatever it was asked for, when dmix or PipeWire is behind it.
+	longestPeriod = 2048 * time.Second / driver.Rate
+
 	// fillTime is how long a device that has just started may take sound in a burst, to fill its queue.
 	fillTime = 100 * time.Millisecond
 )
@@ -37,7 +40,7 @@ type stream struct {
 
 func (c *Context) openStream(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
 	deadline := time.After(startTimeout)
-	if err := c.await(c.ready, deadline); err != nil {
+	if err := await(c.ready, deadline); err != nil {
 		return nil, err
 	}
 	s := &stream{context: c, pull: pull, started: make(chan struct{}), target: max(latency-c.queue, c.period+slack)}
@@ -47,10 +50,20 @@ func (c *Context) openStream(latency time.Duration, pull func(stereo []float32))
 	s.player = c.oto.NewPlayer(s)
 	s.player.SetBufferSize(byteSize(s.target))
 	s.player.Play()
-	if err := c.await(s.started, deadline); err != nil {
+	if err := await(s.started, deadline); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
+}
+
+// await waits until event is closed. Oto reports no error for a device that never starts.
+func await(event <-chan struct{}, deadline <-chan time.Time) error {
+	select {
+	case <-event:
+		return nil
+	case <-deadline:
+		return errors.New("the device takes no sound")
+	}
 }
 
 func byteSize(d time.Duration) int { return driver.Frames(d) * frameSize }
@@ -74,12 +87,12 @@ func (s *stream) Read(p []byte) (int, error) {
 }
 
 // room returns how many bytes the player lacks. If the device has emptied the player, oto has padded the sound with
-// silence. The player then holds a period more from now on, until it could fill the device's whole queue at once.
+// silence. The player then holds a period more from now on, until it holds all that the device could take at once.
 func (s *stream) room() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	buffered := s.player.BufferedSize()
-	if buffered == 0 && s.target <= s.context.queue && time.Now().After(s.filledAt) {
+	if buffered == 0 && s.target <= max(s.context.queue, longestPeriod) && time.Now().After(s.filledAt) {
 		s.target += s.context.period
 		s.player.SetBufferSize(byteSize(s.target))
 	}
@@ -90,7 +103,7 @@ func (s *stream) Info() driver.Info {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// The margin is the device's alone. A player that is too small corrects itself, without reopening the stream.
-	return driver.Info{Device: "system default", Latency: s.context.queue + s.target, Margin: s.context.queue}
+	return driver.Info{Driver: "oto", Device: "system default", Latency: s.context.queue + s.target, Margin: s.context.queue}
 }
 
 func (s *stream) Err() error { return cmp.Or(s.context.oto.Err(), s.context.checkDevice()) }

@@ -4,4 +4,4 @@ package backend
 
 import "github.com/goail/goail/backend/null"
 
-type defaultDriver = null.Driver
+var built = []Driver{null.Driver{}}

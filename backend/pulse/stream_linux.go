@@ -1,9 +1,10 @@
 package pulse
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
-	"os"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -16,6 +17,9 @@ import (
 const (
 	frameSize = 4 * driver.Channels
 
+	// defaultLatency is enlarged by the server if its sink takes more at a time.
+	defaultLatency = 26 * time.Millisecond
+
 	// chunkFrames is the most that is sent in one packet.
 	chunkFrames = 2048
 )
@@ -24,8 +28,8 @@ var errEnded = errors.New("the PulseAudio server ended the stream")
 
 // stream is a playback stream with a connection of its own. It is a driver.Suspender.
 type stream struct {
+	*connection
 	pull    func(stereo []float32)
-	socket  *socket
 	latency time.Duration // This covers the stream's buffer and the sink's.
 
 	// sendMu guards the fields below it, and is held while sound is pulled and sent.
@@ -54,25 +58,14 @@ func (p *packet) encode(frames int) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(p)), int(unsafe.Offsetof(p.samples))+frames*frameSize)
 }
 
-// Open starts a stream on the sink that PULSE_SINK names. If there is no such sink, it uses the default one.
-func Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
-	s := &stream{pull: pull, latency: latency}
-	client, socket, err := connect(s.receive)
-	if err != nil {
+func open(latency time.Duration, pull func(stereo []float32)) (_ driver.Stream, err error) {
+	s := &stream{pull: pull, latency: cmp.Or(latency, defaultLatency)}
+	settings := readSettings()
+	if s.connection, err = connect(settings, s.receive); err != nil {
 		return nil, err
 	}
-	s.socket = socket
-	sink := os.Getenv("PULSE_SINK")
-	err = s.create(client, sink)
-	if errors.As(err, new(proto.Error)) && sink != "" {
-		err = s.create(client, "")
-	}
-	if err != nil {
-		// Servers answer with various errors when they have no sink, so the question is asked directly.
-		if errors.As(err, new(proto.Error)) && hasNoSink(client) {
-			err = ErrNoSink
-		}
-		return nil, errors.Join(err, socket.Close())
+	if err := s.start(settings.sink()); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -80,12 +73,20 @@ func Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, er
 func byteSize(d time.Duration) uint32     { return uint32(driver.Frames(d) * frameSize) }
 func duration(bytes uint32) time.Duration { return driver.Duration(int(bytes / frameSize)) }
 
-func (s *stream) create(client *proto.Client, sink string) error {
+// start plays on the sink with that name or, if there is none, on the default one.
+func (s *stream) start(sink string) error {
+	sinks, err := s.sinks()
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(sinks, func(info *proto.GetSinkInfoReply) bool { return info.SinkName == sink }) {
+		sink = ""
+	}
 	// The server gives its sink what is left of the target after two minimum requests. With these sizes that is the
 	// remaining third of the latency.
 	target := s.latency * 2 / 3
 	var reply proto.CreatePlaybackStreamReply
-	err := client.Request(&proto.CreatePlaybackStream{
+	err = s.request(&proto.CreatePlaybackStream{
 		SampleSpec:            proto.SampleSpec{Format: proto.FormatFloat32LE, Channels: driver.Channels, Rate: driver.Rate},
 		ChannelMap:            proto.ChannelMap{proto.ChannelLeft, proto.ChannelRight},
 		ChannelVolumes:        make(proto.ChannelVolumes, driver.Channels), // The server ignores these without VolumeSet.
@@ -95,13 +96,13 @@ func (s *stream) create(client *proto.Client, sink string) error {
 		BufferTargetLength:    byteSize(target),
 		BufferPrebufferLength: proto.Undefined,
 		BufferMinimumRequest:  byteSize(target / 4),
-		Properties:            names(),
+		Properties:            properties(),
 	}, &reply)
 	if err != nil {
-		return describe(err)
+		return err
 	}
 	s.setBuffer(reply.SinkName, reply.BufferTargetLength, reply.BufferMinimumRequest)
-	s.request(reply.StreamIndex, reply.Missing)
+	s.supply(reply.StreamIndex, reply.Missing)
 	return nil
 }
 
@@ -109,7 +110,7 @@ func (s *stream) create(client *proto.Client, sink string) error {
 func (s *stream) receive(message any) {
 	switch m := message.(type) {
 	case *proto.Request:
-		s.request(m.StreamIndex, m.Length)
+		s.supply(m.StreamIndex, m.Length)
 	case *proto.PlaybackBufferAttrChanged:
 		s.setBuffer(s.Info().Device, m.BufferTargetLength, m.BufferMinimumRequest)
 	case *proto.PlaybackStreamMoved:
@@ -127,14 +128,15 @@ func (s *stream) setBuffer(sink string, target, minRequest uint32) {
 	s.stateMu.Lock()
 	defer s.stateMu.Unlock()
 	s.info = driver.Info{
+		Driver:  Driver{}.Name(),
 		Device:  sink,
 		Latency: max(s.latency, duration(target)),
 		Margin:  duration(target) - duration(minRequest),
 	}
 }
 
-// request notes that the server wants more sound, and sends it unless the stream is suspended.
-func (s *stream) request(index, bytes uint32) {
+// supply notes that the server wants more sound, and sends it unless the stream is suspended.
+func (s *stream) supply(index, bytes uint32) {
 	s.sendMu.Lock()
 	defer s.sendMu.Unlock()
 	binary.BigEndian.PutUint32(s.packet.streamIndex[:], index)
