@@ -194,7 +194,7 @@ func TestASoundFileCalledBinaryNeverPlaysAsNoise(t *testing.T) {
 	}
 	for name, data := range map[string][]byte{
 		"MP3": mp3, "MP3;": mp3[100:], "M4A": append([]byte("\x00\x00\x00\x20ftypM4A "), mp3[:300]...),
-		"FLAC stream": flac[bytes.Index(flac, []byte("\xff\xf8")):],
+		"FLAC stream": flac[max(0, bytes.Index(flac, []byte("\xff\xf8"))):],
 	} {
 		_, err := open(t, files{"a.bin": data, "a.cue": []byte("FILE a.bin BINARY\nTRACK 1 AUDIO")}, "a.cue").OpenTrack(1)
 		disctest.Refused(t, err, name)

@@ -163,16 +163,20 @@ func (l *lookup) tryTrack(d *gameDisc, number int) *Music {
 func (l *lookup) noteMisnamed(names []string) {
 	const mostNamed = 3
 	named := 0
+	// The first name has the piece's own stem, and the last has "track<N>" if the piece is a theme.
+	isLikePiece, isLikeTrack := resembling(names[0]), resembling(names[len(names)-1])
 	for _, folder := range l.folders {
 		for _, entry := range folder.Entries {
-			if named == mostNamed || entry.IsDir() || !isNearMiss(entry.Folded, names) {
+			advice := "if it is this music, rename it to " + names[0]
+			switch {
+			case isLikePiece(entry.Folded):
+			case isLikeTrack(entry.Folded) && rippedNumber(entry.Folded) == 0:
+				advice = "Steam's themes are track1.ogg to track6.ogg, and " + trackNaming
+			default:
 				continue
 			}
-			advice := "if it is this music, rename it to " + names[0]
-			if isNamedAsTrack := !isNearMiss(entry.Folded, names[:1]); isNamedAsTrack && rippedNumber(entry.Name()) > 0 {
-				continue // tryCD has dealt with it.
-			} else if isNamedAsTrack {
-				advice = "Steam's themes are track1.ogg to track6.ogg, and " + trackNaming
+			if named == mostNamed || entry.IsDir() || slices.ContainsFunc(names, func(name string) bool { return files.Fold(name) == entry.Folded }) {
+				continue
 			}
 			path := folder.Join(entry.Name())
 			music, err := l.finder.OpenFile(path)
@@ -186,20 +190,14 @@ func (l *lookup) noteMisnamed(names []string) {
 	}
 }
 
-// isNearMiss reports whether a folded file name is none of the names, but has all the words of one of their stems.
-func isNearMiss(file string, names []string) bool {
-	words, isNear := wordsOf(file), false
-	for _, name := range names {
-		if name = files.Fold(name); name == file {
-			return false
-		}
-		isNear = isNear || strings.Contains(words, wordsOf(files.Stem(name)))
-	}
-	return isNear
-}
-
 // word matches a run of letters, or a number without its leading zeros.
 var word = regexp.MustCompile(`\pL+|[1-9]\d*`)
 
-// wordsOf turns "03 - track_01" into " 3 track 1 ".
-func wordsOf(name string) string { return " " + strings.Join(word.FindAllString(name, -1), " ") + " " }
+// resembling returns a function that reports whether a folded file name has the words of name's
+// stem in a row, as "03 - track_01.mp3" has those of "track1.ogg".
+func resembling(name string) func(file string) bool {
+	wordsOf := func(s string) string { return " " + strings.Join(word.FindAllString(s, -1), " ") + " " }
+	stem := files.Fold(files.Stem(name))
+	first, all := word.FindString(stem), wordsOf(stem)
+	return func(file string) bool { return strings.Contains(file, first) && strings.Contains(wordsOf(file), all) }
+}

@@ -66,7 +66,7 @@ func TestStreamsWithoutAHeaderAreNamed(t *testing.T) {
 
 func TestAFLACStreamIsNotCalledAAC(t *testing.T) {
 	flac := st.Testdata("sweep.flac")
-	_, err := sound.OpenBytes(flac[bytes.Index(flac, []byte("\xff\xf8")):])
+	_, err := sound.OpenBytes(flac[max(0, bytes.Index(flac, []byte("\xff\xf8"))):])
 	st.WantError(t, err, sound.ErrUnsupported, "FLAC stream without its header")
 }
 
