@@ -197,6 +197,15 @@ func TestTracksLieWhereTheSheetPutsThem(t *testing.T) {
 	})
 }
 
+func TestLinesInAnyOrderGiveSoundTracksOrErrors(t *testing.T) {
+	rip := disctest.CD{AudioTracks: disctest.Pieces[:2], Missing: disctest.Pieces}.Rip().With("", files{"a.wav": wav("TADPCM1")})
+	line := rapid.StringMatching(`FILE (DISC.bin|a.wav|gone|)|TRACK [0-4x] (AUDIO|MODE1|x)|INDEX [0-2x] 0:0:(0|1|2[0-6]|x)`)
+	rapid.Check(t, func(rt *rapid.T) {
+		sheet := strings.Join(rapid.SliceOfN(line, 0, 12).Draw(rt, "lines"), "\n")
+		checkTracks(t, open(t, rip.With("", files{"DISC.cue": []byte(sheet)}), "DISC.bin"))
+	})
+}
+
 func FuzzCue(f *testing.F) {
 	cd := disctest.CD{AudioTracks: disctest.Pieces[:2], Missing: disctest.Pieces}
 	rip := cd.Rip().With("", files{"a.wav": disctest.WAV(disctest.Tone("TADPCM1"))})
