@@ -1,9 +1,8 @@
 package main
 
 import (
-	"fmt"
-	"slices"
-	"strings"
+	"cmp"
+	"errors"
 	"time"
 
 	"github.com/goail/goail/ail"
@@ -14,11 +13,11 @@ import (
 )
 
 type mixerFlags struct {
-	Resampler string `enum:"band-limited,linear" default:"band-limited" placeholder:"KIND" help:"band-limited, which is the default, or linear, which sounds like the engine's SDL backend."`
+	Resampler string `enum:"band-limited,linear" default:"band-limited" placeholder:"KIND" help:"band-limited, which is the default, or linear, which sounds like the engine's own backend."`
 }
 
 type deviceFlags struct {
-	Backend backendName   `placeholder:"KIND" help:"The kind of device: oto, sdl, or null for silence in real time."`
+	Backend backendFlag   `placeholder:"KIND" help:"What to play through: auto, pulse, oto, sdl, or null for silence in real time."`
 	Latency time.Duration `placeholder:"TIME" help:"The delay to ask the device for, such as 20ms."`
 }
 
@@ -31,42 +30,16 @@ func (m mixerFlags) options(a *app, latency time.Duration) script.Options {
 	return script.Options{Config: config, Print: a.println}
 }
 
-// A backendName is the value of --backend.
-type backendName string
+// A backendFlag is the value of --backend, whose driver is nil if the flag is not given.
+type backendFlag struct{ driver backend.Driver }
 
-// Validate is called by the command-line parser.
-func (b backendName) Validate() error {
-	if b != "" && b.driver(nil) == nil {
-		return fmt.Errorf("this build has %s", strings.Join(backendNames(), ", "))
-	}
-	return nil
+// UnmarshalText is called by the command-line parser.
+func (b *backendFlag) UnmarshalText(name []byte) (err error) {
+	b.driver, err = backend.Named(string(name), moreDrivers...)
+	return err
 }
 
-// backendNames returns the names of this build's backends, the default first.
-func backendNames() []string {
-	var names []string
-	for _, d := range drivers() {
-		names = append(names, d.Name())
-	}
-	return slices.Compact(names)
-}
-
-// driver returns the driver of that name, or fallback if there is none.
-func (b backendName) driver(fallback backend.Driver) backend.Driver {
-	for _, d := range drivers() {
-		if strings.EqualFold(d.Name(), string(b)) {
-			return d
-		}
-	}
-	return fallback
-}
-
-// drivers returns the drivers that --backend chooses from. The default may be listed twice.
-func drivers() []backend.Driver {
-	return slices.Concat([]backend.Driver{backend.Default()}, moreDrivers, []backend.Driver{null.Driver{}})
-}
-
-func (d deviceFlags) driver(a *app) backend.Driver { return d.Backend.driver(a.driver) }
+func (d deviceFlags) driver(a *app) backend.Driver { return cmp.Or(d.Backend.driver, a.driver) }
 
 // openOrSilent falls back to the null driver if the device does not open, because a script's
 // commands and expectations are still of use without sound.
@@ -76,4 +49,36 @@ func (d deviceFlags) openOrSilent(a *app, session *script.Session) error {
 		return session.Open(null.Driver{})
 	}
 	return nil
+}
+
+type devicesCmd struct {
+	Backend backendFlag `placeholder:"KIND" help:"Whose devices to list: pulse or sdl."`
+}
+
+func (devicesCmd) Help() string {
+	return `Each line is a name that Device in goail.cfg takes. The game plays through the sound server on Linux, and otherwise through SDL.
+
+Examples:
+
+	ailtest devices
+	ailtest devices --backend sdl`
+}
+
+func (c devicesCmd) Run(a *app) error {
+	drivers := []backend.Driver{c.Backend.driver}
+	if c.Backend.driver == nil {
+		drivers = append([]backend.Driver{a.driver}, moreDrivers...) // With no sound server, the game uses SDL.
+	}
+	errs := []error{errors.New("found no sound device to choose")}
+	for _, driver := range drivers {
+		names, err := backend.Devices(driver)
+		for _, name := range names {
+			a.println(name)
+		}
+		if len(names) > 0 {
+			return nil
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -24,6 +25,7 @@ type cli struct {
 
 	Demo    demoCmd    `cmd:"" help:"Play a short tour of the library."`
 	Play    playCmd    `cmd:"" help:"Play sounds."`
+	Devices devicesCmd `cmd:"" help:"List the sound devices."`
 	Doctor  doctorCmd  `cmd:"" help:"Find out why the game's music is silent."`
 	Console consoleCmd `cmd:"" help:"Type the engine's audio commands."`
 	Run     runCmd     `cmd:"" help:"Play a script of console commands."`
@@ -110,14 +112,13 @@ func (a *app) tryEach(count int, do func(i int) error) (failed int, err error) {
 	return len(errs), cmp.Or(a.ctx.Err(), errors.Join(errs...))
 }
 
-// version names the library's version, the default backend and the others that --backend takes.
+// version names the library's version, the default backend and those that --backend takes.
 func version() string {
-	names := backendNames()
-	line := fmt.Sprintf("ailtest %s, backend %s", ail.Version(), names[0])
-	if len(names) > 1 {
-		line += fmt.Sprintf(" (also %s)", strings.Join(names[1:], ", "))
-	}
-	return line
+	names := slices.DeleteFunc([]string{"pulse", "oto", "sdl", "null"}, func(name string) bool {
+		_, err := backend.Named(name, moreDrivers...)
+		return err != nil
+	})
+	return fmt.Sprintf("ailtest %s, backend %s (of %s)", ail.Version(), backend.Default().Name(), strings.Join(names, ", "))
 }
 
 // printError prints an error, with a line for each that was joined into it.

@@ -10,20 +10,36 @@ import (
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend"
+	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/internal/disctest"
 )
 
 func TestHelpHasExamples(t *testing.T) {
-	for command := range strings.FieldsSeq("demo play doctor console run render info decode encode extract pack") {
+	for command := range strings.FieldsSeq("demo play devices doctor console run render info decode encode extract pack") {
 		ailtest(t).gives(0, "\n  "+command+" ")
 		ailtest(t, command, "--help").gives(0, "Examples:", "\n    ailtest "+command)
 		ailtest(t, "help", command).gives(0, "Examples:")
 	}
-	ailtest(t, "demo", "--backend", "alsa").gives(exitUsage, "--backend: this build has", "null")
+	ailtest(t, "demo", "--backend", "alsa").gives(exitUsage, `--backend: there is no backend "alsa"`, "null")
 	ailtest(t, "decode", "in.wav").gives(exitUsage, "the file to write", "see ailtest decode --help")
 	ailtest(t, "decode", "", "out").gives(exitUsage, "a name is empty")
 	ailtest(t, "extract", "SAMPLES.HQR", "").gives(exitFailure, "the name of a folder")
 	ailtest(t, "encode", "a.wav", "b.wav", "--rate", "22").gives(exitUsage, "from 1000 to 192000")
+}
+
+// twoCards is a driver that has devices to choose from.
+type twoCards struct {
+	noCard
+	driver.Chooser
+}
+
+func (twoCards) Devices() ([]string, error) { return []string{"Speakers", "USB\nheadset"}, nil }
+
+func TestDevices(t *testing.T) {
+	if r := ailtestWith(t, func(a *app) { a.driver = twoCards{} }, "devices").gives(0); r.out.String() != "Speakers\nUSB\\nheadset\n" {
+		t.Errorf("it prints %q", &r.out)
+	}
+	ailtest(t, "devices", "--backend", "NULL").gives(exitFailure, "the null backend cannot choose a device")
 }
 
 func TestVersion(t *testing.T) {
