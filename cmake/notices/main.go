@@ -12,6 +12,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -23,9 +24,6 @@ import (
 var goLicence string
 
 const heading = "This program plays sound with goail, which may include the following software.\n"
-
-var platforms = strings.Fields(`linux/amd64 linux/386 linux/arm64 linux/arm
-	windows/amd64 windows/386 windows/arm64 darwin/amd64 darwin/arm64`)
 
 var check = flag.Bool("check", false, "fail if the notices are out of date, and write nothing")
 
@@ -39,17 +37,15 @@ func main() {
 
 // run updates the notices of the modules in the engine's build, and those of the modules that only other builds have.
 func run() error {
-	engine, engineErr := linkedModules("./cmd/libail", platforms, "ail_sdl_linked", "ail_null")
-	others, othersErr := linkedModules("./cmd/libail", platforms, "", "ail_sdl")
+	engine, engineErr := linkedModules("./cmd/libail", "ail_sdl_linked", "ail_pulse", "ail_null")
+	others, othersErr := linkedModules("./cmd/libail", "", "ail_sdl")
 	if err := errors.Join(engineErr, othersErr, checkLicences(engine)); err != nil {
 		return err
 	}
-	others = slices.DeleteFunc(others, func(m *module) bool {
-		return slices.ContainsFunc(engine, func(e *module) bool { return e.name == m.name })
-	})
-	goItself := &module{name: "Go's runtime and standard library", texts: []string{goLicence}}
+	maps.DeleteFunc(others, func(path string, _ *module) bool { return engine[path] != nil })
+	engine["Go's runtime and standard library"] = &module{notices: []string{goLicence}}
 	return errors.Join(
-		update("cmd/libail/notices/common.txt", heading+notices(slices.Insert(engine, 0, goItself))),
+		update("cmd/libail/notices/common.txt", heading+notices(engine)),
 		update("cmd/libail/notices/apache.txt", notices(others)),
 	)
 }
@@ -65,11 +61,11 @@ func update(path, text string) error {
 }
 
 // notices returns a section of text for each module.
-func notices(modules []*module) string {
+func notices(modules map[string]*module) string {
 	var text strings.Builder
-	for _, m := range modules {
-		fmt.Fprintf(&text, "\n%s\n%s\n", m.name, strings.Repeat("=", len(m.name)))
-		for _, part := range slices.Concat(m.copyrights, m.texts) {
+	for _, name := range slices.Sorted(maps.Keys(modules)) {
+		fmt.Fprintf(&text, "\n%s\n%s\n", name, strings.Repeat("=", len(name)))
+		for _, part := range modules[name].notices {
 			fmt.Fprintf(&text, "\n%s\n", strings.Trim(part, "\r\n"))
 		}
 	}
@@ -77,15 +73,15 @@ func notices(modules []*module) string {
 }
 
 // checkLicences returns an error that names each module whose licence may not be combined with GPL-2.0-only code.
-func checkLicences(modules []*module) error {
+func checkLicences(modules map[string]*module) error {
 	var errs []error
-	for _, m := range modules {
+	for name, m := range modules {
 		if len(m.licences) == 0 {
-			errs = append(errs, fmt.Errorf("%s has no licence file", m.name))
+			errs = append(errs, fmt.Errorf("%s has no licence file", name))
 		}
 		for _, licence := range m.licences {
 			if !suitsEngine[licence] {
-				errs = append(errs, fmt.Errorf("%s has a licence that the engine may not link: %s", m.name, licence))
+				errs = append(errs, fmt.Errorf("%s has a licence that the engine may not link: %s", name, licence))
 			}
 		}
 	}

@@ -16,8 +16,11 @@ const (
 	apache = "Apache License\nVersion 2.0"
 )
 
+// The programs of these tests are the same on every platform.
+func init() { platforms = platforms[:1] }
+
 // modulesOf returns the modules of a program that imports example.com/dependency/used, which has the given files.
-func modulesOf(t *testing.T, files map[string]string) []*module {
+func modulesOf(t *testing.T, files map[string]string) map[string]*module {
 	t.Helper()
 	need.Program(t, "go")
 	tree := fstest.MapFS{
@@ -33,7 +36,7 @@ func modulesOf(t *testing.T, files map[string]string) []*module {
 	if err := os.CopyFS(".", tree); err != nil {
 		t.Fatal(err)
 	}
-	modules, err := linkedModules(".", []string{"linux/amd64", "windows/amd64"}, "")
+	modules, err := linkedModules(".", "")
 	if err != nil {
 		t.Fatal(err)
 	}
