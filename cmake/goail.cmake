@@ -110,7 +110,7 @@ endfunction()
 
 function(goail_take_over)
   goail_choice(GOAIL_LINK "How goail is linked" static shared)
-  goail_choice(GOAIL_BACKEND "What goail plays through" default sdl oto null)
+  goail_choice(GOAIL_BACKEND "What goail plays through" default pulse sdl oto null)
   set(GOAIL_GAME "" CACHE STRING "An executable that must link the engine's clock, log, disc image, folders and SDL3")
 
   if(NOT TARGET ail)

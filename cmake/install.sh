@@ -3,7 +3,7 @@
 #
 #   cmake/install.sh [PREFIX]      by default /usr/local
 #
-# DESTDIR stages the files under another root. GOAIL_BACKEND is default, oto, sdl or null.
+# DESTDIR stages the files under another root. GOAIL_BACKEND is default, pulse, oto, sdl or null.
 # GOOS, GOARCH and CC cross-build, as for go build.
 set -eu
 
@@ -16,12 +16,12 @@ prefix=${1:-/usr/local}
 case $#:$prefix in
 [01]:/*) ;;
 [01]:[!-]*) prefix=$PWD/$prefix ;;
-*) fail "usage: [DESTDIR=DIR] [GOAIL_BACKEND=default|oto|sdl|null] $0 [PREFIX]" ;;
+*) fail "usage: [DESTDIR=DIR] [GOAIL_BACKEND=default|pulse|oto|sdl|null] $0 [PREFIX]" ;;
 esac
 case ${GOAIL_BACKEND:=default} in
 default) tags= ;;
-oto | sdl | null) tags=ail_$GOAIL_BACKEND ;;
-*) fail "GOAIL_BACKEND is \"$GOAIL_BACKEND\", but must be one of: default, oto, sdl, null" ;;
+pulse | oto | sdl | null) tags=ail_$GOAIL_BACKEND ;;
+*) fail "GOAIL_BACKEND is \"$GOAIL_BACKEND\", but must be one of: default, pulse, oto, sdl, null" ;;
 esac
 command -v go >/dev/null || fail "Go was not found: install Go 1.26 or later"
 
@@ -42,7 +42,7 @@ CGO_ENABLED=1 GOWORK=off go build -C "$root" -buildvcs=$stamp -trimpath -buildmo
 
 cat "$root/cmd/libail/notices/common.txt" >"$work/NOTICES.txt"
 case $GOAIL_BACKEND in
-null) ;;
+pulse | null) ;;
 *) cat "$root/cmd/libail/notices/apache.txt" >>"$work/NOTICES.txt" ;;
 esac
 

@@ -1,4 +1,4 @@
-//go:build !ail_sdl_linked && !ail_null
+//go:build !ail_sdl_linked && !ail_pulse && !ail_null
 
 package main
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend"
-	"github.com/goail/goail/backend/null"
 	"github.com/goail/goail/mixer"
 )
 
@@ -161,12 +160,7 @@ func (s *settings) setResampler(text string) error {
 	return nil
 }
 
-func (s *settings) setBackend(text string) error {
-	for _, driver := range []backend.Driver{backend.Default(), null.Driver{}} {
-		if strings.EqualFold(text, driver.Name()) {
-			s.Backend = driver
-			return nil
-		}
-	}
-	return errors.New("want null or " + backend.Default().Name())
+func (s *settings) setBackend(text string) (err error) {
+	s.Backend, err = backend.Named(text) // Only a variable sets this, so a failure has no earlier choice to keep.
+	return err
 }
