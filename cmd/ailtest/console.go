@@ -89,7 +89,8 @@ func (c *console) readPipe() error {
 		}
 		if errors.Is(err, script.ErrQuit) {
 			break
-		} else if errors.Is(err, context.Canceled) {
+		}
+		if errors.Is(err, context.Canceled) {
 			return err
 		} else if err != nil {
 			c.printError(err)

@@ -54,7 +54,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 	for line, cause := range map[string]string{
 		"play @drum nothing.wav":                   "nothing.wav: ",
 		"play junk.wav":                            "junk.wav: malformed sound",
-		"play .":                                   "is a folder",
+		"play .":                                   "junk.wav: malformed sound",
 		"play DISC.cue":                            "as in DISC.cue:2",
 		"play DISC.cue:1":                          "data track",
 		"play SAMPLES.HQR":                         "as in SAMPLES.HQR:0",

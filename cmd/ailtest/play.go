@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
@@ -71,25 +73,30 @@ Examples:
 
 func (c demoCmd) Run(a *app) error {
 	demo := scriptFile{name: "demo", content: inMemory(builtin.Scripts.Read("demo"))}
-	return demo.with(a, gameFlags{}, c.options(a, c.Latency), func(f *scriptFile) error {
+	options := c.options(a, c.Latency)
+	options.NoPacks = true
+	return demo.with(a, gameFlags{}, options, func(f *scriptFile) error {
 		return c.playOrRender(a, f.session, f.library, "demo", f.run)
 	})
 }
 
 type playCmd struct {
-	Sounds []string `arg:"" name:"sound" help:"A file, an archive's entry or a CD track, as in the examples, or - for standard input."`
+	Sounds   []string `arg:"" name:"sound" help:"A file, a folder of them, an archive's entry or a CD track, as in the examples, or - for standard input."`
+	Original bool     `help:"Play the game's own sound before a sound pack's replacement for it."`
+	Loop     bool     `help:"Play again and again until Ctrl-C, or twice to a file. One sound alone loops without a seam."`
 	playFlags
 	gameFlags
 }
 
 func (playCmd) Help() string {
-	return `It plays the sounds in turn, the way that the game plays its music. With no sound card it writes play.wav, or play-2.wav if that is taken.
+	return `It plays the sounds in turn, the way that the game plays its music. For the game's own sounds it plays what the player would hear, with the sound packs. With no sound card it writes play.wav, or play-2.wav if that is taken.
 
 Examples:
 
 	ailtest play boom.wav theme.ogg
 	ailtest play SAMPLES.HQR:12 VOX/EN_000.VOX:5 LBA2.cue:2
 	ailtest play --game ~/games/lba2 TADPCM1
+	ailtest play --game ~/games/lba2 13 --original --loop
 	ailtest play boom.voc --out as-heard.wav`
 }
 
@@ -100,35 +107,57 @@ func (c playCmd) Run(a *app) error {
 	}
 	defer closeLibrary()
 
-	// Every sound is checked before the first one plays.
-	lengths, titles := make([]time.Duration, len(c.Sounds)), make([]string, len(c.Sounds))
-	var errs []error
-	for i, name := range c.Sounds {
-		sound, err := library.Open(name)
-		if err != nil {
-			errs = append(errs, err)
-			continue
-		}
-		lengths[i], titles[i] = sound.Duration(), fmt.Sprintf("%s: %v", sound.Origin, describe(sound))
-		sound.Close()
-	}
-	if err := errors.Join(errs...); err != nil {
+	playlist, err := c.playlist(a, library)
+	if err != nil {
 		return err
 	}
-
 	var start, length time.Duration // These belong to the sound that is playing.
 	options := c.options(a, c.Latency)
-	options.Progress = func(now time.Duration) { a.progress(now-start, length) }
+	options.NoPacks = true // The playlist has their files.
+	options.Progress = func(now time.Duration) { a.progress((now-start)%(length+time.Millisecond), length) }
 	session := script.NewSession(library, options)
 	defer session.Close()
-	return c.playOrRender(a, session, library, "play", func(ctx context.Context) error {
-		for i, name := range c.Sounds {
-			a.println(titles[i])
-			start, length = session.Now(), lengths[i]
-			if err := session.Play(ctx, name, length); err != nil {
-				return err
+	return c.playOrRender(a, session, library, "play", func(ctx context.Context) (err error) {
+		rounds := 1
+		if c.Loop && session.Offline() {
+			rounds = 2
+		} else if c.Loop {
+			rounds = math.MaxInt32
+		}
+		for i := 0; i/len(playlist) < rounds && err == nil; i++ {
+			next := playlist[i%len(playlist)]
+			a.println(next.title)
+			if start, length = session.Now(), next.length; c.Loop && len(playlist) == 1 {
+				return session.Loop(ctx, next.name, time.Duration(min(float64(rounds)*float64(length), math.MaxInt64/2)))
+			}
+			err = session.Play(ctx, next.name, length)
+		}
+		return err
+	})
+}
+
+// A playlistItem is a sound that has been found to open.
+type playlistItem struct {
+	name, title string
+	length      time.Duration
+}
+
+// playlist returns the sounds to play, with a pack's files in place of those that it replaces. It checks them all.
+func (c playCmd) playlist(a *app, library *source.Library) (playlist []playlistItem, err error) {
+	names, err := expandFolders(library, c.Sounds)
+	errs := []error{err}
+	for _, name := range names {
+		heard := library.Replacement(name, func(err error) { a.warn("%v", err) })
+		if heard == nil || c.Original {
+			heard = slices.Insert(heard, 0, name)
+		}
+		for _, name := range heard {
+			sound, err := library.Open(name)
+			if errs = append(errs, err); err == nil {
+				playlist = append(playlist, playlistItem{name, fmt.Sprintf("%s: %v", sound.Origin, describe(sound)), sound.Duration()})
+				sound.Close()
 			}
 		}
-		return nil
-	})
+	}
+	return playlist, errors.Join(errs...)
 }

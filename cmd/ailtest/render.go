@@ -38,7 +38,7 @@ func (renderCmd) Help() string {
 Examples:
 
 	ailtest render bug.ail --out mix.wav --plot mix.png
-	ailtest render recording/calls.ail --from 12m --to 12m30s --out mix.wav
+	ailtest render my-recording --from 12m --to 12m30s --out mix.wav
 	ailtest render options --plot options.png`
 }
 

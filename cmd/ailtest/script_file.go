@@ -19,9 +19,12 @@ import (
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
+// recordingName is the name of the script in a recording's folder.
+const recordingName = "calls.ail"
+
 // scriptArg is the argument of run and render, with the flags that the script is run with.
 type scriptArg struct {
-	Script string `arg:"" help:"A text file of console commands, - for standard input, or the name of a built-in scene."`
+	Script string `arg:"" help:"A text file of console commands, a recording's folder, - for standard input, or the name of a built-in scene."`
 	gameFlags
 	mixerFlags
 }
@@ -42,6 +45,10 @@ type scriptFile struct {
 // A file comes before a built-in scene of the same name.
 func (c scriptArg) withScript(a *app, options script.Options, use func(*scriptFile) error) error {
 	f := &scriptFile{name: c.Script}
+	if _, err := os.Lstat(filepath.Join(f.name, recordingName)); err == nil && f.name != source.Stdin {
+		f.name = filepath.Join(f.name, recordingName)
+	}
+	options.Recording = strings.EqualFold(filepath.Base(f.name), recordingName)
 	info, err := os.Stat(f.name)
 	switch scene := builtin.Scripts.Read(f.name); {
 	case f.name == source.Stdin:
@@ -53,12 +60,18 @@ func (c scriptArg) withScript(a *app, options script.Options, use func(*scriptFi
 		err = fmt.Errorf("no such file. %s", scenesHelp())
 	case err != nil:
 	case info.IsDir():
-		err = errors.New("it is a folder. The script of a recording is its calls.ail")
+		err = errors.New("it is a folder, but no recording, since it has no " + recordingName)
+	case !info.Mode().IsRegular() && options.Recording:
+		err = errors.New("it is not a regular file")
 	case !info.Mode().IsRegular():
 		f.content, err = a.readScript(func() (io.ReadCloser, error) { return os.Open(f.name) })
 	default:
 		var file *os.File
-		file, err = os.Open(f.name)
+		if options.Recording { // The script itself may be a link that leads out of the folder.
+			file, err = os.OpenInRoot(filepath.Dir(f.name), filepath.Base(f.name))
+		} else {
+			file, err = os.Open(f.name)
+		}
 		defer file.Close()
 		f.content = io.NewSectionReader(file, 0, info.Size())
 	}

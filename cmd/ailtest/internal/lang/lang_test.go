@@ -11,7 +11,7 @@ import (
 )
 
 // run runs a script in a language with one command, and returns what that command was given each time.
-func run(t *testing.T, text string) (calls []string, err error) {
+func run(text string) (calls []string, err error) {
 	number := Numbers(-1000, 1000)
 	commands := Table{Repeat, End, {
 		Name:   "move to",
@@ -44,14 +44,14 @@ func TestArgumentsAndRepeats(t *testing.T) {
 		"repeat 0\nmove to 1\nend":          "",
 		"repeat 2\nrepeat 1..2\nmove to 7..8\nend\nmove to 1..2\nend": "7 0 <nil>,1 0 <nil>,7 0 <nil>,8 0 <nil>,2 0 <nil>",
 	} {
-		if calls, err := run(t, text); err != nil || strings.Join(calls, ",") != want {
+		if calls, err := run(text); err != nil || strings.Join(calls, ",") != want {
 			t.Errorf("%q gives %q, %v, want %q", text, calls, err, want)
 		}
 	}
 }
 
 func TestRandomDrawsCoverTheirRange(t *testing.T) {
-	calls, err := run(t, "repeat 100\nmove to 3~1\nend")
+	calls, err := run("repeat 100\nmove to 3~1\nend")
 	slices.Sort(calls)
 	if got := strings.Join(slices.Compact(calls), ","); err != nil || got != "1 0 <nil>,2 0 <nil>,3 0 <nil>" {
 		t.Errorf("got %q, %v", got, err)
@@ -85,7 +85,7 @@ func TestConditions(t *testing.T) {
 
 func TestLongLinesAndLongRunsOfLineEnds(t *testing.T) {
 	const size = 1 << 20
-	_, err := run(t, strings.Repeat("#", size)+"\r\r\n"+strings.Repeat("\r", size/8)+"move to 1\r\n\nwrong")
+	_, err := run(strings.Repeat("#", size)+"\r\r\n"+strings.Repeat("\r", size/8)+"move to 1\r\n\nwrong")
 	if want := fmt.Sprintf("t:%d: ", size/8+4); err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got %v, want an error at %s", err, want)
 	}

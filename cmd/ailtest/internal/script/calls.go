@@ -30,7 +30,7 @@ func (s *Session) calls() []row {
 	encoded := &lang.Kind{Label: "TEXT", Parse: func(word string) (any, error) { return url.PathUnescape(word) }}
 	name, stored := param("name", encoded).Or(""), param("sound", s.storedKind())
 	which, user, volume := s.sampleParam(), param("user", lang.Numbers(0, math.MaxUint32)), number("volume")
-	delay, times := number("delay"), count("times").Or(int64(1))
+	delay, times := number("delay"), param("times", lang.Numbers(0, maxPolls)).Or(int64(1))
 	return []row{
 		command("recording", "is the first line of a recording, with its version and settings", func(lang.Args) {}, s.headerParams()...),
 
@@ -40,7 +40,7 @@ func (s *Session) calls() []row {
 		call("SetGameClock", "", s.replayClock, count("clock"), on("simulated")),
 
 		call("PlaySample", "", s.replaySample, stored, user, pitchbend, number("repeat"), volume, number("pan"),
-			count("clock").Or(nil), count("handle").Or(nil)),
+			count("clock").Or(nil), count("handle").Or(nil), param("replacement", stored.Kind).Or(nil)),
 		call("ChangePitchbendSample", "audio sample pitch",
 			func(a lang.Args) { s.sys.ChangePitchbendSample(s.handle(a), a.Int("pitchbend")) }, which, pitchbend),
 		call("ChangeVolumePanSample", "audio sample volume", s.changeVolumePan, which, volume, number("pan").Or(nil)),

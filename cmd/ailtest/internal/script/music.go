@@ -1,7 +1,6 @@
 package script
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/hq"
@@ -77,21 +75,6 @@ func parseJingle(word string) (any, error) {
 	return install.Names()[n-hq.FirstJingle], nil
 }
 
-// Play plays one sound of a known length to its end, as music.
-func (s *Session) Play(ctx context.Context, name string, length time.Duration) error {
-	s.ctx = ctx
-	s.catchUp()
-	return s.reportOnce(func() error {
-		if err := s.playMusic(name, true); err != nil {
-			return err
-		}
-		if err := s.pass(length); err != nil {
-			return err
-		}
-		return s.passWhile(time.Millisecond, s.sys.IsStreamPlaying)
-	})
-}
-
 // addMusic finds the named music and adds it to the layer's assets. It returns the number that the layer knows it by.
 func (s *Session) addMusic(name string) (number int, err error) {
 	path, err := s.library.MusicPath(name)
@@ -138,7 +121,9 @@ func (s *Session) answerMusic(prefix string, err error) error {
 // copyToTempFile gives a built-in sound or an archive's entry a file of its own, since PlayStream takes only paths.
 // It removes the earlier copies: those that play or are parked are open, and a new request empties the queue.
 func (s *Session) copyToTempFile(name string) (path string, err error) {
-	if s.music.tempDir == "" {
+	if s.confined() {
+		return "", fmt.Errorf("%s: in a recording, music must be a file of its own", name)
+	} else if s.music.tempDir == "" {
 		if s.music.tempDir, err = os.MkdirTemp("", "ailtest"); err != nil {
 			return "", err
 		}

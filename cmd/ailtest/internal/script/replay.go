@@ -6,17 +6,16 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/goail/goail/ail"
+	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/ail/videoaudio"
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
-	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/mixer"
 )
 
@@ -26,13 +25,19 @@ import (
 // recordingVersion is the latest version of recordings that can be replayed. Every earlier one must stay playable.
 const recordingVersion = 1
 
+const (
+	// maxPolls is the most polls of a fade that one line may stand for. Each is a millisecond of the fade.
+	maxPolls = 1_000_000
+	// maxReplacement is the most files that may replace one sample. Each stays open while that plays.
+	maxReplacement = 64
+)
+
 var errLaterVersion = errors.New("a later goail made this recording")
 
 type replayState struct {
 	isRecording bool
-	plays       []replayedPlay   // the recorded samples that may still be playing
-	sizes       map[string]int64 // the size of each stored file that has been found, by its name
-	cutOffPlace string           // the place of a last line that is left out
+	plays       []replayedPlay // the recorded samples that may still be playing
+	cutOffPlace string         // the place of a last line that is left out
 }
 
 // A replayedPlay holds a sample's handle in the game and in this run. They differ once other plays have been cut out.
@@ -90,37 +95,56 @@ func parseVersion(word string) (any, error) {
 	return version, err
 }
 
-// storedKind names files of a recording, with commas between them. Its check does not open them: a crash may have cut one short.
+// storedKind names files of a recording, with commas between them. Its check does not read them: a crash may have cut one short.
 func (s *Session) storedKind() *lang.Kind {
 	return &lang.Kind{Label: "FILE", Parse: parseName, Files: true, Check: func(names any) error {
 		for name := range strings.SplitSeq(names.(string), ",") {
-			if _, isFound := s.replay.sizes[name]; isFound {
-				continue
+			if _, _, err := s.readStored(name, 0, 0); err != nil {
+				return err
 			}
-			file := s.library.Path(name)
-			info, err := os.Stat(file)
-			if err != nil {
-				return source.PathError(file, err)
-			} else if !info.Mode().IsRegular() {
-				return fmt.Errorf("%s is not a file", file)
-			}
-			s.library.AddInput(file)
-			s.replay.sizes[name] = info.Size()
 		}
 		return nil
 	}}
 }
 
-// readStored reads size bytes of a stored file from offset, or as many as there are.
-func (s *Session) readStored(name string, offset, size int64) ([]byte, error) {
-	file, err := os.Open(s.library.Path(name))
+// readStored reads size bytes of a stored file from offset, or as many as there are. It also returns the size of the file.
+func (s *Session) readStored(name string, offset, size int64) (data []byte, fileSize int64, err error) {
+	file, err := s.library.OpenFile(s.library.Path(name))
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	defer file.Close()
-	data := make([]byte, max(min(size, s.replay.sizes[name]-offset), 0))
+	data = make([]byte, max(min(size, file.Size()-offset), 0))
 	_, err = io.ReadFull(io.NewSectionReader(file, offset, size), data)
-	return data, err
+	return data, file.Size(), err
+}
+
+// readParts reads the files of a sample.
+func (s *Session) readParts(names string) (parts [][]byte, err error) {
+	left := int64(sound.MaxSampleSize)
+	for name := range strings.SplitSeq(names, ",") {
+		data, size, err := s.readStored(name, 0, left)
+		if left -= size; err != nil {
+			return nil, err
+		} else if left < 0 {
+			return nil, fmt.Errorf("the sample is over the limit of %d MiB", sound.MaxSampleSize>>20)
+		}
+		parts = append(parts, data)
+	}
+	return parts, nil
+}
+
+// openReplacement opens the files that a sound pack played in place of a sample. One that a crash has cut short is left out.
+func (s *Session) openReplacement(names []string) (parts []*install.Music) {
+	finder := install.NewFinder(s.options.Config.FS)
+	for _, name := range names {
+		if part, err := finder.OpenFile(s.library.Path(name)); err != nil {
+			s.printf("%v", err)
+		} else {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 func (s *Session) replayClock(a lang.Args) {
@@ -129,19 +153,23 @@ func (s *Session) replayClock(a lang.Args) {
 }
 
 func (s *Session) replaySample(a lang.Args) error {
-	var parts [][]byte
-	for name := range strings.SplitSeq(a.Text("sound"), ",") {
-		data, err := s.readStored(name, 0, sound.MaxSampleSize+1)
-		if err != nil {
-			return err
-		}
-		parts = append(parts, data)
+	parts, err := s.readParts(a.Text("sound"))
+	if err != nil {
+		return err
+	}
+	names, _ := a["replacement"].(string)
+	replacement := strings.FieldsFunc(names, func(r rune) bool { return r == ',' })
+	if len(replacement) > maxReplacement {
+		return fmt.Errorf("the replacement is over the limit of %d files", maxReplacement)
 	}
 	if a.Has("clock") {
 		s.clock.isGiven, s.clock.given = true, uint32(a.Int("clock"))
 	}
 	user := uint32(a.Int("user"))
-	handle, err := s.sys.PlaySampleParts(parts, user, a.Int("pitchbend"), a.Int("repeat"), a.Int("volume"), a.Int("pan"))
+	handle, err := s.sys.Play(sample.Request{
+		Parts: parts, Replacement: s.openReplacement(replacement),
+		User: user, Pitchbend: a.Int("pitchbend"), Repeat: a.Int("repeat"), Volume: a.Int("volume"), Pan: a.Int("pan"),
+	})
 	s.samples.notePlay(fmt.Sprint(user&0xFFFF), user, handle, err)
 	if err == nil && a.Has("handle") {
 		s.noteHandles(replayedPlay{sample.Handle(a.Int("handle")), handle})
@@ -199,7 +227,7 @@ func (s *Session) replayPush(a lang.Args) error {
 		_ = s.sys.PushVideoAudio(make([]byte, size))
 		return nil
 	}
-	data, err := s.readStored(a.Text("sound"), a["offset"].(int64), size)
+	data, _, err := s.readStored(a.Text("sound"), a["offset"].(int64), size)
 	if err == nil {
 		_ = s.sys.PushVideoAudio(data)
 	}

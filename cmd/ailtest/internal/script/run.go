@@ -26,6 +26,9 @@ func (u Unmet) Unwrap() []error { return u }
 // Check parses a whole script and looks for every sound that it names, but plays nothing.
 // It returns how long the script lasts, counting only the waits whose length is written down.
 func (s *Session) Check(ctx context.Context, steps lang.Steps) (length time.Duration, err error) {
+	if err := s.confineIfRecording(steps); err != nil {
+		return 0, err
+	}
 	defer s.library.UseDisc(s.music.disc) // Checking follows the script's changes of disc.
 	var mistakes, missing []error         // lines that do not parse, and lines that name something that is not there
 	for step, err := range steps {
@@ -54,6 +57,9 @@ func (s *Session) Check(ctx context.Context, steps lang.Steps) (length time.Dura
 	if mistakes != nil {
 		return 0, errors.Join(mistakes...) // A line that did not parse can make the lines after it fail their checks.
 	}
+	if missing != nil && s.confined() {
+		missing = append(missing, errors.New("a recording reads only the files inside its own folder"))
+	}
 	return length, errors.Join(missing...)
 }
 
@@ -63,7 +69,11 @@ func (s *Session) Run(ctx context.Context, steps lang.Steps) (failure error) {
 	s.ctx = ctx
 	s.catchUp()
 	var unmet Unmet
+	var spent allowance
 	visit := func(step *lang.Step) error {
+		if err := s.spend(&spent); err != nil {
+			return step.Locate(err)
+		}
 		err := step.Locate(s.run(step.Call))
 		if err != nil && !errors.Is(err, errExpected) {
 			return err
@@ -79,7 +89,7 @@ func (s *Session) Run(ctx context.Context, steps lang.Steps) (failure error) {
 		if step.UnendedLine != "" && step.Place == s.replay.cutOffPlace {
 			break
 		}
-		if failure = err; err == nil {
+		if failure, spent = err, (allowance{}); err == nil {
 			failure = s.interpreter.Walk(step, visit)
 		}
 		if failure != nil {

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/goail/goail/ail/hq"
 	"github.com/goail/goail/ail/sample"
-	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
@@ -106,8 +104,7 @@ func (s *Session) handle(a lang.Args) sample.Handle {
 // playSample reads its sound each time, so that a file that has been edited is heard as it is now.
 func (s *Session) playSample(a lang.Args) error {
 	name, key := a.Text("sound"), lang.Fold(a.Text("sound"))
-	var file bytes.Buffer
-	user, err := s.library.Export(s.ctx, name, &file, sound.MaxSampleSize)
+	parts, user, err := s.library.ReadSample(s.ctx, name)
 	if err != nil {
 		return err
 	}
@@ -120,7 +117,7 @@ func (s *Session) playSample(a lang.Args) error {
 	}
 	s.samples.handles[key] = sample.Handle(user)
 
-	handle, err := s.startSample(a, file.Bytes(), user)
+	handle, err := s.startSample(a, parts, user)
 	if err == nil && handle == sample.NoHandle {
 		s.answer("skipped")
 		return nil
@@ -138,9 +135,9 @@ func (s *Session) playSample(a lang.Args) error {
 	return nil
 }
 
-// startSample plays data with playsample's arguments. One of the game's effects goes through the layer, so that the
+// startSample plays a sound with playsample's arguments. One of the game's effects goes through the layer, so that the
 // engine's 100 ms rule applies. It returns NoHandle and no error if that rule, or the argument "unless", skips the play.
-func (s *Session) startSample(a lang.Args, data []byte, user int) (sample.Handle, error) {
+func (s *Session) startSample(a lang.Args, parts [][]byte, user int) (sample.Handle, error) {
 	started := s.sys.SampleStartTime(sample.Handle(user))
 	if started != 0 && (a["unless"] == "playing" || a["unless"] == "recent" && int32(s.readClock()-started) < hq.MinInterval) {
 		return sample.NoHandle, nil
@@ -148,11 +145,11 @@ func (s *Session) startSample(a lang.Args, data []byte, user int) (sample.Handle
 	// With a pitch of 0, the layer would take a repeat and a volume of 0 for values that were left out.
 	e := hq.Effect{Number: user, Pitch: cmp.Or(a.Int("pitch"), sample.PitchbendNormal), Spread: a.Int("spread"), Repeat: a.Int("repeat"), Volume: a.Int("volume")}
 	if a["sound"] == strconv.Itoa(user) && !a.Has("user") {
-		s.assets.Effects[user] = data
+		s.assets.Effects[user] = parts[0]
 		defer clear(s.assets.Effects)
 		return s.layer.Play(e, a.Int("pan"))
 	}
-	return s.sys.PlaySample(data, uint32(user), e.DrawPitch(s.interpreter.Random.IntN), e.Repeat, e.Volume, a.Int("pan"))
+	return s.sys.PlaySampleParts(parts, uint32(user), e.DrawPitch(s.interpreter.Random.IntN), e.Repeat, e.Volume, a.Int("pan"))
 }
 
 // notePlay keeps the result of PlaySample, for the conditions and the plot.

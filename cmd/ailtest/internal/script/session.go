@@ -27,6 +27,10 @@ type Options struct {
 	Print func(line string)
 	// Interactive makes commands say what they did, which suits a prompt.
 	Interactive bool
+	// Recording confines the session as a recording's lines do, even if the script has none.
+	Recording bool
+	// NoPacks leaves the game's sound packs out. A recording never has them.
+	NoPacks bool
 	// Progress is called with the session's time while that passes.
 	Progress func(now time.Duration)
 	// Chart, if set, is given the mix of an offline session, and told what is playing.
@@ -73,8 +77,7 @@ func NewSession(library *source.Library, options Options) *Session {
 			handles: map[string]sample.Handle{"last": sample.NoHandle, "dialogue": sample.Dialogue},
 			names:   map[uint32]string{}, givenUsers: map[string]int{},
 		},
-		music:  musicState{names: map[string]string{}},
-		replay: replayState{sizes: map[string]int64{}},
+		music: musicState{names: map[string]string{}},
 	}
 	s.options.Config.Logger = ail.NewLineLogger(s.log.write)
 	s.subjects = s.allSubjects()
@@ -93,8 +96,9 @@ func (s *Session) Complete(line string) (longer string, completions []string) {
 	})
 }
 
-// attach makes sys the session's system, and gives it a clock and a disc as the engine would.
-func (s *Session) attach(sys *ail.System) {
+// attach makes the session's system, and gives it a clock, a disc and sound packs as the engine would.
+func (s *Session) attach(open func(ail.Config) *ail.System, config ail.Config) {
+	sys := open(config)
 	s.sys = sys
 	s.layer = hq.New(sys, s.assets, hq.Config{
 		Clock: s.readClock, Simulated: func() bool { return s.clock.simulated }, Random: s.interpreter.Random.IntN,
@@ -105,6 +109,10 @@ func (s *Session) attach(sys *ail.System) {
 		}
 		return "", false
 	})
+	if !s.options.NoPacks && !s.confined() {
+		config.SoundPacks = s.library.PacksDir() // The packs need the disc, which may hold the game's archives.
+		sys.Configure(config)
+	}
 }
 
 // Close releases the device and the files.
@@ -113,6 +121,7 @@ func (s *Session) Close() {
 		s.sys.Close()
 	}
 	s.soundtrack.close()
+	s.library.Close()
 	os.RemoveAll(s.music.tempDir)
 }
 

@@ -18,6 +18,7 @@ type timeline struct {
 	now   time.Duration
 	meter meter
 
+	driver   backend.Driver
 	openedAt time.Time // when the device was opened
 
 	// These are used only offline.
@@ -34,26 +35,29 @@ type timeline struct {
 func (s *Session) Open(driver backend.Driver) error {
 	config := s.options.Config
 	config.Backend = meteredDriver{driver, &s.meter}
-	s.attach(ail.New(config))
+	s.driver = driver
+	s.attach(ail.New, config)
 	err := s.reportOnce(s.sys.InitSampleDriver)
-	s.openedAt = time.Now()
+	s.openedAt, s.now = time.Now(), 0
 	return err
 }
 
 // OpenOffline makes time pass without a device. Output is given the mix, from Options.From on.
+// It comes after Check, which reads the settings of a recording.
 func (s *Session) OpenOffline(output func(stereo []float32) error) {
-	s.attach(ail.OpenOffline(s.options.Config))
+	s.attach(ail.OpenOffline, s.options.Config)
 	s.output = output
 }
 
-func (s *Session) offline() bool { return s.output != nil }
+// Offline reports whether time passes without a device.
+func (s *Session) Offline() bool { return s.output != nil }
 
 // Now returns how much time has passed.
 func (s *Session) Now() time.Duration { return s.now }
 
 // Drain lets the last of the sound reach the speakers or the output.
 func (s *Session) Drain() error {
-	if s.offline() {
+	if s.Offline() {
 		return s.render(s.delay)
 	}
 	time.Sleep(2 * s.sys.Status().Output.Latency)
@@ -68,7 +72,7 @@ func (s *Session) Idle() {
 
 // catchUp brings the time up to the wall clock, after a wait at the prompt or a slow command.
 func (s *Session) catchUp() {
-	if !s.offline() {
+	if !s.Offline() {
 		s.now = time.Since(s.openedAt)
 	}
 }
@@ -83,7 +87,7 @@ func (s *Session) passWhile(step time.Duration, more func() bool) (err error) {
 
 // pass lets the time d go by, counted from now.
 func (s *Session) pass(d time.Duration) error {
-	if !s.offline() && time.Since(s.openedAt)-s.now > 5*tick {
+	if !s.Offline() && time.Since(s.openedAt)-s.now > 5*tick {
 		s.catchUp() // Otherwise the time that a slow command took would be taken off this wait.
 	}
 	return s.passUntil(s.now + d)
@@ -98,7 +102,7 @@ func (s *Session) passUntil(end time.Duration) error {
 	s.log.set(true, false)
 	for s.now < end {
 		s.now = min(s.now+tick, end)
-		if !s.offline() {
+		if !s.Offline() {
 			time.Sleep(time.Until(s.openedAt.Add(s.now)))
 		} else if err := s.render(frames(s.now, ail.SampleRate) - s.rendered); err != nil {
 			return err

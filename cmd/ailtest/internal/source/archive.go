@@ -39,6 +39,8 @@ type Archive struct {
 	io.Closer
 	// Origin says, for people, where the archive was found.
 	Origin string
+
+	inGame bool // It is where the game keeps its effects or dialogue.
 }
 
 // OpenArchive opens the archive that name means. A name with no folder other than VOX may mean one of the
@@ -49,7 +51,7 @@ func (l *Library) OpenArchive(name string) (*Archive, error) {
 		return nil, fmt.Errorf("%s is not the name of an archive, which ends in .HQR or .VOX", name)
 	}
 	path := l.Path(name)
-	fileExists := isFile(path)
+	fileExists := l.isFile(path)
 	mayBeInGame := dialogueName.MatchString(name) || !strings.ContainsAny(name, `/\`)
 	if mayBeInGame && (l.gameNamed || !fileExists) {
 		archive, err := l.OpenGameArchive(dialogueName.ReplaceAllString(name, "VOX/$1.VOX"))
@@ -57,11 +59,11 @@ func (l *Library) OpenArchive(name string) (*Archive, error) {
 			return archive, err
 		}
 	}
-	file, err := l.openFile(path)
+	file, err := l.OpenFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return newArchive(file, kind)
+	return newArchive(file, kind, false)
 }
 
 // OpenGameArchive opens one of the game's archives, loose or on its disc, by its path in the game's folder.
@@ -75,16 +77,17 @@ func (l *Library) OpenGameArchive(name string) (*Archive, error) {
 		return nil, l.suggestGame(err)
 	}
 	l.AddInput(file.Path)
-	return newArchive(file, ArchiveKind(name))
+	kind := ArchiveKind(name)
+	return newArchive(file, kind, kind == hqr.VOX || strings.EqualFold(name, EffectsArchive))
 }
 
-func newArchive(file *install.File, kind hqr.Kind) (*Archive, error) {
+func newArchive(file *install.File, kind hqr.Kind, inGame bool) (*Archive, error) {
 	reader, err := hqr.NewReader(file, file.Size(), kind)
 	if err != nil {
 		file.Close()
 		return nil, PathError(file.Origin, err)
 	}
-	return &Archive{reader, file, file.Origin}, nil
+	return &Archive{reader, file, file.Origin, inGame}, nil
 }
 
 // EntryOrigin says, for people, where an entry is.
@@ -117,7 +120,7 @@ func (a *Archive) find(index int, part string) (*Sound, error) {
 		return nil, fmt.Errorf("%s has %s, counted from 1", a.EntryOrigin(index), text.Count(len(parts), "part"))
 	}
 	s := inMemory(a.EntryOrigin(index), parts...)
-	s.User = index
+	s.User, s.inGame = index, a.inGame && part == ""
 	if a.Kind() == hqr.VOX {
 		s.User = sample.Dialogue
 	}

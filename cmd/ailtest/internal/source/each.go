@@ -30,7 +30,7 @@ type segment struct {
 // codecs are decoded faster than they are written.
 func (s *Sound) each(use func(pcm []int16) error) error {
 	count, decoders := int((s.Frames+segmentFrames-1)/segmentFrames), []*Sound{s}
-	if codec := s.Info().Codec; len(s.files) == 1 && !s.inImage && (codec == "FLAC" || codec == "Vorbis") {
+	if codec := s.Info().Codec; len(s.files) == 1 && (codec == "FLAC" || codec == "Vorbis") {
 		for range min(runtime.GOMAXPROCS(0), maxDecoders, count) - 1 {
 			decoders = append(decoders, &Sound{Frames: s.Frames, files: s.files})
 		}

@@ -21,6 +21,7 @@ import (
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/internal/files"
+	"github.com/goail/goail/internal/soundpack"
 )
 
 // A Library looks up names. It also remembers which files it has read, so that no command
@@ -31,6 +32,8 @@ type Library struct {
 	gameNamed bool   // whether the user named the game's folder
 	image     string // the disc that the user named, or ""
 	stdin     *io.SectionReader
+	root      *os.Root       // the only folder that may be read, or nil
+	packs     *soundpack.Set // nil until a pack is needed and found
 	tree      *files.Tree
 	finder    *install.Finder
 	game      *install.Game          // nil until it is first needed
@@ -46,7 +49,7 @@ func NewLibrary(dir, gameDir, image string) (*Library, error) {
 			return nil, PathError(path, err)
 		}
 	}
-	if isFile(gameDir) {
+	if info, err := os.Stat(gameDir); err == nil && info.Mode().IsRegular() {
 		image = cmp.Or(image, gameDir)
 		gameDir = filepath.Dir(gameDir)
 	} else if strings.EqualFold(filepath.Base(gameDir), "music") {
@@ -63,6 +66,24 @@ func NewLibrary(dir, gameDir, image string) (*Library, error) {
 	}
 	l.UseDisc("")
 	return l, nil
+}
+
+// Confine keeps the library inside its folder from now on, whatever a name, a link or a cue sheet says. It forgets the game and
+// the disc that it was given. It returns the folder as a file system, in which its paths then lie. The caller must call Close.
+func (l *Library) Confine() (fs.FS, error) {
+	root, err := os.OpenRoot(l.dir)
+	if err != nil {
+		return nil, err
+	}
+	*l = Library{dir: ".", gameDir: ".", root: root, tree: files.New(root.FS()), finder: install.NewFinder(root.FS()), inputs: l.inputs}
+	return root.FS(), nil
+}
+
+// Close releases the folder of a library that is confined.
+func (l *Library) Close() {
+	if l.root != nil {
+		l.root.Close()
+	}
 }
 
 // UseDisc makes an image or a cue sheet the game's disc. "" goes back to the one given to NewLibrary.
@@ -92,7 +113,7 @@ func (l *Library) Game() (*install.Game, error) {
 
 // OpenDisc reads the image or cue sheet at path.
 func (l *Library) OpenDisc(path string) (*disc.Disc, error) {
-	d, err := disc.Open(nil, path)
+	d, err := disc.Open(l.tree, path)
 	if err == nil {
 		l.addDiscInputs(d)
 	}
@@ -109,7 +130,7 @@ func (l *Library) addDiscInputs(d *disc.Disc) {
 
 // AddInput records that the file at path is an input. It does nothing if there is no such file.
 func (l *Library) AddInput(path string) {
-	if info, err := os.Stat(path); err == nil {
+	if info, err := l.stat(path); err == nil {
 		l.inputs[path] = info
 	}
 }

@@ -48,7 +48,7 @@ func (l *Library) IsGameName(name string) bool {
 
 // isFileName reports whether a file has exactly that name, and the name does not mean something else.
 func (l *Library) isFileName(name string) bool {
-	return name != Stdin && !l.IsGameName(name) && isFile(l.Path(name))
+	return name != Stdin && !l.IsGameName(name) && l.isFile(l.Path(name))
 }
 
 // Open opens the sound that name means. For an archive or a disc, which hold many sounds, the error says how to name one.
@@ -88,11 +88,11 @@ func (l *Library) find(name string) (*Sound, error) {
 		}
 		return nil, fmt.Errorf("%s is not a built-in sound: there are %s", name, strings.Join(Builtins(), " "))
 	}
-	file, err := l.openFile(l.Path(name))
+	file, err := l.OpenFile(l.Path(name))
 	if err != nil {
 		return nil, err
 	}
-	return &Sound{Origin: file.Origin, User: NoUser, Closer: file, files: []*io.SectionReader{file.SectionReader}, inImage: !isFile(file.Origin)}, nil
+	return &Sound{Origin: file.Origin, User: NoUser, Closer: file, files: []*io.SectionReader{file.SectionReader}}, nil
 }
 
 // number converts digits that one of the patterns above has matched, and which therefore fit an int.
@@ -135,7 +135,7 @@ func (l *Library) MusicPath(name string) (string, error) {
 	case name == Stdin, strings.HasPrefix(name, "@"), effectNumber.MatchString(name), numberedName.MatchString(name):
 		return "", nil
 	}
-	if insideImage, err := l.openFile(path); err == nil {
+	if insideImage, err := l.OpenFile(path); err == nil {
 		return "", insideImage.Close()
 	}
 	// No such file exists, but PlayStream also tries other extensions and the game's disc.

@@ -1,10 +1,8 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,14 +19,14 @@ var windowsRoot = regexp.MustCompile(`^([A-Za-z]:[\\/]|\\\\)`)
 // run on another, so either slash and any letter case will do. If a full Windows path leads
 // nowhere, its longest ending that does exist is used: sounds/a.wav for C:\Users\me\sounds\a.wav.
 func (l *Library) Path(name string) string {
-	if path := l.join(name); exists(path) {
+	if path := l.join(name); l.exists(path) {
 		return path
 	}
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	path := l.tree.Respell(l.join(slashed))
 	elements := strings.FieldsFunc(slashed, func(r rune) bool { return r == '/' })
-	for i := 1; windowsRoot.MatchString(name) && !exists(path) && i < len(elements); i++ {
-		if ending := l.tree.Respell(l.join(strings.Join(elements[i:], "/"))); exists(ending) {
+	for i := 1; windowsRoot.MatchString(name) && !l.exists(path) && i < len(elements); i++ {
+		if ending := l.tree.Respell(l.join(strings.Join(elements[i:], "/"))); l.exists(ending) {
 			return ending
 		}
 	}
@@ -40,33 +38,38 @@ func (l *Library) join(name string) string {
 	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
-	return filepath.Join(l.dir, name)
+	return l.tree.Join(l.dir, filepath.ToSlash(name))
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
+func (l *Library) stat(path string) (fs.FileInfo, error) {
+	if l.root != nil {
+		return l.root.Stat(path)
+	}
+	return os.Stat(path)
+}
+
+func (l *Library) exists(path string) bool {
+	_, err := l.stat(path)
 	return err == nil
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
+func (l *Library) isFile(path string) bool {
+	info, err := l.stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
 
-var errFolder = errors.New("it is a folder, not a file")
-
-// openFile opens a file on disk or, if the path runs through a disc image, a file inside that image.
-func (l *Library) openFile(path string) (*install.File, error) {
+// OpenFile opens a file on disk or, if the path runs through a disc image, a file inside that image.
+func (l *Library) OpenFile(path string) (*install.File, error) {
 	file, err := l.tree.OpenFile(path)
 	if err == nil {
 		l.AddInput(path)
 		return &install.File{SectionReader: file.SectionReader, Closer: file, Origin: path}, nil
 	}
-	if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
-		err = errFolder
+	if info, statErr := l.stat(path); statErr == nil && info.IsDir() {
+		err = errors.New("it is a folder, not a file")
 	}
-	for image := filepath.Dir(path); image != filepath.Dir(image); image = filepath.Dir(image) {
-		if isFile(image) {
+	for image := l.tree.Dir(path); image != l.tree.Dir(image); image = l.tree.Dir(image) {
+		if l.isFile(image) {
 			return l.openInImage(image, path)
 		}
 	}
@@ -79,20 +82,11 @@ func (l *Library) openInImage(image, path string) (*install.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	volume, err := d.Mount()
+	file, err := d.OpenFile(filepath.ToSlash(path[len(image)+1:]))
 	if err != nil {
-		return nil, err
+		return nil, PathError(path, err)
 	}
-	file, err := volume.Open(filepath.ToSlash(path[len(image)+1:]))
-	content, isContent := file.(interface {
-		io.ReaderAt
-		Size() int64
-	})
-	if !isContent {
-		volume.Close()
-		return nil, PathError(path, cmp.Or(err, errFolder))
-	}
-	return &install.File{SectionReader: io.NewSectionReader(content, 0, content.Size()), Closer: volume, Origin: path}, nil
+	return &install.File{SectionReader: file.SectionReader, Closer: file, Origin: path}, nil
 }
 
 // PathError puts path in front of err. It drops the path and the name of the system call that

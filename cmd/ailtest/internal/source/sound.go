@@ -31,8 +31,9 @@ type Sound struct {
 	Skipped error
 
 	files   []*io.SectionReader // each part as it is stored; nil for music that was found already open
+	stored  [][]byte            // the same, if they are in memory
 	parts   []sound.Source
-	inImage bool // Its file lies inside a disc image, whose one buffer several decoders would refill in turn.
+	inGame  bool // It is a whole effect or line of the game, which a sound pack may replace.
 	current int  // the index of the part that Read has reached
 }
 
@@ -43,7 +44,7 @@ func OpenParts(parts [][]byte) (*Sound, error) {
 
 // inMemory returns a sound that has not been opened yet.
 func inMemory(origin string, parts ...[]byte) *Sound {
-	s := &Sound{Origin: origin, User: NoUser, Closer: io.NopCloser(nil)}
+	s := &Sound{Origin: origin, User: NoUser, Closer: io.NopCloser(nil), stored: parts}
 	for _, part := range parts {
 		s.files = append(s.files, io.NewSectionReader(bytes.NewReader(part), 0, int64(len(part))))
 	}
@@ -126,15 +127,35 @@ func (l *Library) Export(ctx context.Context, name string, w io.Writer, limit in
 		return 0, err
 	}
 	defer s.Close()
+	return s.User, s.export(ctx, w, limit)
+}
+
+// ReadSample returns the files that play in turn when the sound that name means is a sample, and its user number.
+// The parts of a line of dialogue stay as they are stored, since a sound pack knows a line by its bytes.
+func (l *Library) ReadSample(ctx context.Context, name string) (parts [][]byte, user int, err error) {
+	s, err := l.find(name)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer s.Close()
+	if s.stored != nil {
+		return s.stored, s.User, nil
+	}
+	var file bytes.Buffer
+	err = s.export(ctx, &file, sound.MaxSampleSize)
+	return [][]byte{file.Bytes()}, s.User, err
+}
+
+func (s *Sound) export(ctx context.Context, w io.Writer, limit int64) error {
 	if len(s.files) == 1 && s.files[0].Size() <= limit {
-		_, err = io.Copy(w, s.files[0])
-		return s.User, err
+		_, err := io.Copy(w, s.files[0])
+		return err
 	}
 	if err := s.readHeaders(); err != nil {
-		return 0, PathError(s.Origin, err)
+		return PathError(s.Origin, err)
 	}
 	if len(s.files) == 1 || s.Frames*int64(2*s.Info().Channels) > limit {
-		return 0, fmt.Errorf("%s: %w: the limit is %d MiB", name, sound.ErrTooLarge, limit>>20)
+		return fmt.Errorf("%s: %w: the limit is %d MiB", s.Origin, sound.ErrTooLarge, limit>>20)
 	}
-	return s.User, s.Audio().Watch(func(int64) error { return ctx.Err() }).WritePCM(w)
+	return s.Audio().Watch(func(int64) error { return ctx.Err() }).WritePCM(w)
 }
