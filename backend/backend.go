@@ -61,10 +61,11 @@ type Status struct {
 	// Driver and Device name the driver that plays and its device.
 	Driver, Device string
 
-	// Latency is the estimated delay from render to the device. It grows after repeated underruns.
+	// Latency is the estimated delay from render to the device. It grows after repeated underruns, and comes down
+	// again during silence.
 	Latency time.Duration
 
-	// Underruns counts the times that sound was rendered so late that the device must have run out of it.
+	// Underruns counts the times that the device ran out of sound. It is brought up to date twice a second.
 	Underruns int
 
 	// Lost is set while the device is gone. A timer then drives render, so that sounds still end on time.
@@ -101,9 +102,6 @@ func Open(cfg Config, render func(stereo []float32)) (*Output, error) {
 	if cfg.Driver == nil {
 		cfg.Driver = Default()
 	}
-	if cfg.Report == nil {
-		cfg.Report = func(error) {}
-	}
 	if cfg.Latency > 0 {
 		cfg.Latency = min(max(cfg.Latency, MinLatency), MaxLatency)
 	} else {
@@ -124,7 +122,7 @@ func Open(cfg Config, render func(stereo []float32)) (*Output, error) {
 	select {
 	case err = <-opened:
 	case <-time.After(openTimeout):
-		err = fmt.Errorf("no answer in %v", openTimeout)
+		err = fmt.Errorf("%w in %v", driver.ErrNoAnswer, openTimeout)
 	}
 	if err != nil {
 		o.requestStop() // If the device opens after all, run closes it.
@@ -137,9 +135,13 @@ func Open(cfg Config, render func(stereo []float32)) (*Output, error) {
 func (o *Output) Status() Status {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	status := o.status
-	status.Underruns = int(o.feed.underruns.Load())
-	return status
+	return o.status
+}
+
+func (o *Output) setStatus(change func(*Status)) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	change(&o.status)
 }
 
 // Close releases the device. After it returns, render is not called again. It waits a second at most for the device
@@ -151,7 +153,7 @@ func (o *Output) Close() error {
 	case <-o.released:
 		return o.closeErr
 	case <-time.After(closeTimeout):
-		return o.wrapError("cannot close the sound device", fmt.Errorf("no answer in %v", closeTimeout))
+		return o.wrapError("cannot close the sound device", fmt.Errorf("%w in %v", driver.ErrNoAnswer, closeTimeout))
 	}
 }
 
@@ -168,6 +170,7 @@ func (o *Output) run(opened chan<- error) {
 
 	s := supervisor{Output: o, latency: o.config.Latency}
 	err := s.openStream()
+	s.firstMargin = s.info.Margin
 	opened <- err
 	if err != nil {
 		return

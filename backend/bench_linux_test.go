@@ -18,6 +18,7 @@ import (
 	"github.com/goail/goail/backend/internal/devicetest"
 	"github.com/goail/goail/backend/null"
 	"github.com/goail/goail/backend/oto"
+	"github.com/goail/goail/backend/pulse"
 	"github.com/goail/goail/backend/sdl"
 )
 
@@ -36,12 +37,13 @@ func BenchmarkDevice(b *testing.B) {
 		{"garbage", func(b *testing.B, r *devicetest.Rig) { measureGarbage(b, r, 2<<20) }, true},
 		{"bigHeap", func(b *testing.B, r *devicetest.Rig) { measureGarbage(b, r, 32<<20) }, true},
 		{"spin", measureSpin, true},
-		{"jitter", measureJitter, true},
+		{"busy", measureBusy, true},
 		{"idle", measureIdle, false},
 		{"rounds", measureRounds, false},
 	} {
 		for _, config := range []backend.Config{
 			{Driver: null.Driver{}},
+			{Driver: pulse.Driver{}},
 			{Driver: oto.Driver{}},
 			{Driver: sdl.Driver{}},
 			{Driver: sdl.Driver{}, Latency: 5 * time.Millisecond},
@@ -169,16 +171,18 @@ func measureSpin(b *testing.B, r *devicetest.Rig) {
 	})
 }
 
-// measureJitter stops the server for 200 ms every 2 s, and then counts the gaps that follow once it runs freely.
-func measureJitter(b *testing.B, r *devicetest.Rig) {
-	const stops = 10
+// measureBusy keeps every processor busy, and counts the gaps that follow the first two seconds.
+func measureBusy(b *testing.B, r *devicetest.Rig) {
 	r.Start()
-	p := r.Play(0.5)
-	waitASecond()
-	for range stops {
-		r.Stutter(2 * time.Second)
+	for range runtime.GOMAXPROCS(0) {
+		go func() {
+			for b.Context().Err() == nil {
+				continue
+			}
+		}()
 	}
-	b.ReportMetric(float64(r.Sink.Gaps())/stops, "gaps/stop")
+	p := r.Play(0.5)
+	waitASecond() // countGaps waits for another.
 	countGaps(b, r, p.Status, waitASecond)
 }
 

@@ -22,16 +22,22 @@ type faults struct {
 	frozen       bool          // The device does not pull.
 	fast         time.Duration // The device's clock gains this much at each pull.
 	hang         chan struct{} // Every call blocks until this channel is closed.
-	hangClose    chan struct{} // Close alone blocks until this channel is closed.
 }
 
 // fake is a driver whose streams pull 10 ms at a time.
 type fake struct {
 	mu     sync.Mutex // mu guards all fields.
 	faults faults
-	asked  []time.Duration // This is the latency of each successful Open.
-	open   int             // This many streams are open.
-	heard  float32         // The device last played this sample.
+	asked  []time.Duration    // This is the latency of each successful Open.
+	open   int                // This many streams are open.
+	heard  float32            // The device last played this sample.
+	adjust func(*driver.Info) // This changes what the streams say of themselves.
+}
+
+func (f *fake) describe(adjust func(*driver.Info)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.adjust = adjust
 }
 
 func (f *fake) set(now faults) {
@@ -58,7 +64,7 @@ func (f *fake) forget() {
 func (f *fake) peek() fake {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return fake{faults: f.faults, asked: slices.Clone(f.asked), open: f.open, heard: f.heard}
+	return fake{faults: f.faults, asked: slices.Clone(f.asked), open: f.open, heard: f.heard, adjust: f.adjust}
 }
 
 // answer returns the faults, once the device has stopped hanging.
@@ -113,15 +119,17 @@ func (s *fakeStream) run(pull func([]float32)) {
 }
 
 func (s *fakeStream) Info() driver.Info {
-	return driver.Info{Device: "speaker", Latency: s.latency, Margin: s.latency / 2}
+	info := driver.Info{Device: "speaker", Latency: s.latency, Margin: s.latency / 2}
+	if adjust := s.peek().adjust; adjust != nil {
+		adjust(&info)
+	}
+	return info
 }
 
 func (s *fakeStream) Err() error { return s.answer().gone }
 
 func (s *fakeStream) Close() error {
-	if hang := s.answer().hangClose; hang != nil {
-		<-hang
-	}
+	s.answer()
 	close(s.closed)
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -30,16 +30,15 @@ const (
 type feed struct {
 	render func(stereo []float32)
 
-	closed    atomic.Bool // Once this is set, render is not called again.
-	suspended atomic.Bool // While this is set, no pulls are expected and the timer renders nothing.
-	underruns atomic.Int64
+	closed    atomic.Bool           // Once this is set, render is not called again.
+	suspended atomic.Bool           // While this is set, no pulls are expected and the timer renders nothing.
 	panicked  atomic.Pointer[error] // This holds the first panic in render.
 
 	// mu is held during each call of render, and guards the fields below it.
 	mu        fairMutex
 	info      driver.Info // This describes the current stream. It is zero while there is none.
 	overdueAt time.Time   // The device has stalled if it has not pulled again by this time.
-	detector  underrunDetector
+	meter     lagMeter
 	pacer     pace.Pacer
 }
 
@@ -72,8 +71,16 @@ func (f *feed) restart() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	now := time.Now()
-	f.detector = newUnderrunDetector(now)
+	f.meter = lagMeter{settled: now.Add(settleTime)}
 	f.setPlayedUntil(now)
+}
+
+// takeLateness returns how late the pulls have been since its last call.
+func (f *feed) takeLateness() (late lateness) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	late, f.meter.lateness = f.meter.lateness, lateness{}
+	return late
 }
 
 // pull is the function that a driver calls for sound.
@@ -86,10 +93,7 @@ func (f *feed) pull(stereo []float32) {
 		ahead = min(max(f.pacer.Until.Sub(now), 0)+length, maxReadAhead)
 	}
 	f.setPlayedUntil(now.Add(ahead))
-	late := f.detector.isLate(now, length, f.info.Margin)
-	if late && !f.suspended.Load() {
-		f.underruns.Add(1)
-	}
+	f.meter.record(now, length, f.info.Margin)
 	f.renderSafely(stereo)
 }
 

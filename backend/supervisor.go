@@ -30,15 +30,20 @@ type supervisor struct {
 	stream   driver.Stream // This is nil while the device is gone.
 	info     driver.Info   // The stream last described itself like this.
 	openedAt time.Time
-	latency  time.Duration // The driver is asked for this latency. It only ever grows.
-	history  underrunHistory
+
+	latency     time.Duration // The driver is asked for this latency.
+	firstMargin time.Duration // This was the margin with the latency of the Config.
+	streak      int           // There have been this many underruns that call for a larger buffer,
+	starvedAt   time.Time     // and the last of them was at this time.
+	cannotGrow  bool          // The device has ignored a request for a larger buffer.
 
 	lost    bool
 	retryAt time.Time // The lost device is not reopened before this time.
 	final   bool      // The driver has said that it must not be reopened.
 
 	suspendedStream driver.Suspender // This is the stream while it is suspended, and otherwise nil.
-	idleChecks      int              // This many checks in a row have found nothing to play.
+	idleChecks      int              // This many checks in a row have found nothing to play,
+	idleLag         time.Duration    // and this was the worst lag during them.
 
 	panicReported bool
 }
@@ -86,37 +91,26 @@ func (s *supervisor) check(stall time.Duration) {
 			s.setLost(nil)
 		}
 	default:
-		s.updateInfo()
-		s.growIfStarved()
-		s.suspendIfIdle()
+		s.tend()
 	}
 }
 
-// growIfStarved reopens the stream with twice the latency after repeated underruns. The buffer never shrinks again,
-// because each smaller size has proved too small.
-func (s *supervisor) growIfStarved() {
-	latency := max(s.latency, s.info.Latency)
-	repeated := s.history.repeated(time.Now(), int(s.feed.underruns.Load()))
-	if !repeated || latency >= MaxLatency {
-		return
+// tend adjusts a stream that works.
+func (s *supervisor) tend() {
+	switch late := s.measure(); {
+	case s.starves(late):
+		s.grow(late.worstLag)
+	case s.staysIdle(late.worstLag):
+		if !s.shrink(s.idleLag) {
+			s.suspend()
+		}
 	}
-	s.latency = min(2*latency, MaxLatency)
+}
 
-	// A device that has underruns may be about to die, and may hang the driver. Another goroutine reopens it, so that
-	// this one can report the loss in the meantime.
-	reopened := make(chan error)
-	go func() {
-		_ = s.closeStream() // Only the new stream matters.
-		reopened <- s.openStream()
-	}()
-	var err error
-	select {
-	case err = <-reopened:
-	case <-time.After(lostAfter):
-		s.setLost(errors.New("it does not answer"))
-		err = <-reopened
-	}
-	if err != nil {
+// reopen replaces a stream that works.
+func (s *supervisor) reopen() {
+	_ = s.closeStream() // Only the new stream matters.
+	if err := s.openStream(); err != nil {
 		s.lose(err)
 	}
 }
@@ -127,9 +121,7 @@ func (s *supervisor) reopenIfDue() {
 	}
 	// A dead device may pull once each time that it is opened, which would keep the timer from ever taking over.
 	s.feed.catchUp()
-	if err := s.openStream(); err != nil {
-		s.lose(err)
-	}
+	s.reopen()
 }
 
 func (s *supervisor) openStream() (err error) {
@@ -147,7 +139,7 @@ func (s *supervisor) openStream() (err error) {
 	if err != nil {
 		return err
 	}
-	s.stream, s.openedAt, s.idleChecks = stream, time.Now(), 0
+	s.stream, s.openedAt, s.idleChecks, s.idleLag = stream, time.Now(), 0, 0
 	s.feed.restart()
 	s.updateInfo()
 	return nil
@@ -157,10 +149,9 @@ func (s *supervisor) openStream() (err error) {
 func (s *supervisor) updateInfo() {
 	s.info = s.stream.Info()
 	s.feed.setInfo(s.info)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.status.Driver = cmp.Or(s.info.Driver, s.config.Driver.Name())
-	s.status.Device, s.status.Latency = s.info.Device, s.info.Latency
+	s.setStatus(func(status *Status) {
+		status.Driver, status.Device, status.Latency = cmp.Or(s.info.Driver, s.config.Driver.Name()), s.info.Device, s.info.Latency
+	})
 }
 
 func (s *supervisor) closeStream() error {
@@ -196,9 +187,7 @@ func (s *supervisor) markLost(cause error) {
 // setLost records and reports a loss of the device or, if cause is nil, its return.
 func (s *supervisor) setLost(cause error) {
 	s.lost = cause != nil
-	s.mu.Lock()
-	s.status.Lost = s.lost
-	s.mu.Unlock()
+	s.setStatus(func(status *Status) { status.Lost = s.lost })
 	if s.lost {
 		cause = s.wrapError("lost the sound device", cause)
 	}
@@ -206,7 +195,13 @@ func (s *supervisor) setLost(cause error) {
 }
 
 func (s *supervisor) report(err error) {
-	if !s.feed.closed.Load() {
+	if s.config.Report != nil && !s.feed.closed.Load() {
 		s.config.Report(err)
+	}
+}
+
+func (s *supervisor) notice(format string, args ...any) {
+	if s.config.Notice != nil && !s.feed.closed.Load() {
+		s.config.Notice(fmt.Sprintf(format, args...))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -224,11 +225,11 @@ func TestPanicIsSilenceAndOneReport(t *testing.T) {
 	})
 }
 
-// stutter freezes the device for 200 ms once in each period.
-func (f *fake) stutter(times int, period time.Duration) {
+// stutter freezes the device for that long once in each period.
+func (f *fake) stutter(times int, length, period time.Duration) {
 	for range times {
-		f.during(200*ms, faults{frozen: true})
-		time.Sleep(period - 200*ms)
+		f.during(length, faults{frozen: true})
+		time.Sleep(period - length)
 	}
 }
 
@@ -239,41 +240,91 @@ func wantLatency(t *testing.T, p *devicetest.Player, want time.Duration) {
 	}
 }
 
-func TestBufferGrowsAndNeverShrinks(t *testing.T) {
+func TestBufferGrowsToCoverTheLagAndComesDownInSilence(t *testing.T) {
 	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
-		f.stutter(4, 20*time.Second)
-		f.stutter(2, 2*time.Second)
+		f.stutter(4, 30*ms, 20*time.Second)
+		f.stutter(2, 30*ms, 2*time.Second)
 		wantLatency(t, p, fakeLatency)
-		f.stutter(1, 2*time.Second)
-		wantLatency(t, p, 2*fakeLatency)
-		f.stutter(23, 2*time.Second)
-		if got, want := f.peek().asked, []time.Duration{0, 40 * ms, 80 * ms, 160 * ms, backend.MaxLatency}; !slices.Equal(got, want) {
-			t.Errorf("opened with %v, want %v", got, want)
-		}
-		if got := p.Status().Underruns; got != 30 {
-			t.Errorf("counted %d underruns, want 30", got)
-		}
-
-		p.SetLevel(0)
+		f.stutter(1, 30*ms, 2*time.Second)
+		wantLatency(t, p, 120*ms)
+		f.stutter(10, 30*ms, 2*time.Second)
+		f.stutter(9, 200*ms, 2*time.Second)
 		time.Sleep(10 * time.Minute)
 		wantLatency(t, p, backend.MaxLatency)
+		if got := p.Status().Underruns; got != 16 {
+			t.Errorf("counted %d underruns, want 16", got)
+		}
+
+		p.AwaitSuspended()
+		if got, want := f.peek().asked, []time.Duration{0, 120 * ms, backend.MaxLatency, 0}; !slices.Equal(got, want) {
+			t.Errorf("opened with %v, want %v", got, want)
+		}
 		p.WantReports()
+		wantNotices(t, p, "from 20 to 120 ms", "from 120 to 250 ms", "from 250 to 20 ms")
 	})
 }
 
-func TestHangWhileResizingIsALoss(t *testing.T) {
+// wantNotices checks all notices so far, each by a part of its text.
+func wantNotices(t *testing.T, p *devicetest.Player, want ...string) {
+	t.Helper()
+	if got := p.Notices(); !slices.EqualFunc(got, want, strings.Contains) {
+		t.Fatalf("the notices are %q, want %q", got, want)
+	}
+}
+
+func TestBufferStaysLargeWhileThePullsAreStillLate(t *testing.T) {
 	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
-		hang := make(chan struct{})
-		f.stutter(2, 2*time.Second)
-		f.set(faults{frozen: true})
-		time.Sleep(200 * ms)
-		f.set(faults{hangClose: hang})
-		wantRealTime(t, p, sleep(5*time.Second))
-		p.WantReports("does not answer")
-		close(hang)
-		time.Sleep(2 * time.Second)
-		p.WantReports("does not answer", "")
-		wantLatency(t, p, 2*fakeLatency)
+		for range 5 {
+			p.SetIdle(false)
+			f.stutter(10, 30*ms, 300*ms)
+			p.SetIdle(true)
+			f.stutter(10, 30*ms, 300*ms)
+		}
+		if asked := f.peek().asked; len(asked) < 2 || !slices.IsSorted(asked) {
+			t.Errorf("opened with %v", asked)
+		}
+	})
+}
+
+func TestHaltsDoNotEnlargeTheBuffer(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+		f.stutter(6, time.Second, 2*time.Second)
+		if s := p.Status(); s.Latency != fakeLatency || s.Underruns != 6 {
+			t.Errorf("status is %+v", s)
+		}
+	})
+}
+
+func TestServersOwnCountDecides(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+		f.describe(func(info *driver.Info) { info.CountsUnderruns = true })
+		f.stutter(6, 30*ms, time.Second)
+		f.describe(func(info *driver.Info) { info.CountsUnderruns, info.Underruns = true, 5 })
+		time.Sleep(time.Second)
+		if s := p.Status(); s.Latency != fakeLatency || s.Underruns != 5 {
+			t.Errorf("status is %+v", s)
+		}
+	})
+}
+
+func TestBufferThatCannotGrowIsReopenedOnce(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+		f.describe(func(info *driver.Info) { info.Latency, info.Margin = fakeLatency, fakeLatency/2 })
+		f.stutter(20, 20*ms, time.Second)
+		if asked := f.peek().asked; len(asked) != 2 {
+			t.Errorf("opened with %v", asked)
+		}
+		wantNotices(t, p)
+	})
+}
+
+func TestMoveToAnotherDeviceIsNoUnderrun(t *testing.T) {
+	withFake(t, func(t *testing.T, f *fake, p *devicetest.Player) {
+		f.describe(func(info *driver.Info) { info.Device = "headset" })
+		f.stutter(1, 100*ms, time.Second)
+		if s := p.Status(); s.Device != "headset" || s.Underruns != 0 {
+			t.Errorf("status is %+v", s)
+		}
 	})
 }
 

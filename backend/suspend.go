@@ -1,6 +1,10 @@
 package backend
 
-import "github.com/goail/goail/backend/driver"
+import (
+	"time"
+
+	"github.com/goail/goail/backend/driver"
+)
 
 // suspendAfter is how many checks in a row must find nothing to play before the stream is suspended. They take a second.
 const suspendAfter = 3
@@ -18,20 +22,25 @@ func (o *Output) Wake() {
 	}
 }
 
-// suspendIfIdle suspends a stream that has had nothing to play for a while. Most of the CPU time of a silent Output
-// goes into waking up for the device.
-func (s *supervisor) suspendIfIdle() {
+// staysIdle reports whether a stream that is running has had nothing to play for a while. It is given the worst lag since
+// the last check.
+func (s *supervisor) staysIdle(lag time.Duration) bool {
+	if s.config.Idle == nil || s.suspendedStream != nil {
+		return false
+	}
+	if woken := s.woken.Swap(false); woken || !s.config.Idle() {
+		s.idleChecks, s.idleLag = 0, 0
+		return false
+	}
+	s.idleChecks, s.idleLag = s.idleChecks+1, max(s.idleLag, lag)
+	return s.idleChecks >= suspendAfter
+}
+
+// suspend stops the pulls, if the stream can. Most of the CPU time of a silent Output goes into waking up for the device.
+func (s *supervisor) suspend() {
+	s.idleChecks, s.idleLag = 0, 0
 	stream, ok := s.stream.(driver.Suspender)
-	if !ok || s.config.Idle == nil || s.suspendedStream != nil {
-		return
-	}
-	woken := s.woken.Swap(false)
-	if woken || !s.config.Idle() {
-		s.idleChecks = 0
-		return
-	}
-	s.idleChecks++
-	if s.idleChecks < suspendAfter {
+	if !ok {
 		return
 	}
 	// No call of Wake is missed. One that comes before this store has set woken, and one that comes after it finds

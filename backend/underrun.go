@@ -1,8 +1,6 @@
 package backend
 
-import (
-	"time"
-)
+import "time"
 
 const (
 	// settleTime is how long a stream that has just started may pull unevenly, while the device adjusts to it.
@@ -12,54 +10,99 @@ const (
 	// device's clock and ours would add up to an underrun.
 	lagDecay = time.Second
 
-	// The buffer doubles when growAfter checks have found underruns, each within growWindow of the one before.
+	// The buffer grows after growAfter underruns that it could have cured, each within growWindow of the one before.
 	growAfter  = 3
 	growWindow = 15 * time.Second
+
+	// latencyPerLag times a lag is a latency that covers twice that lag, since a pull may be late by about half the latency.
+	latencyPerLag = 4
 )
 
-// underrunDetector infers underruns from the times of the pulls, because most devices do not report them.
-type underrunDetector struct {
+// lateness sums up the pulls between two checks.
+type lateness struct {
+	worstLag  time.Duration // This is the furthest that the pulls fell behind real time.
+	underruns int           // They fell behind by more than the stream's margin this often.
+}
+
+// lagMeter measures how late the pulls are. That also shows the underruns of a device that does not report them.
+type lagMeter struct {
+	lateness
 	settled time.Time     // Pulls before this time are not judged.
 	due     time.Time     // The sound of the last pull is used up at this time.
 	lag     time.Duration // This is how far the pulls have fallen behind real time.
 }
 
-func newUnderrunDetector(now time.Time) underrunDetector {
-	return underrunDetector{settled: now.Add(settleTime), due: now}
+// record notes a pull of that length.
+func (m *lagMeter) record(now time.Time, length, margin time.Duration) {
+	m.lag += now.Sub(m.due)
+	m.due = now.Add(length)
+	if margin == 0 || now.Before(m.settled) {
+		m.lag = 0
+	}
+	m.worstLag = max(m.worstLag, m.lag)
+	if m.lag > margin {
+		m.lag = 0
+		m.underruns++
+	}
+	m.lag -= time.Duration(float64(m.lag) * min(length.Seconds()/lagDecay.Seconds(), 1))
 }
 
-// isLate records a pull of that length, and reports whether the pulls have fallen behind by more than margin.
-func (d *underrunDetector) isLate(now time.Time, length, margin time.Duration) bool {
-	d.lag += now.Sub(d.due)
-	d.due = now.Add(length)
-	if margin == 0 || now.Before(d.settled) {
-		d.lag = 0
+// measure brings the status up to date, and returns how the stream has fared since the last check.
+func (s *supervisor) measure() lateness {
+	before, late := s.info, s.feed.takeLateness()
+	s.updateInfo()
+	switch {
+	case s.info.Device != before.Device: // The pulls pause while a stream moves, however large its buffer is.
+		return lateness{}
+	case s.info.CountsUnderruns:
+		late.underruns = s.info.Underruns - before.Underruns
+	}
+	s.setStatus(func(status *Status) { status.Underruns += late.underruns })
+	return late
+}
+
+// starves reports whether there are repeated underruns that a larger buffer would cure. It would not cure those of a
+// process that was halted for longer than any buffer lasts, or those that happen although the pulls are on time.
+func (s *supervisor) starves(late lateness) bool {
+	if late.underruns == 0 || late.worstLag >= MaxLatency || late.worstLag < s.info.Margin/2 {
 		return false
 	}
-	if d.lag > margin {
-		d.lag = 0
-		return true
+	if time.Since(s.starvedAt) > growWindow {
+		s.streak = 0
 	}
-	d.lag -= time.Duration(float64(d.lag) * min(length.Seconds()/lagDecay.Seconds(), 1))
-	return false
+	s.streak, s.starvedAt = s.streak+late.underruns, time.Now()
+	return s.streak >= growAfter && !s.cannotGrow && max(s.latency, s.info.Latency) < MaxLatency
 }
 
-// underrunHistory tells repeated underruns, which a larger buffer may cure, from isolated ones.
-type underrunHistory struct {
-	total  int       // This was the number of underruns at the last check.
-	latest time.Time // This is when a check last found new underruns.
-	streak int       // This many checks have found new underruns, each within growWindow of the one before.
+// grow enlarges the buffer enough for that lag in one step, because each step causes a gap.
+func (s *supervisor) grow(lag time.Duration) {
+	before := s.info.Latency
+	s.resize(min(max(2*s.latency, 2*before, latencyPerLag*lag), MaxLatency), "after underruns")
+	s.cannotGrow = s.stream != nil && s.info.Latency <= before
 }
 
-// repeated takes the total number of underruns so far, and reports whether it is time to grow the buffer.
-func (h *underrunHistory) repeated(now time.Time, total int) bool {
-	if total == h.total {
+// shrink reduces a buffer that has grown, if pulls with that lag allow it, and reports whether it did. That causes a gap,
+// so it is called only during silence.
+func (s *supervisor) shrink(lag time.Duration) bool {
+	latency := latencyPerLag * lag
+	if lag < s.firstMargin || latency < s.config.Latency {
+		latency = s.config.Latency
+	} else if latency > s.latency/2 {
 		return false
 	}
-	if now.Sub(h.latest) > growWindow {
-		h.streak = 0
+	if latency == s.latency {
+		return false
 	}
-	h.total, h.latest = total, now
-	h.streak = (h.streak + 1) % growAfter
-	return h.streak == 0
+	s.resize(latency, "the underruns have ended")
+	return true
+}
+
+// resize reopens the stream with another latency, and logs the step.
+func (s *supervisor) resize(latency time.Duration, reason string) {
+	before := s.info.Latency
+	s.latency, s.streak, s.cannotGrow = latency, 0, false
+	s.reopen()
+	if s.info.Latency != before {
+		s.notice("the delay goes from %d to %d ms (%s)", before.Milliseconds(), s.info.Latency.Milliseconds(), reason)
+	}
 }

@@ -51,8 +51,14 @@ type Info struct {
 	// Latency estimates the delay from pull to the device.
 	Latency time.Duration
 
-	// Margin is how late a pull may be before the device runs out of sound. With 0, no underruns are counted.
+	// Margin is how late a pull may be before the device runs out of sound. With 0, no underruns are
+	// inferred, and the buffer does not grow.
 	Margin time.Duration
+
+	// Underruns is the sound system's own count for this stream, if CountsUnderruns is set. Otherwise underruns are
+	// inferred from the times of the pulls.
+	Underruns       int
+	CountsUnderruns bool
 
 	// Passive is set if the program decides when to pull, and no device does. Such a stream may pull seconds of sound
 	// in advance, and it is not reopened when it stops pulling.

@@ -10,7 +10,7 @@ import (
 	"github.com/goail/goail/internal/need"
 )
 
-// TestUnderWine runs TestWindows under Wine, and listens for the level that each of its outputs plays. Setting Wine up
+// TestUnderWine runs TestWindows under Wine, and listens for the two levels that it plays. Setting Wine up
 // is slow, so it runs only when GOAIL_TEST_WINE names the test binary that was built for Windows.
 func TestUnderWine(t *testing.T) {
 	program := os.Getenv("GOAIL_TEST_WINE")

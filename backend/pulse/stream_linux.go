@@ -59,7 +59,7 @@ func (p *packet) encode(frames int) []byte {
 }
 
 func open(latency time.Duration, pull func(stereo []float32)) (_ driver.Stream, err error) {
-	s := &stream{pull: pull, latency: cmp.Or(latency, defaultLatency)}
+	s := &stream{pull: pull, latency: cmp.Or(latency, defaultLatency), info: driver.Info{Driver: Driver{}.Name(), CountsUnderruns: true}}
 	settings := readSettings()
 	if s.connection, err = connect(settings, s.receive); err != nil {
 		return nil, err
@@ -111,28 +111,34 @@ func (s *stream) receive(message any) {
 	switch m := message.(type) {
 	case *proto.Request:
 		s.supply(m.StreamIndex, m.Length)
+	case *proto.Underflow:
+		s.sendMu.Lock()
+		defer s.sendMu.Unlock()
+		if !s.suspended {
+			s.update(func() { s.info.Underruns++ })
+		}
 	case *proto.PlaybackBufferAttrChanged:
 		s.setBuffer(s.Info().Device, m.BufferTargetLength, m.BufferMinimumRequest)
 	case *proto.PlaybackStreamMoved:
 		s.setBuffer(m.DestName, m.BufferTargetLength, m.BufferMinimumRequest)
 	case *proto.PlaybackStreamKilled, *proto.ConnectionClosed:
-		s.stateMu.Lock()
-		defer s.stateMu.Unlock()
-		s.err = errEnded
+		s.update(func() { s.err = errEnded })
 	}
+}
+
+// update changes the fields that stateMu guards.
+func (s *stream) update(change func()) {
+	s.stateMu.Lock()
+	defer s.stateMu.Unlock()
+	change()
 }
 
 // setBuffer records the buffer that the server has granted. The server tops it up to target bytes whenever at least
 // minRequest bytes are missing.
 func (s *stream) setBuffer(sink string, target, minRequest uint32) {
-	s.stateMu.Lock()
-	defer s.stateMu.Unlock()
-	s.info = driver.Info{
-		Driver:  Driver{}.Name(),
-		Device:  sink,
-		Latency: max(s.latency, duration(target)),
-		Margin:  duration(target) - duration(minRequest),
-	}
+	s.update(func() {
+		s.info.Device, s.info.Latency, s.info.Margin = sink, max(s.latency, duration(target)), duration(target)-duration(minRequest)
+	})
 }
 
 // supply notes that the server wants more sound, and sends it unless the stream is suspended.

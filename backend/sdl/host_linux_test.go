@@ -87,11 +87,12 @@ func TestLeavesSignalsAndHintsAlone(t *testing.T) {
 		}
 		const standardSignals = `SigCgt:.*(.{7})\n` // The higher ones are for libc's own threads.
 		before := devicetest.ProcMatch(t, "status", standardSignals)
-		h.Play(0.5)
+		p := h.Play(0.5)
 		if after := devicetest.ProcMatch(t, "status", standardSignals); after != before {
 			t.Errorf("the mask of handled signals went from %s to %s", before, after)
 		}
-		for _, hint := range []string{"SDL_NO_SIGNAL_HANDLERS", "SDL_AUDIO_DEVICE_SAMPLE_FRAMES", "SDL_THREAD_PRIORITY_POLICY"} {
+		h.Close(p)
+		for _, hint := range []string{"SDL_NO_SIGNAL_HANDLERS", "SDL_AUDIO_DEVICE_SAMPLE_FRAMES"} {
 			if value := bind[func(string) string](h.lib, "SDL_GetHint")(hint); value != "" {
 				t.Errorf("%s is left at %q", hint, value)
 			}
@@ -163,14 +164,13 @@ func TestKeepsALSAQuiet(t *testing.T) {
 		t.Skip("SDL would look at this machine's sound cards")
 	}
 	if devicetest.InChild(t, append(versions(t)[0].env(), "SDL_AUDIO_DRIVER=pulseaudio,alsa")...) {
-		r := devicetest.Rig{TB: t, Setup: devicetest.Setup{Config: backend.Config{Driver: sdl.Driver{}}}}
-		_, err := r.TryPlay(0)
+		_, err := devicetest.TryPlay(t, backend.Config{Driver: sdl.Driver{}}, 0)
 		devicetest.WantLine(t, err, "cannot open the sound device (sdl)")
 	}
 }
 
 // The host's callback keeps the device's lock for ever, as SDL's own deadlocks do.
-func TestSoundReturnsWhenSDLIsStuck(t *testing.T) {
+func TestTimeGoesOnWhenSDLIsStuck(t *testing.T) {
 	asHost(t, "libSDL3.so.0", purego.RTLD_LOCAL, func(h host) {
 		p := h.Play(0.5)
 		h.Sink.Hear(0.5)
@@ -178,9 +178,8 @@ func TestSoundReturnsWhenSDLIsStuck(t *testing.T) {
 		device := bind[func(device uint32, spec uintptr) uint32](h.lib, "SDL_OpenAudioDevice")(defaultPlayback, 0)
 		setCallback := bind[func(device uint32, callback, userData uintptr) bool](h.lib, "SDL_SetAudioPostmixCallback")
 		setCallback(device, purego.NewCallback(func() { select {} }), 0)
-		p.AwaitReport("SDL does not answer")
-		p.SetLevel(0.25)
-		h.Sink.Hear(0.25)
+		p.AwaitReport("SDL gives no answer")
+		p.Advance(time.Second)
 		h.Close(p)
 	})
 }

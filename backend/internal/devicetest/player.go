@@ -17,13 +17,8 @@ import (
 	"github.com/goail/goail/backend/driver"
 )
 
-const (
-	// patience is how long a test waits for something that should take a few seconds at most.
-	patience = 30 * time.Second
-
-	// minTries keeps one try that a busy machine has made very slow from using up all the patience.
-	minTries = 4
-)
+// patience is how long a test waits for something that should take a few seconds at most.
+const patience = 30 * time.Second
 
 // Check ends the test if err is not nil.
 func Check(tb testing.TB, err error) {
@@ -44,10 +39,8 @@ func WantLine(tb testing.TB, err error, part string) {
 // Eventually waits until holds returns true, and ends the test if that takes half a minute.
 func Eventually(tb testing.TB, what string, holds func() bool) {
 	tb.Helper()
-	deadline := time.Now().Add(patience)
-	for tries := 1; !holds(); tries++ {
-		time.Sleep(2 * time.Millisecond)
-		if tries >= minTries && time.Now().After(deadline) {
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
 			stacks := make([]byte, 1<<16)
 			tb.Fatalf("gave up waiting until %s\n%s", what, stacks[:runtime.Stack(stacks, true)])
 		}
@@ -67,11 +60,12 @@ type Player struct {
 	frames                  atomic.Int64
 	rendering, closed, idle atomic.Bool
 
-	mu      sync.Mutex // guards reports
+	mu      sync.Mutex // guards reports and notices
 	reports []error
+	notices []string
 }
 
-// TryPlay opens an Output that plays level. It sets the Report and Idle fields of cfg itself.
+// TryPlay opens an Output that plays level. It sets the Report, Notice and Idle fields of cfg itself.
 func TryPlay(tb testing.TB, cfg backend.Config, level float32) (*Player, error) {
 	p := &Player{tb: tb}
 	p.SetLevel(level)
@@ -79,6 +73,11 @@ func TryPlay(tb testing.TB, cfg backend.Config, level float32) (*Player, error) 
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.reports = append(p.reports, err)
+	}
+	cfg.Notice = func(event string) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.notices = append(p.notices, event)
 	}
 	cfg.Idle = p.idle.Load
 	var err error
@@ -146,6 +145,13 @@ func (p *Player) Reports() []error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.Clone(p.reports)
+}
+
+// Notices returns what Config.Notice has been given so far.
+func (p *Player) Notices() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.notices)
 }
 
 // WantReports checks all reports so far, each by a part of its text. An empty string stands for a nil report.

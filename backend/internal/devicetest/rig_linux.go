@@ -1,7 +1,11 @@
 package devicetest
 
 import (
+	"errors"
 	"os/exec"
+	"path"
+	"reflect"
+	"runtime"
 	"slices"
 	"sync"
 	"syscall"
@@ -10,6 +14,7 @@ import (
 	"weak"
 
 	"github.com/goail/goail/backend"
+	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/internal/need"
 )
 
@@ -22,36 +27,30 @@ type Setup struct {
 	Config backend.Config
 	Server *Server  // The null driver has none.
 	Env    []string // These variables are added to the environment of each child process.
-	Except []string // Run leaves out the scenarios with these names.
 }
 
 // A Scenario is a test that can be run with any Setup.
-type Scenario struct {
-	Name string
-	Run  func(*Rig)
-}
+type Scenario func(*Rig)
 
 // slots limits the child processes that run at once. They mostly wait, so it allows more than t.Parallel would.
-var slots = make(chan struct{}, 6)
+var slots = make(chan struct{}, 8)
 
-// Run runs each scenario as a subtest in a child process of its own, several at a time.
+// Run runs each scenario as a subtest that is named after its function. Each runs in a child process of its own, several at a time.
 func (s Setup) Run(t *testing.T, scenarios ...Scenario) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	for _, scenario := range scenarios {
-		if slices.Contains(s.Except, scenario.Name) {
-			continue
-		}
 		slots <- struct{}{}
 		running.Go(func() {
 			defer func() { <-slots }()
-			t.Run(scenario.Name, func(t *testing.T) { s.InChild(t, scenario.Run) })
+			function := runtime.FuncForPC(reflect.ValueOf(scenario).Pointer()).Name()
+			t.Run(path.Ext(function)[1:], func(t *testing.T) { s.InChild(t, scenario) })
 		})
 	}
 }
 
 // InChild runs one test or benchmark in a child process. It skips it if the server is not installed.
-func (s Setup) InChild(tb testing.TB, test func(*Rig)) {
+func (s Setup) InChild(tb testing.TB, test Scenario) {
 	tb.Helper()
 	if s.Server != nil && !testing.Short() {
 		for _, program := range s.Server.programs() {
@@ -108,30 +107,15 @@ func (r *Rig) signalServer(signal syscall.Signal) {
 	}
 }
 
-// Stutter freezes the server for 200 ms, and then lets it run for the rest of period.
-func (r *Rig) Stutter(period time.Duration) {
-	const frozen = 200 * time.Millisecond
-	r.FreezeServer()
-	time.Sleep(frozen)
-	r.ThawServer()
-	time.Sleep(period - frozen)
-}
-
-// TryPlay opens an Output that plays level. It tries again after a timeout, which a busy machine may cause.
-func (r *Rig) TryPlay(level float32) (p *Player, err error) {
+// Play opens an Output that plays level. It waits for a sound system that does not answer yet, as after a freeze, and ends
+// the test on any other error.
+func (r *Rig) Play(level float32) (p *Player) {
 	r.Helper()
+	var err error
 	Eventually(r, "the device answers", func() bool {
-		began := time.Now()
 		p, err = TryPlay(r.TB, r.Config, level)
-		return err == nil || time.Since(began) < time.Second
+		return !errors.Is(err, driver.ErrNoAnswer)
 	})
-	return p, err
-}
-
-// Play is like TryPlay, but ends the test on an error.
-func (r *Rig) Play(level float32) *Player {
-	r.Helper()
-	p, err := r.TryPlay(level)
 	Check(r, err)
 	return p
 }

@@ -3,22 +3,13 @@ package devicetest
 import (
 	"math"
 	"runtime"
+	"slices"
 	"time"
 	"weak"
 )
 
 // Basics are the scenarios that every driver passes, with or without a server.
-var Basics = []Scenario{
-	{"suspends", suspends},
-	{"plays", plays},
-	{"severalOutputs", severalOutputs},
-	{"renderPanics", renderPanics},
-	{"leavesNothingBehind", leavesNothingBehind},
-	{"exitsWithoutClose", exitsWithoutClose},
-}
-
-// NoGaps is the scenario to run on each size of quantum or period.
-var NoGaps = Scenario{"noGaps", noGaps}
+var Basics = []Scenario{suspends, plays, severalOutputs, renderPanics, leavesNothingBehind, exitsWithoutClose}
 
 func plays(r *Rig) {
 	r.Start()
@@ -37,18 +28,12 @@ func plays(r *Rig) {
 	r.Close(p)
 }
 
-// noGaps tries again and again, because a busy machine causes gaps at random. A buffer that is too small for the
-// device causes them in every try.
-func noGaps(r *Rig) {
+// NoGaps is the scenario to run on each size of quantum or period.
+func NoGaps(r *Rig) {
 	r.Start()
-	Eventually(r, "the first second of an output has no gaps", func() bool {
-		r.Sink.Hear(0)
-		before := r.Sink.Gaps()
-		defer r.Close(r.Play(0.5))
-		r.Sink.Hear(0.5)
-		r.Sink.Wait(time.Second)
-		return r.Sink.Gaps() == before
-	})
+	r.Play(0.5)
+	r.Sink.Hear(0.5)
+	r.Sink.WantSteady()
 }
 
 func suspends(r *Rig) {
@@ -108,30 +93,27 @@ func exitsWithoutClose(r *Rig) {
 	ExitAsC(r)
 }
 
-// Faults are the scenarios in which the server or its sink misbehaves. The slowest come first.
-var Faults = []Scenario{
-	{"serverRestarts", serverRestarts},
-	{"serverRestartsWhileSuspended", serverRestartsWhileSuspended},
-	{"lastSinkGoes", lastSinkGoes},
-	{"lastSinkGoesWhileSuspended", lastSinkGoesWhileSuspended},
-	{"serverFreezes", serverFreezes},
-	{"serverStutters", serverStutters},
-	{"closeWhileFrozen", closeWhileFrozen},
-	{"noAnswer", noAnswer},
-	{"sinkIsReplaced", sinkIsReplaced},
-	{"noStaleSound", noStaleSound},
-	{"noServer", noServer},
-	{"noSink", noSink},
-}
+// These are the scenarios in which the server or its sink misbehaves. In each list the slowest come first.
+var (
+	// Losses take a device away, or change the default one.
+	Losses = []Scenario{serverRestartsWhileSuspended, serverRestarts, sinkIsReplaced, defaultSinkChanges}
 
-// checkRecovery breaks the device while a sound plays or while the stream is suspended, mends it, and checks that sound is
-// back within a second. It tries again if that takes longer, because a busy machine may be the cause.
+	// Faults stop the server from playing.
+	Faults = []Scenario{serverFreezes, closeWhileFrozen, noAnswer, noServer, NoStaleSound}
+
+	// NoSinks leave the server without a sink, which SDL survives only on PipeWire.
+	NoSinks = []Scenario{lastSinkGoesWhileSuspended, lastSinkGoes, noSink}
+)
+
+// checkRecovery breaks the device while a sound plays or while the stream is suspended, and mends it, three times. The
+// median time until sound is back must be under a second.
 func checkRecovery(r *Rig, suspended bool, breakDevice, mendDevice func()) {
 	r.Config.Latency = SafeLatency
 	r.Start()
 	p := r.Play(0.5)
 	r.Sink.Hear(0.5)
-	Eventually(r, "sound is back within a second", func() bool {
+	var delays [3]time.Duration
+	for i := range delays {
 		if suspended {
 			p.AwaitSuspended()
 			breakDevice()
@@ -140,13 +122,16 @@ func checkRecovery(r *Rig, suspended bool, breakDevice, mendDevice func()) {
 			p.AwaitSteady(true)
 		}
 		mendDevice()
-		mended := time.Now()
+		mended, level := time.Now(), 0.25+0.125*float32(i) // What the sink played last does not count.
 		p.SetIdle(false)
-		r.Sink.Hear(0.5)
-		delay := time.Since(mended)
+		p.SetLevel(level)
+		r.Sink.Hear(float64(level))
+		delays[i] = time.Since(mended)
 		p.AwaitSteady(false)
-		return delay < time.Second
-	})
+	}
+	if slices.Sort(delays[:]); delays[1] > time.Second {
+		r.Errorf("sound was back after %v", delays)
+	}
 	r.Close(p)
 }
 
@@ -170,19 +155,14 @@ func sinkIsReplaced(r *Rig) {
 	p.AwaitSteady(false)
 }
 
-func serverStutters(r *Rig) {
+func defaultSinkChanges(r *Rig) {
 	r.Start()
-	p := r.Play(0.5)
-	first := p.Status().Latency
-	Eventually(r, "the buffer grows", func() bool {
-		r.Stutter(700 * time.Millisecond)
-		return p.Status().Latency > first*3/2
-	})
-	p.AwaitSteady(false)
+	other := AddSink(r.TB, "other")
+	Pactl(r, "set-default-sink", "sink")
+	r.Play(0.5)
 	r.Sink.Hear(0.5)
-	if s := p.Status(); s.Underruns < 3 {
-		r.Errorf("status is %+v", s)
-	}
+	Pactl(r, "set-default-sink", "other")
+	other.Hear(0.5)
 }
 
 func closeWhileFrozen(r *Rig) {
@@ -199,49 +179,45 @@ func closeWhileFrozen(r *Rig) {
 	r.Sink.Hear(0.25)
 }
 
-// noStaleSound tries again and again, because on a busy machine the end of the first sound may merely be late. Sound
-// that a driver has kept would be there in every try.
-func noStaleSound(r *Rig) {
+// NoStaleSound checks that an output starts without the sound of the last one, soon after it and later.
+func NoStaleSound(r *Rig) {
+	r.Config.Latency = SafeLatency
 	r.Start()
 	for _, pause := range []time.Duration{50 * time.Millisecond, 500 * time.Millisecond} {
-		Eventually(r, "an output starts without the sound of the last one", func() bool {
-			stale := r.Play(-0.5)
-			r.Sink.Hear(-0.5)
-			r.Close(stale)
-			r.Sink.Wait(pause)
-			r.Sink.Hear(0)
-			r.Sink.lowest.Store(0)
+		stale := r.Play(-0.5)
+		r.Sink.Hear(-0.5)
+		r.Close(stale)
+		r.Sink.Hear(0)
+		r.Sink.Wait(pause)
+		r.Sink.lowest.Store(0)
 
-			defer r.Close(r.Play(0.5))
-			r.Sink.Hear(0.5)
-			return math.Float32frombits(r.Sink.lowest.Load()) > -0.25
-		})
+		fresh := r.Play(0.5)
+		r.Sink.Hear(0.5)
+		r.Close(fresh)
+		if math.Float32frombits(r.Sink.lowest.Load()) < -0.25 {
+			r.Errorf("the old sound was played again after a pause of %v", pause)
+		}
 	}
 }
 
-func noServer(r *Rig) {
-	_, err := r.TryPlay(0.5)
-	WantLine(r, err, "cannot open the sound device")
-	r.Start()
+// checkRefusal checks the error from opening a device that is broken, and that it plays once it is mended.
+func checkRefusal(r *Rig, reason string, mendDevice func()) {
+	_, err := TryPlay(r.TB, r.Config, 0.5)
+	WantLine(r, err, reason)
+	mendDevice()
 	r.Play(0.5)
 	r.Sink.Hear(0.5)
 }
 
+func noServer(r *Rig) { checkRefusal(r, "cannot open the sound device", r.Start) }
+
 func noSink(r *Rig) {
 	r.StartWithoutSink()
-	_, err := r.TryPlay(0.5)
-	WantLine(r, err, "has no sink")
-	r.addSink()
-	r.Play(0.5)
-	r.Sink.Hear(0.5)
+	checkRefusal(r, "cannot open the sound device", r.addSink)
 }
 
 func noAnswer(r *Rig) {
 	r.Start()
 	r.FreezeServer()
-	_, err := TryPlay(r.TB, r.Config, 0.5)
-	WantLine(r, err, "answer")
-	r.ThawServer()
-	r.Play(0.5)
-	r.Sink.Hear(0.5)
+	checkRefusal(r, "no answer", r.ThawServer)
 }

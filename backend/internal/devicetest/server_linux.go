@@ -20,12 +20,12 @@ type Server struct {
 	files    map[string]string // These settings are written below Home.
 }
 
-// PulseAudio describes a PulseAudio server.
-func PulseAudio() *Server {
-	return &Server{Name: "pulseaudio", commands: [][]string{{
+// PulseAudio describes a PulseAudio server, which may be given more arguments.
+func PulseAudio(args ...string) *Server {
+	return &Server{Name: "pulseaudio", commands: [][]string{append([]string{
 		"pulseaudio", "-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1", "--disable-shm=yes",
 		"--realtime=no", "--high-priority=no", "-L", "module-native-protocol-unix auth-anonymous=1",
-	}}}
+	}, args...)}}
 }
 
 // PipeWire describes a PipeWire server that always processes quantum frames at a time, at 48 kHz. Clients reach it

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"os/exec"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -31,11 +32,13 @@ type Sink struct {
 	onset         atomic.Pointer[time.Time]
 }
 
-// AddSink adds a sink to the running server, and starts listening to it.
+// AddSink adds a sink to the running server, and starts listening to it. The system's settings would show a sink named
+// "usb" as "USB-Speaker".
 func AddSink(tb testing.TB, name string) *Sink {
 	tb.Helper()
 	s := &Sink{tb: tb}
-	s.module = Pactl(tb, "load-module", "module-null-sink", "sink_name="+name, "format=float32le rate=48000 channels=2 norewinds=1")
+	s.module = Pactl(tb, "load-module", "module-null-sink", "sink_name="+name, "format=float32le rate=48000 channels=2 norewinds=1",
+		"sink_properties=device.description="+strings.ToUpper(name)+"-Speaker")
 	// A recorder with little delay keeps the server busy, so only benchmarks, which measure delay, ask for one.
 	latency := "--latency-msec=20"
 	if _, isBenchmark := tb.(*testing.B); isBenchmark {
@@ -96,6 +99,23 @@ func (s *Sink) Wait(d time.Duration) {
 	s.tb.Helper()
 	until := s.frames.Load() + d.Milliseconds()*sinkRate/1000
 	Eventually(s.tb, "the sink plays on", func() bool { return s.frames.Load() >= until })
+}
+
+// WantSteady listens for twelve seconds. A shared machine causes a burst of gaps now and then, so three of the 24
+// half seconds may have some. A dropout every two seconds spoils six, and a buffer that is too small all of them.
+func (s *Sink) WantSteady() {
+	s.tb.Helper()
+	const parts, budget = 24, 3
+	spoilt, gaps := 0, s.Gaps()
+	for range parts {
+		s.Wait(500 * time.Millisecond)
+		if now := s.Gaps(); now > gaps || math.Float32frombits(s.level.Load()) < loudLevel {
+			spoilt, gaps = spoilt+1, now
+		}
+	}
+	if spoilt > budget {
+		s.tb.Errorf("%d of %d half seconds had gaps", spoilt, parts)
+	}
 }
 
 // Hear returns once the sink plays that level. A nil Sink, which is what the null driver has, returns at once.

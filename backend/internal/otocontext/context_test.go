@@ -10,23 +10,12 @@ import (
 	"github.com/goail/goail/backend/driver"
 	"github.com/goail/goail/backend/internal/devicetest"
 	"github.com/goail/goail/backend/internal/otocontext"
-	"github.com/goail/goail/backend/null"
 )
 
 // contextDriver makes a driver of a Context.
 type contextDriver struct{ *otocontext.Context }
 
 func (contextDriver) Name() string { return "oto" }
-
-// fallbackStream is a working stream that says which latency it was opened with.
-type fallbackStream struct {
-	driver.Stream
-	latency time.Duration
-}
-
-func (s fallbackStream) Info() driver.Info {
-	return driver.Info{Device: "fallback", Latency: s.latency}
-}
 
 // withFake plays through a fake oto on that system for a second of fake time, and then runs test.
 func withFake(t *testing.T, system string, f *fakeOto, test func(t *testing.T, p *devicetest.Player)) {
@@ -37,10 +26,6 @@ func withFake(t *testing.T, system string, f *fakeOto, test func(t *testing.T, p
 		c.SetCreate(f.create)
 		if system == "windows" {
 			c.CheckDevice = f.checkDevice
-			c.Fallback = func(latency time.Duration, pull func([]float32)) (driver.Stream, error) {
-				stream, err := null.Driver{}.Open(latency, pull)
-				return fallbackStream{stream, latency}, err
-			}
 		}
 		p := devicetest.Play(t, backend.Config{Driver: contextDriver{c}}, 0.5)
 		time.Sleep(time.Second + ms/2)
@@ -117,34 +102,35 @@ func TestSoundReturnsAfterUnplugging(t *testing.T) {
 	})
 }
 
-func TestFallbackReplacesADeadContext(t *testing.T) {
+func TestDeadContextIsReported(t *testing.T) {
 	for cause, kill := range map[string]func(*fakeState){
 		"service stopped": func(s *fakeState) { s.err = errors.New("service stopped") },
 		"stopped asking":  func(s *fakeState) { s.late = 1 << 30 },
 	} {
 		f := &fakeOto{device: wasapi}
-		withFake(t, "windows", f, func(t *testing.T, p *devicetest.Player) {
+		withFake(t, "windows", f, func(_ *testing.T, p *devicetest.Player) {
 			f.change(kill)
 			time.Sleep(6 * time.Second)
-			p.WantReports(cause, "")
-			if s := p.Status(); s.Device != "fallback" {
-				t.Errorf("the status is %+v", s)
-			}
+			p.WantReports(cause)
 		})
 	}
 }
 
-func TestSlowDeviceGetsALongerQueue(t *testing.T) {
-	f := &fakeOto{device: wasapi}
-	withFake(t, "windows", f, func(t *testing.T, p *devicetest.Player) {
-		for range 3 {
-			f.change(func(s *fakeState) { s.late = 5 })
-			time.Sleep(time.Second)
-		}
-		p.WantReports()
-		if s := p.Status(); s.Device != "fallback" || s.Latency < 68*ms {
-			t.Errorf("the status is %+v", s)
-		}
+// ALSA's dmix takes 2048 frames at a time, whatever was asked for.
+func TestPlayerGrowsToALongPeriod(t *testing.T) {
+	f := &fakeOto{device: func(time.Duration) (queue, period time.Duration) {
+		return 2 * driver.Duration(2048), driver.Duration(2048)
+	}}
+	synctest.Test(t, func(t *testing.T) {
+		f.done = make(chan struct{})
+		defer close(f.done)
+		c := &otocontext.Context{Layout: otocontext.LayoutOf("linux")}
+		c.SetCreate(f.create)
+		devicetest.Play(t, backend.Config{Driver: contextDriver{c}, Latency: 20 * ms}, 0.5)
+		time.Sleep(2 * time.Second)
+		gaps := f.peek().gaps
+		time.Sleep(time.Minute)
+		wantPlaying(t, f, gaps)
 	})
 }
 
