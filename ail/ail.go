@@ -131,7 +131,10 @@ func (s *System) openDriver() error {
 	s.mixer.DropPending() // Close cut the rendering short.
 	if !s.feeder.Offline() {
 		config := s.config.Load()
-		output, err := backend.Open(backend.Config{Driver: config.Backend, Latency: config.Latency, Report: s.reportDevice, Idle: s.idle}, s.render)
+		output, err := backend.Open(backend.Config{
+			Driver: config.Backend, Device: config.Device, Latency: config.Latency,
+			Report: s.reportDevice, Notice: s.sfxLog.notice, Idle: s.idle,
+		}, s.render)
 		if err != nil {
 			return err
 		}

@@ -62,6 +62,9 @@ func (s *System) backendName() string {
 	if s.feeder.Offline() {
 		return "offline"
 	}
+	if output := s.output.Load(); output != nil {
+		return output.Status().Driver
+	}
 	if driver := s.config.Load().Backend; driver != nil {
 		return driver.Name()
 	}

@@ -102,9 +102,9 @@ func callLine(name string, args []slog.Attr) string {
 	return line.String()
 }
 
-// noteLine formats a comment. Its values are quoted, so that a line break in one cannot end the comment.
+// noteLine formats a comment. It keeps to one line, whatever a device's name or a value holds.
 func noteLine(event string, args []slog.Attr) string {
-	line := "# " + event
+	line := "# " + strings.Join(strings.Fields(shorten(event)), " ")
 	for _, arg := range args {
 		line += fmt.Sprintf(" %s=%q", arg.Key, shorten(arg.Value.String()))
 	}
