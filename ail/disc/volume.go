@@ -80,15 +80,6 @@ func (d *Disc) Stat(name string) (fs.FileInfo, error) {
 	return e, nil
 }
 
-// Volume is kept for a moment, for callers of Mount.
-type Volume struct{ *Disc }
-
-// Mount returns the disc itself.
-func (d *Disc) Mount() (Volume, error) { return Volume{d}, nil }
-
-// Close does nothing.
-func (Volume) Close() error { return nil }
-
 func (d *Disc) find(name string) (e *entry, err error) {
 	if d.image == nil {
 		return nil, fmt.Errorf("%w: no disc image lies beside the cue sheet", fs.ErrNotExist)
