@@ -37,6 +37,9 @@ type supervisor struct {
 	starvedAt   time.Time     // and the last of them was at this time.
 	cannotGrow  bool          // The device has ignored a request for a larger buffer.
 
+	chosenListed bool // The driver listed the device of the Config when it was last asked.
+	onDefault    bool // The default device plays in place of that one.
+
 	lost    bool
 	retryAt time.Time // The lost device is not reopened before this time.
 	final   bool      // The driver has said that it must not be reopened.
@@ -100,6 +103,8 @@ func (s *supervisor) tend() {
 	switch late := s.measure(); {
 	case s.starves(late):
 		s.grow(late.worstLag)
+	case s.chosenReturns():
+		s.reopen()
 	case s.staysIdle(late.worstLag):
 		if !s.shrink(s.idleLag) {
 			s.suspend()
@@ -135,7 +140,7 @@ func (s *supervisor) openStream() (err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	stream, err := s.config.Driver.Open(s.latency, s.feed.pull)
+	stream, err := s.openChosen()
 	if err != nil {
 		return err
 	}

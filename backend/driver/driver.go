@@ -31,10 +31,15 @@ type Driver interface {
 	Open(latency time.Duration, pull func(stereo []float32)) (Stream, error)
 }
 
-// Chooser is a Driver that can play on other devices than the default one.
-type Chooser interface {
+// Lister lists devices. A Stream may implement it too, if it can do that at less cost than its Driver.
+type Lister interface {
 	// Devices lists the devices that are there now, by the names that the system's own settings show. It may block.
 	Devices() ([]string, error)
+}
+
+// Chooser is a Driver that can play on other devices than the default one.
+type Chooser interface {
+	Lister
 
 	// OpenDevice is like Open, but plays on a device that Devices has listed.
 	OpenDevice(device string, latency time.Duration, pull func(stereo []float32)) (Stream, error)
@@ -45,7 +50,7 @@ type Info struct {
 	// Driver names the driver that plays. It may be left empty, unless one driver opens its streams through another.
 	Driver string
 
-	// Device is a name for the device that can be shown to the user.
+	// Device is a name for the device that can be shown to the user. A Chooser gives the name that it lists.
 	Device string
 
 	// Latency estimates the delay from pull to the device.

@@ -86,6 +86,25 @@ func (c *connection) sinks() (sinks proto.GetSinkInfoListReply, err error) {
 	return sinks, nil
 }
 
+// Devices returns the descriptions of the sinks.
+func (c *connection) Devices() (names []string, err error) {
+	sinks, err := c.sinks()
+	for _, sink := range sinks {
+		names = append(names, sink.Device)
+	}
+	return names, err
+}
+
+// Devices returns the descriptions of the server's sinks, which is what the system's settings show.
+func (Driver) Devices() ([]string, error) {
+	c, err := connect(readSettings(), nil)
+	if err != nil {
+		return nil, err
+	}
+	defer c.socket.Close()
+	return c.Devices()
+}
+
 // properties returns what the system's mixer shows about this program and its stream.
 func properties() proto.PropList {
 	path, _ := os.Executable() // Without /proc, the name is ".".

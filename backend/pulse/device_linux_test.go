@@ -113,8 +113,8 @@ func followsClientConf(r *devicetest.Rig) {
 	settings := fmt.Sprintf("default-server = {elsewhere}unix:/none %s\ndefault-sink = chosen\n", os.Getenv("PULSE_SERVER"))
 	devicetest.Check(r, os.MkdirAll(devicetest.Home+"/.config/pulse", 0o700))
 	devicetest.Check(r, os.WriteFile(devicetest.Home+"/.config/pulse/client.conf", []byte(settings), 0o600))
-	r.Setenv("PULSE_SERVER", "")
-	r.Setenv("PULSE_RUNTIME_PATH", devicetest.Home+"/none")
+	devicetest.Check(r, os.Unsetenv("PULSE_SERVER"))
+	devicetest.Check(r, os.Unsetenv("XDG_RUNTIME_DIR")) // The usual socket would lead to the server too.
 
 	p := r.Play(0.25)
 	r.Sink.Hear(0.25) // The default sink plays while the chosen one does not exist.

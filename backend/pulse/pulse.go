@@ -21,6 +21,6 @@ type Driver struct{}
 func (Driver) Name() string { return "pulse" }
 
 // Open starts a stream on the default sink.
-func (Driver) Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
-	return open(latency, pull)
+func (d Driver) Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
+	return d.OpenDevice("", latency, pull)
 }

@@ -8,4 +8,10 @@ import (
 	"github.com/goail/goail/backend/driver"
 )
 
-func open(time.Duration, func([]float32)) (driver.Stream, error) { return nil, errNoServer }
+// OpenDevice fails on this system.
+func (Driver) OpenDevice(string, time.Duration, func([]float32)) (driver.Stream, error) {
+	return nil, errNoServer
+}
+
+// Devices fails on this system.
+func (Driver) Devices() ([]string, error) { return nil, errNoServer }

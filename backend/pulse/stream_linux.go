@@ -26,7 +26,7 @@ const (
 
 var errEnded = errors.New("the PulseAudio server ended the stream")
 
-// stream is a playback stream with a connection of its own. It is a driver.Suspender.
+// stream is a playback stream with a connection of its own. It is a driver.Suspender and a driver.Lister.
 type stream struct {
 	*connection
 	pull    func(stereo []float32)
@@ -58,13 +58,14 @@ func (p *packet) encode(frames int) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(p)), int(unsafe.Offsetof(p.samples))+frames*frameSize)
 }
 
-func open(latency time.Duration, pull func(stereo []float32)) (_ driver.Stream, err error) {
+// OpenDevice starts a stream on the first sink with that description.
+func (Driver) OpenDevice(device string, latency time.Duration, pull func(stereo []float32)) (_ driver.Stream, err error) {
 	s := &stream{pull: pull, latency: cmp.Or(latency, defaultLatency), info: driver.Info{Driver: Driver{}.Name(), CountsUnderruns: true}}
 	settings := readSettings()
 	if s.connection, err = connect(settings, s.receive); err != nil {
 		return nil, err
 	}
-	if err := s.start(settings.sink()); err != nil {
+	if err := s.start(device, settings.sink()); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -73,14 +74,18 @@ func open(latency time.Duration, pull func(stereo []float32)) (_ driver.Stream, 
 func byteSize(d time.Duration) uint32     { return uint32(driver.Frames(d) * frameSize) }
 func duration(bytes uint32) time.Duration { return driver.Duration(int(bytes / frameSize)) }
 
-// start plays on the sink with that name or, if there is none, on the default one.
-func (s *stream) start(sink string) error {
+// start plays on the sink with that description or, if that is empty, with that name. Without such a sink it plays on
+// the default one.
+func (s *stream) start(description, name string) error {
 	sinks, err := s.sinks()
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(sinks, func(info *proto.GetSinkInfoReply) bool { return info.SinkName == sink }) {
-		sink = ""
+	var sink string
+	for _, info := range slices.Backward(sinks) {
+		if (description != "" && info.Device == description) || (description == "" && info.SinkName == name) {
+			sink = info.SinkName
+		}
 	}
 	// The server gives its sink what is left of the target after two minimum requests. With these sizes that is the
 	// remaining third of the latency.
@@ -101,9 +106,19 @@ func (s *stream) start(sink string) error {
 	if err != nil {
 		return err
 	}
-	s.setBuffer(reply.SinkName, reply.BufferTargetLength, reply.BufferMinimumRequest)
+	s.setBuffer(reply.BufferTargetLength, reply.BufferMinimumRequest)
 	s.supply(reply.StreamIndex, reply.Missing)
+	s.setSink(reply.SinkName)
 	return nil
+}
+
+// setSink records the description of the sink that the stream plays on. It asks the server, and waits for the reply.
+func (s *stream) setSink(name string) {
+	var sink proto.GetSinkInfoReply
+	if s.request(&proto.GetSinkInfo{SinkIndex: proto.Undefined, SinkName: name}, &sink) == nil {
+		name = sink.Device
+	}
+	s.update(func() { s.info.Device = name })
 }
 
 // receive handles a message from the server. It runs on the goroutine that reads the connection.
@@ -118,9 +133,10 @@ func (s *stream) receive(message any) {
 			s.update(func() { s.info.Underruns++ })
 		}
 	case *proto.PlaybackBufferAttrChanged:
-		s.setBuffer(s.Info().Device, m.BufferTargetLength, m.BufferMinimumRequest)
+		s.setBuffer(m.BufferTargetLength, m.BufferMinimumRequest)
 	case *proto.PlaybackStreamMoved:
-		s.setBuffer(m.DestName, m.BufferTargetLength, m.BufferMinimumRequest)
+		s.setBuffer(m.BufferTargetLength, m.BufferMinimumRequest)
+		go s.setSink(m.DestName)
 	case *proto.PlaybackStreamKilled, *proto.ConnectionClosed:
 		s.update(func() { s.err = errEnded })
 	}
@@ -135,9 +151,9 @@ func (s *stream) update(change func()) {
 
 // setBuffer records the buffer that the server has granted. The server tops it up to target bytes whenever at least
 // minRequest bytes are missing.
-func (s *stream) setBuffer(sink string, target, minRequest uint32) {
+func (s *stream) setBuffer(target, minRequest uint32) {
 	s.update(func() {
-		s.info.Device, s.info.Latency, s.info.Margin = sink, max(s.latency, duration(target)), duration(target)-duration(minRequest)
+		s.info.Latency, s.info.Margin = max(s.latency, duration(target)), duration(target)-duration(minRequest)
 	})
 }
 

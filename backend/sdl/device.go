@@ -1,6 +1,10 @@
 package sdl
 
-import "unsafe"
+import (
+	"cmp"
+	"slices"
+	"unsafe"
+)
 
 // device describes a physical playback device.
 type device struct {
@@ -32,12 +36,17 @@ func (l *library) inspect(logical uint32) (d device, works bool) {
 	}
 }
 
-// matching returns the physical devices that fit the description. An empty name fits every device.
-func (l *library) matching(want device) (matches []uint32) {
+// devices returns the physical playback devices.
+func (l *library) devices() []uint32 {
 	var count int32
 	list := l.playbackDevices(&count)
 	defer l.free(list)
-	for _, id := range unsafe.Slice(list, count) {
+	return slices.Clone(unsafe.Slice(list, count))
+}
+
+// matching returns the physical devices that fit the description. An empty name fits every device.
+func (l *library) matching(want device) (matches []uint32) {
+	for _, id := range l.devices() {
 		got := device{name: want.name}
 		if l.deviceFormat(id, &got.spec, &got.frames) && got == want && (want.name == "" || l.deviceName(id) == want.name) {
 			matches = append(matches, id)
@@ -55,4 +64,28 @@ func (l *library) canOpen(physical uint32) bool {
 	}
 	l.closeDevice(logical)
 	return true
+}
+
+// target returns the device to open for that name; "" stands for the default one.
+func (l *library) target(name string, spec *audioSpec) (uint32, error) {
+	if name != "" {
+		for _, id := range l.devices() {
+			if l.deviceName(id) == name {
+				return id, nil
+			}
+		}
+		return 0, errDisconnected
+	}
+	if l.currentDriver() != "pulseaudio" || l.version() >= version3_4_0 {
+		return defaultPlayback, nil
+	}
+	// SDL 3.2 often deadlocks as it moves a stream away from a PulseAudio sink that has gone. It moves only streams on
+	// the default device, so ours names the physical device instead. The server itself moves it to a new default sink.
+	logical := l.openDevice(defaultPlayback, spec)
+	if logical == 0 {
+		return 0, l.lastError()
+	}
+	defer l.closeDevice(logical)
+	physical, _ := l.inspect(logical)
+	return cmp.Or(physical.id, defaultPlayback), nil
 }

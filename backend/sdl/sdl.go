@@ -19,9 +19,40 @@ type Driver struct{}
 func (Driver) Name() string { return "sdl" }
 
 // Open starts a stream on SDL's default playback device, and follows that when it changes.
-func (Driver) Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
+func (d Driver) Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
+	return d.OpenDevice("", latency, pull)
+}
+
+// Devices returns the names of SDL's playback devices.
+func (Driver) Devices() ([]string, error) {
+	if stuckCalls.Load() > 0 {
+		return nil, errStuck
+	}
+	var names []string
+	err := withSDL(func() error {
+		sdl, err := startAudio()
+		if err != nil {
+			return err
+		}
+		defer sdl.quitSubSystem(initAudio)
+		for _, id := range sdl.devices() {
+			names = append(names, sdl.deviceName(id))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return names, nil
+}
+
+// OpenDevice starts a stream on the first playback device with that name.
+func (Driver) OpenDevice(device string, latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
+	if stuckCalls.Load() > 0 { // Each attempt would leave a goroutine waiting.
+		return nil, errStuck
+	}
 	s := &stream{pull: pull}
-	if err := withSDL(func() error { return s.open(latency) }); err != nil {
+	if err := withSDL(func() error { return s.open(device, latency) }); err != nil {
 		_ = s.Close() // If SDL is stuck and recovers, this releases what has been opened by then.
 		return nil, err
 	}

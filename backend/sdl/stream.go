@@ -1,7 +1,6 @@
 package sdl
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -58,7 +57,7 @@ func startAudio() (sdl *library, err error) {
 }
 
 // open starts SDL's audio subsystem and the stream. The caller holds the lock of shared.
-func (s *stream) open(latency time.Duration) (err error) {
+func (s *stream) open(device string, latency time.Duration) (err error) {
 	if s.sdl, err = startAudio(); err != nil {
 		return err
 	}
@@ -70,20 +69,10 @@ func (s *stream) open(latency time.Duration) (err error) {
 	s.restoreHint = s.sdl.setHintIfUnset(hintSampleFrames, strconv.Itoa(bufferFrames(s.sdl.currentDriver(), latency)))
 
 	spec := audioSpec{format: formatFloat32LE, channels: driver.Channels, rate: driver.Rate}
-	target := uint32(defaultPlayback)
-
-	// SDL 3.2 often deadlocks as it moves a stream away from a PulseAudio sink that has gone. It moves only streams on
-	// the default device, so ours names the physical device instead. The server itself moves it to a new default sink.
-	if s.sdl.currentDriver() == "pulseaudio" && s.sdl.version() < version3_4_0 {
-		logical := s.sdl.openDevice(defaultPlayback, &spec)
-		if logical == 0 {
-			return s.sdl.lastError()
-		}
-		defer s.sdl.closeDevice(logical)
-		physical, _ := s.sdl.inspect(logical)
-		target = cmp.Or(physical.id, target)
+	target, err := s.sdl.target(device, &spec)
+	if err != nil {
+		return err
 	}
-
 	demand, destroy := callbacks()
 	s.handle = s.sdl.openStream(target, &spec, demand, s.id)
 	if s.handle == 0 {

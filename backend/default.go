@@ -47,18 +47,6 @@ func Named(name string, more ...Driver) (Driver, error) {
 	return nil, fmt.Errorf("there is no backend %q in this build, which has %s", name, strings.Join(names, ", "))
 }
 
-// Devices lists the names that Config.Device may have with a driver; nil means Default().
-func Devices(d Driver) ([]string, error) {
-	if d == nil {
-		d = Default()
-	}
-	chooser, ok := d.(driver.Chooser)
-	if !ok {
-		return nil, fmt.Errorf("the %s backend cannot choose a device", d.Name())
-	}
-	return chooser.Devices()
-}
-
 // serverFirst plays on the sound server if that can play, and otherwise through another driver.
 type serverFirst struct {
 	server, other Driver
@@ -72,6 +60,17 @@ func (*serverFirst) Name() string { return "auto" }
 
 func (f *serverFirst) Open(latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
 	return firstToWork(f, func(d Driver) (driver.Stream, error) { return d.Open(latency, pull) })
+}
+
+func (f *serverFirst) Devices() ([]string, error) { return firstToWork(f, Devices) }
+
+func (f *serverFirst) OpenDevice(device string, latency time.Duration, pull func(stereo []float32)) (driver.Stream, error) {
+	return firstToWork(f, func(d Driver) (driver.Stream, error) {
+		if chooser, ok := d.(driver.Chooser); ok {
+			return chooser.OpenDevice(device, latency, pull)
+		}
+		return nil, errors.ErrUnsupported
+	})
 }
 
 // firstToWork calls use with the server's driver and then, if that failed and it is safe, with the other one.
