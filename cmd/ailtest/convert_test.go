@@ -281,13 +281,14 @@ func TestFLACAndOpus(t *testing.T) {
 
 func TestStandardInputIsAnInput(t *testing.T) {
 	drum := builtin.Sounds.Read("drum")
-	enter(t, disctest.Files{"y.wav": drum, "out/.keep": nil})
+	enter(t, disctest.Files{"y.wav": drum})
+	defer func(stdin *os.File) { os.Stdin = stdin }(os.Stdin)
 	for _, line := range []string{"encode -f - y.wav", "decode -f - y.wav", "play -f - -o y.wav"} {
 		file, err := os.Open("y.wav")
 		if err != nil {
 			t.Fatal(err)
 		}
-		ailtestWith(t, func(a *app) { a.in = file }, strings.Fields(line)...).gives(exitFailure, "y.wav is an input")
+		ailtestWith(t, func(a *app) { a.in, os.Stdin = file, file }, strings.Fields(line)...).gives(exitFailure, "y.wav is an input")
 		file.Close()
 	}
 	if !bytes.Equal(content(t, "y.wav"), drum) {

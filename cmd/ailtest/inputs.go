@@ -39,9 +39,6 @@ func (g gameFlags) openLibrary(a *app, names []string) (library *source.Library,
 	if _, isTerminal := terminal(a.in); isTerminal {
 		return nil, nil, errors.New("- means standard input, but nothing is piped into it")
 	}
-	if redirected, ok := a.in.(*os.File); ok {
-		library.AddInput(redirected.Name())
-	}
 	file, err := os.CreateTemp("", "ailtest-")
 	if err != nil {
 		return nil, nil, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -42,8 +43,10 @@ func (f forceFlag) createWAV(path string, inputs *source.Library) (*output.File,
 	return nil, fmt.Errorf("cannot write %s: the output is always a WAV file, so its name must end in .wav", path)
 }
 
+// checkNotInput refuses a file that has been read, or that standard input is redirected from.
 func checkNotInput(path string, inputs *source.Library) error {
-	if inputs.IsInput(path) {
+	stdin, _ := os.Stdin.Stat()
+	if target, err := os.Stat(path); err == nil && os.SameFile(stdin, target) || inputs.IsInput(path) {
 		return fmt.Errorf("%s is an input, and is never replaced: give another name", path)
 	}
 	return nil
