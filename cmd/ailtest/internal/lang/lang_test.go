@@ -85,7 +85,7 @@ func TestConditions(t *testing.T) {
 
 func TestLongLinesAndLongRunsOfLineEnds(t *testing.T) {
 	const size = 1 << 20
-	_, err := run(strings.Repeat("#", size)+"\r\r\n"+strings.Repeat("\r", size/8)+"move to 1\r\n\nwrong")
+	_, err := run(strings.Repeat("#", size) + "\r\r\n" + strings.Repeat("\r", size/8) + "move to 1\r\n\nwrong")
 	if want := fmt.Sprintf("t:%d: ", size/8+4); err == nil || !strings.HasPrefix(err.Error(), want) {
 		t.Errorf("got %v, want an error at %s", err, want)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 )
 
@@ -53,6 +54,27 @@ func (s *Session) confineIfRecording(steps lang.Steps) (err error) {
 }
 
 func (s *Session) confined() bool { return s.options.Config.FS != nil }
+
+// maxPlayingSize is the most bytes that a recording's samples may have at once. Each play holds a copy of its files.
+const maxPlayingSize = 512 << 20
+
+// checkMemory notes the size of a sample that has just started, and fails if those that play are then past the limit.
+func (s *Session) checkMemory(started sample.Handle, parts [][]byte) error {
+	sizes, status, total := s.samples.sizes, s.sys.SampleStatus(), int64(0)
+	sizes[started] = 0
+	for _, part := range parts {
+		sizes[started] += int64(len(part))
+	}
+	for handle, size := range sizes {
+		if _, place := locate(status, handle); place == "none" {
+			delete(sizes, handle)
+		} else if total += size; total > maxPlayingSize && s.confined() {
+			s.sys.StopOneSample(started) // After expect failure the script goes on.
+			return fmt.Errorf("the samples that play at once are over the limit of %d MiB", maxPlayingSize>>20)
+		}
+	}
+	return nil
+}
 
 // An allowance counts what one step of a script has done in the present second of the script's time.
 type allowance struct {

@@ -174,7 +174,7 @@ func (s *Session) replaySample(a lang.Args) error {
 	if err == nil && a.Has("handle") {
 		s.noteHandles(replayedPlay{sample.Handle(a.Int("handle")), handle})
 	}
-	return nil
+	return s.checkMemory(handle, parts)
 }
 
 // noteHandles remembers a play, and forgets those that have ended.

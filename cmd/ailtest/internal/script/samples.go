@@ -26,6 +26,7 @@ type samplesState struct {
 	handles    map[string]sample.Handle // what "last", "dialogue" and the name of each sound mean as a SAMPLE
 	names      map[uint32]string        // the sound that each user number last played
 	givenUsers map[string]int           // the numbers given to sounds that have none
+	sizes      map[sample.Handle]int64  // the bytes of each sample that may still be playing
 	plays      int                      // the number of samples that have started
 	rejections int                      // the number of samples that got no voice
 }
@@ -132,7 +133,7 @@ func (s *Session) playSample(a lang.Args) error {
 		voice := either(handle.Slot() == sample.WaitingSlot, "waiting for a voice", fmt.Sprint("voice ", handle.Slot()))
 		s.answer(fmt.Sprintf("user %d, handle %v, %s", user, handle, voice))
 	}
-	return nil
+	return s.checkMemory(handle, parts)
 }
 
 // startSample plays a sound with playsample's arguments. One of the game's effects goes through the layer, so that the
@@ -163,9 +164,13 @@ func (s *samplesState) notePlay(name string, user uint32, handle sample.Handle, 
 	}
 }
 
-// find returns the state of the sample that the argument "sample" names, and where it is: "sounding", "waiting" or "none".
+// find locates the sample that the argument "sample" names.
 func (s *Session) find(a lang.Args) (sample.Playing, string) {
-	h, status := s.handle(a), s.sys.SampleStatus()
+	return locate(s.sys.SampleStatus(), s.handle(a))
+}
+
+// locate returns the state of a sample, and where it is: "sounding", "waiting" or "none".
+func locate(status sample.Status, h sample.Handle) (sample.Playing, string) {
 	if i := slices.IndexFunc(status.Voices[:], func(p *sample.Playing) bool { return p != nil && p.Matches(h) }); i >= 0 {
 		return *status.Voices[i], "sounding"
 	}

@@ -75,7 +75,7 @@ func NewSession(library *source.Library, options Options) *Session {
 		assets:      hq.Memory{Effects: map[int][]byte{}, Music: map[int]string{}},
 		samples: samplesState{
 			handles: map[string]sample.Handle{"last": sample.NoHandle, "dialogue": sample.Dialogue},
-			names:   map[uint32]string{}, givenUsers: map[string]int{},
+			names:   map[uint32]string{}, givenUsers: map[string]int{}, sizes: map[sample.Handle]int64{},
 		},
 		music: musicState{names: map[string]string{}},
 	}

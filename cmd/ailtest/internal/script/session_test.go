@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -198,5 +199,23 @@ func TestAChangedFileIsReadAgain(t *testing.T) {
 		if err := errors.Join(err, s.do(t, "audio sample stop all; playsample work.wav; wait 1s; expect sample last "+after)); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestARecordingsSamplesAreLimitedTogether(t *testing.T) {
+	s := newSession(t)
+	s.options.Config.FS = os.DirFS(t.TempDir())
+	claimed := slices.Repeat([][]byte{make([]byte, 1<<20)}, 200) // The real sounds are small, to spare the test's memory.
+	play := func() error {
+		handle, err := s.sys.PlaySample(builtin.Sounds.Read("drum"), 1, 0, 0, 127, 64)
+		return errors.Join(err, s.checkMemory(handle, claimed))
+	}
+	err := errors.Join(play(), play())
+	s.sys.StopOneSample(1)
+	if err := errors.Join(err, play()); err != nil {
+		t.Errorf("two samples of 200 MiB: %v", err)
+	}
+	if err := play(); err == nil || !strings.Contains(err.Error(), "512 MiB") || busyVoices(s.sys.SampleStatus()) != 2 {
+		t.Errorf("three of them: %v", err)
 	}
 }
