@@ -1,4 +1,4 @@
-/* Times libail through its C ABI, and its mixer beside OpenAL Soft's in the same process. */
+/* Times libail's mixer through its C ABI, beside OpenAL Soft's in the same process. */
 #define AL_ALEXT_PROTOTYPES
 #include <AL/al.h>
 #include <AL/alc.h>
@@ -16,13 +16,11 @@ static float out[2 * MIX_CHUNK_FRAMES];
 static ALCdevice *device;
 static ALuint sources[MAX_SAMPLE_VOICES], buffers[MAX_SAMPLE_VOICES];
 
-static double micros(clockid_t clock) {
+static double micros(void) {
     struct timespec now;
-    clock_gettime(clock, &now);
+    clock_gettime(CLOCK_MONOTONIC, &now);
     return 1e6 * now.tv_sec + 1e-3 * now.tv_nsec;
 }
-
-static int ascending(const void *a, const void *b) { return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b); }
 
 typedef struct {
     const char *name;
@@ -66,59 +64,22 @@ static void choose(int mixer) {
 }
 
 static double timeChunks(int mixer, int chunks) {
-    double began = micros(CLOCK_MONOTONIC);
+    double began = micros();
     for (int i = 0; i < chunks; i++)
         mixer == 0 ? AilRender(out, MIX_CHUNK_FRAMES) : alcRenderSamplesSOFT(device, out, MIX_CHUNK_FRAMES);
-    return (micros(CLOCK_MONOTONIC) - began) / chunks;
+    return (micros() - began) / chunks;
 }
 
-static void report(const char *name, const double us[3]) {
-    printf("%-28s %6.1f us   linear %6.1f us = %5.2fx   best sinc %6.1f us = %5.2fx\n", name, us[0], us[1], us[1] / us[0], us[2], us[2] / us[0]);
-}
-
-/* Reports the best time for a chunk when chunks are rendered back to back. */
-static void warm(Scene scene) {
-    double best[3] = {INFINITY, INFINITY, INFINITY};
+/* Prints each mixer's best time for a chunk: of chunks rendered back to back, or of one after each sleep. */
+static void measure(Scene scene, useconds_t sleep) {
+    double us[3] = {INFINITY, INFINITY, INFINITY};
     start(scene);
     for (int batch = 0; batch < 90; batch++) {
         choose(batch % 3);
-        best[batch % 3] = fmin(best[batch % 3], timeChunks(batch % 3, 50));
+        if (sleep) usleep(sleep);
+        us[batch % 3] = fmin(us[batch % 3], timeChunks(batch % 3, sleep ? 1 : 50));
     }
-    report(scene.name, best);
-}
-
-/* Reports the median time of one chunk, after 23 ms of sleep and after writing to otherWork bytes of memory. */
-static void cold(Scene scene, const char *name, size_t otherWork) {
-    enum { RUNS = 41 };
-    double runs[3][RUNS], median[3];
-    volatile char *other = calloc(otherWork + 1, 1);
-    start(scene);
-    for (int run = 0; run < 3 * RUNS; run++) {
-        choose(run % 3);
-        for (size_t i = 0; i < otherWork; i += 64) other[i]++;
-        usleep(23000);
-        runs[run % 3][run / 3] = timeChunks(run % 3, 1);
-    }
-    for (int mixer = 0; mixer < 3; mixer++) {
-        qsort(runs[mixer], RUNS, sizeof(double), ascending);
-        median[mixer] = runs[mixer][RUNS / 2];
-    }
-    report(name, median);
-    free((void *)other);
-}
-
-static int32_t notSimulated(void) { return 0; }
-
-static void polling(void) {
-    static uint32_t gameClock;
-    double best = INFINITY;
-    AilSetGameClock(&gameClock, notSimulated);
-    for (int batch = 0; batch < 50; batch++) {
-        double began = micros(CLOCK_MONOTONIC);
-        for (int i = 0; i < 10000; i++) IsSamplePlaying(300 + MAX_SAMPLE_VOICES - 1);
-        best = fmin(best, (micros(CLOCK_MONOTONIC) - began) / 10);
-    }
-    printf("IsSamplePlaying, with the host's clock: %.0f ns\n", best);
+    printf("%-28s %6.1f us   linear %6.1f us = %5.2fx   best sinc %6.1f us = %5.2fx\n", scene.name, us[0], us[1], us[1] / us[0], us[2], us[2] / us[0]);
 }
 
 int main(void) {
@@ -138,10 +99,9 @@ int main(void) {
         {"mono, 22 kHz, not cached", 22050, 1, 16, 300000, 4096},
     };
     printf("12 voices, 1024 frames: libail beside OpenAL %s\n", alGetString(AL_VERSION));
-    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) warm(scenes[i]);
-    cold(scenes[0], "mono, 22 kHz, after a sleep", 0);
-    cold(scenes[0], "the same, caches emptied", 64 << 20);
-    polling();
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) measure(scenes[i], 0);
+    puts("After 23 ms of sleep:");
+    measure(scenes[0], 23000);
     fflush(stdout);
     _exit(0);
 }
