@@ -8,7 +8,8 @@ import (
 
 const noticesName = "goail-NOTICES.txt"
 
-// notices holds the licence notices that must go with every copy of the library. The command cmake/notices makes them.
+// notices holds the licence notices that must go with every copy of the library. cmake/check-licences
+// checks that they name each module in it.
 //
 //go:embed notices/common.txt
 var notices string
