@@ -28,14 +28,14 @@ type lateness struct {
 type lagMeter struct {
 	lateness
 	settled time.Time     // Pulls before this time are not judged.
-	due     time.Time     // The sound of the last pull is used up at this time.
+	last    time.Time     // This is the time of the last pull.
 	lag     time.Duration // This is how far the pulls have fallen behind real time.
 }
 
 // record notes a pull of that length.
 func (m *lagMeter) record(now time.Time, length, margin time.Duration) {
-	m.lag += now.Sub(m.due)
-	m.due = now.Add(length)
+	m.lag += now.Sub(m.last) - length // A device asks for what it has played since the last pull.
+	m.last = now
 	if margin == 0 || now.Before(m.settled) {
 		m.lag = 0
 	}

@@ -27,6 +27,7 @@ type Driver interface {
 
 	// Open starts a stream whose delay is near latency; 0 means the driver's default. From then on, and from any
 	// thread, the stream calls pull with any number of whole frames as the device needs them. Pull fills them all.
+	// What the device asks for at once is best pulled at once, because a burst of pulls looks like a program that is late.
 	// Open may block, and may be called again after an error.
 	Open(latency time.Duration, pull func(stereo []float32)) (Stream, error)
 }

@@ -100,11 +100,7 @@ func growsAndComesDown(r *devicetest.Rig) {
 	first := out.Status().Latency
 	devicetest.Eventually(r, "the buffer grows", func() bool { return out.Status().Latency > first })
 	slow.Store(false)
-	devicetest.Eventually(r, "the buffer comes down", func() bool {
-		out.Wake() // Each sound that ends gives the buffer another chance, should the machine be busy.
-		time.Sleep(2500 * time.Millisecond)
-		return out.Status().Latency == first
-	})
+	devicetest.Eventually(r, "the buffer comes down", func() bool { return out.Status().Latency == first })
 }
 
 func followsClientConf(r *devicetest.Rig) {

@@ -20,8 +20,8 @@ const (
 	// defaultLatency is enlarged by the server if its sink takes more at a time.
 	defaultLatency = 26 * time.Millisecond
 
-	// chunkFrames is the most that is sent in one packet.
-	chunkFrames = 2048
+	// chunkFrames is the most that is sent in one packet. It covers a whole request at the highest latency.
+	chunkFrames = driver.Rate / 4
 )
 
 var errEnded = errors.New("the PulseAudio server ended the stream")

@@ -11,8 +11,8 @@ import (
 const (
 	frameSize = 4 * driver.Channels
 
-	// chunkFrames is the most that is pulled and handed to SDL at a time.
-	chunkFrames = 1024
+	// chunkFrames is the most that is pulled and handed to SDL at a time. It covers SDL's whole buffer at the highest latency.
+	chunkFrames = driver.Rate / 2
 )
 
 // streams maps the number that SDL hands to the callbacks to the open stream. C may not hold a Go pointer.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"structs"
+	"sync"
 	"unsafe"
 )
 
@@ -96,5 +97,5 @@ func (l *library) setHintIfUnset(hint, value string) (restore func()) {
 		return func() {}
 	}
 	l.setHint(hint, value)
-	return func() { l.resetHint(hint) }
+	return sync.OnceFunc(func() { l.resetHint(hint) })
 }

@@ -65,13 +65,17 @@ func (s *stream) open(device string, latency time.Duration) (err error) {
 	shared.lastID++
 	s.id, s.holdsAudio = shared.lastID, true
 
-	// SDL reads the hint again whenever it moves the stream to another device, so it stays set until Close.
 	s.restoreHint = s.sdl.setHintIfUnset(hintSampleFrames, strconv.Itoa(bufferFrames(s.sdl.currentDriver(), latency)))
 
 	spec := audioSpec{format: formatFloat32LE, channels: driver.Channels, rate: driver.Rate}
 	target, err := s.sdl.target(device, &spec)
 	if err != nil {
 		return err
+	}
+	// SDL reads the hint again whenever it moves a stream that follows the default device, so for such a stream it stays
+	// set until Close. Otherwise it goes, because new devices would report the same size as ours, and mislead inspect.
+	if target != defaultPlayback {
+		defer s.restoreHint()
 	}
 	demand, destroy := callbacks()
 	s.handle = s.sdl.openStream(target, &spec, demand, s.id)

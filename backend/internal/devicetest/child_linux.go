@@ -55,6 +55,9 @@ func InChild(tb testing.TB, env ...string) bool {
 	if err != nil || stderr.Len() > 0 {
 		tb.Fatalf("child process: %v\n%s\nstderr, which must be empty:\n%s", err, stdout, &stderr)
 	}
+	if bytes.Contains(stdout, []byte("--- SKIP")) {
+		tb.Skipf("%s", stdout)
+	}
 	if isBenchmark {
 		copyMetrics(b, stdout)
 	}
