@@ -94,9 +94,13 @@ func TestPacksCombineHoweverTheyWereUnpacked(t *testing.T) {
 		"B/B v2/MUSIC/tadpcm1.wav":  constant(0.375, 4410),
 		"B/__MACOSX/B v2/._samples": nil,
 		"c.zip":                     nil,
+		"__MACOSX/a/._samples":      nil,
+		"a/samples/0000.wav":        gameEffect, // This is the extracted original, left beside its replacement.
 	}))
 	want(t, "the packs", fmt.Sprint(snd.Status().SoundPacks), "[a B]")
-	wantInLog(t, snd.takeLog(), "c.zip", "unpack")
+	log := snd.takeLog()
+	wantInLog(t, log, "c.zip", "unpack")
+	want(t, "the number of reports", strings.Count(log, "[SFX]"), 1)
 	for user, level := range []float64{0.25, 0.25, 0.5, 0.125} {
 		snd.wantEffect(uint32(user), level)
 	}
@@ -163,7 +167,7 @@ func TestAReplacementThatCannotPlayIsReportedOnce(t *testing.T) {
 		"p/samples/2 cut.wav":     constant(0.5, 99)[:30],
 		"p/vox/EN_000/1.1.wav":    constant(0.5, 99),
 		"p/vox/EN_000/1.2.wav":    signal.WAV(8000, 1, noise(99)),
-		"p/music/TADPCM1.flac":    []byte("not a sound"),
+		"p/music/TADPCM1.mp3":     []byte("not a sound"),
 		"p/samples/7 healthy.wav": constant(0.5, 999),
 	}))
 	for range 3 {
@@ -176,7 +180,7 @@ func TestAReplacementThatCannotPlayIsReportedOnce(t *testing.T) {
 		snd.StopStream()
 	}
 	log := snd.takeLog()
-	for _, name := range []string{"2 cut.wav", "1.1.wav", "TADPCM1.flac"} {
+	for _, name := range []string{"2 cut.wav", "1.1.wav", "TADPCM1.mp3"} {
 		want(t, "the reports of "+name, strings.Count(log, name), 1)
 	}
 
@@ -214,6 +218,22 @@ func TestAReplayKeepsTheOriginalsLength(t *testing.T) {
 	want(t, "playing", snd.IsSamplePlaying(2), true)
 	now++
 	want(t, "playing", snd.IsSamplePlaying(2), false)
+}
+
+func TestAReplayDoesNotCutADubOffAtItsSecondPart(t *testing.T) {
+	snd := offline(t, withPacks(t, map[string][]byte{"dub/vox/EN_000/1.wav": constant(0.5, 5000)}))
+	var now uint32
+	snd.SetGameClock(func() uint32 { return now }, func() bool { return true })
+	var heard []float32
+	for n, part := range longLine {
+		want(t, "the handle", snd.play(part, sample.Dialogue, 1), sample.Handle(n+1)<<24|sample.Dialogue<<8)
+		heard = append(heard, snd.render(2000)...)
+		now += 44
+		want(t, "playing", snd.IsSamplePlaying(sample.Dialogue), true)
+		now++
+		want(t, "playing", snd.IsSamplePlaying(sample.Dialogue), false)
+	}
+	want(t, "the samples of the dub", count(heard, 0.5), 2*(5000-64))
 }
 
 // A countingFS counts the requests made of it and its open files, and takes a while over each read.

@@ -27,14 +27,20 @@ type Request struct {
 // Once it has started, the Player's lock guards it.
 type playback struct {
 	Playing
-	voice  *mixer.Voice
-	feed   *feed.Feed
-	rate   int
-	frames int64  // The length of one repeat, or unknownLength.
-	order  uint64 // It is higher for samples that started later.
+	audio
+	order    uint64 // It is higher for samples that started later.
+	isFiller bool   // Its replacement is a single frame, as that of a dubbed line's later part is.
 
 	replayLength int64 // How many milliseconds of the game clock it lasts in a replay.
 	expired      bool  // A replay has passed its end. It is then gone for the API, but may still be heard.
+}
+
+// audio is what a sample plays.
+type audio struct {
+	voice  *mixer.Voice
+	feed   *feed.Feed
+	rate   int
+	frames int64 // The length of one repeat, or unknownLength.
 }
 
 // Load is the slow half of PlaySample: it copies the sound, and reads its headers. The quick half is start, which gives
@@ -58,7 +64,7 @@ func (p *Player) Load(request Request) (start func() (Playing, error), err error
 		source.release()
 		return nil, err
 	}
-	s.rate, s.frames = source.rate, source.frames
+	s.rate, s.frames, s.isFiller = source.rate, source.frames, len(request.Replacement) > 0 && source.frames == 1
 
 	decoded := feed.Sound{
 		Source: source, Rate: source.rate, Speed: speedOf(s.Pitchbend), MaxSpeed: speedOf(MaxPitchbend),

@@ -100,6 +100,9 @@ func (p *Player) start(s *playback) (Playing, error) {
 		priority = defaultPriority(uint16(s.User), s.Repeat == Forever)
 	}
 	s.Priority, s.Started = priority, now.millis
+	if s.isFiller {
+		p.voices.takeOverExpired(s)
+	}
 	if err := p.voices.admit(s); err != nil {
 		s.stop()
 		return s.Playing, err

@@ -116,6 +116,15 @@ func (v *voices) admit(s *playback) error {
 	return nil
 }
 
+// takeOverExpired gives s the sound of an expired sample with its user number, if there is one. In a replay the first
+// part of a dubbed line expires long before the dub ends, and the next part would otherwise cut the dub off.
+func (v *voices) takeOverExpired(s *playback) {
+	if slot := slices.IndexFunc(v.slots[:], func(old *playback) bool { return old != nil && old.expired && old.User == s.User }); slot >= 0 {
+		s.stop()
+		s.audio, v.slots[slot] = v.slots[slot].audio, nil
+	}
+}
+
 // steal chooses the oldest sample of the lowest priority, and returns its slot for the new sample.
 // It returns WaitingSlot if even that sample has a higher priority than the new one.
 func (v *voices) steal(newcomer *playback) int {

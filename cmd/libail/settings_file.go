@@ -22,8 +22,8 @@ const (
 	maxSettingsSize = 64 << 10
 )
 
-// endsInComment matches a line such as "Record: off ; for now", which would otherwise name a folder to record in.
-var endsInComment = regexp.MustCompile(`^[^"]*\s[;#]\s`)
+// comment matches the end of a line such as "Record: off ; for now", which would otherwise name a folder to record in.
+var comment = regexp.MustCompile(`\s[;#](\s[^"]*)?$`)
 
 // loadFile applies the goail.cfg in a folder, or writes one if there is none. It also writes the licence notices there.
 func (s *settings) loadFile(folder string) (problems []problem) {
@@ -71,13 +71,10 @@ func (s *settings) readLine(line string) error {
 	if end <= 0 {
 		return errors.New("want Key: value")
 	}
-	if endsInComment.MatchString(line) {
-		return errors.New("put a comment on a line of its own, or the value in quotes")
-	}
 	var keys []string
 	for _, o := range options {
 		if strings.EqualFold(o.key, strings.TrimSpace(line[:end])) {
-			return o.set(s, cmp.Or(unquote(line[end+1:]), o.preset))
+			return o.set(s, cmp.Or(unquote(comment.ReplaceAllString(line[end+1:], "")), o.preset))
 		}
 		keys = append(keys, o.key)
 	}

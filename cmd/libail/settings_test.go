@@ -108,7 +108,7 @@ func TestStoredFileInEveryEncoding(t *testing.T) {
 }
 
 func TestBadLineIsReportedAndTheRestApplies(t *testing.T) {
-	for _, line := range []string{"Latency: soon", "Latency 40", "Volume: 3", ": null", " = null", "SoundPacks: gone", "[Sound]", "Record: off ; for now"} {
+	for _, line := range []string{"Latency: soon", "Latency 40", "Volume: 3", ": null", " = null", "SoundPacks: gone", "[Sound]"} {
 		s, problems := load(t, t.TempDir(), "Latency: 30\n"+line+"\nMono: on")
 		sameConfig(t, line, s.Config, ail.Config{Latency: 30 * time.Millisecond, Mono: true}, nil)
 		if len(problems) != 1 || problems[0].where != settingsName || problems[0].text != strings.TrimSpace(line) {
@@ -199,4 +199,12 @@ func FuzzSettingsFile(f *testing.F) {
 			t.Errorf("got %+v", s.Config)
 		}
 	})
+}
+
+func TestACommentMayFollowAValue(t *testing.T) {
+	var s settings
+	problems := s.readLines("Mono: on ; one ear\nRecord: off # for now\nLatency: ;\nDevice: \"USB # 2 ; left\" ; mine")
+	if problems != nil || !s.Mono || s.Record != "" || s.Device != "USB # 2 ; left" {
+		t.Errorf("the settings are %+v, with the problems %v", s.Config, problems)
+	}
 }

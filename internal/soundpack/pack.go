@@ -54,7 +54,7 @@ type Sound struct {
 type Pack struct {
 	Name   string
 	Sounds []*Sound
-	// Unused has the paths of the sound files whose name or place says nothing of what they replace.
+	// Unused has the paths of the sound files and folders whose name or place says nothing of what they replace.
 	Unused []string
 }
 
@@ -87,7 +87,9 @@ func (s *scanner) list(dir string) (files.Entries, error) {
 	if !errors.Is(err, io.EOF) {
 		return nil, cmp.Or(err, errTooLarge)
 	}
-	return files.NewEntries(slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return packfile.IsHidden(e.Name()) })), nil
+	// A zip from macOS has a folder __MACOSX, which only macOS hides.
+	isHidden := func(e fs.DirEntry) bool { return packfile.IsHidden(e.Name()) || e.Name() == "__MACOSX" }
+	return files.NewEntries(slices.DeleteFunc(entries, isHidden)), nil
 }
 
 // contents returns the names of the folders and of the sound files in dir.
@@ -130,6 +132,7 @@ func (s *scanner) scanFolder(dir string, key Key) error {
 	folders, sounds, err := s.contents(dir)
 	switch {
 	case key.Folder == packfile.Music:
+		s.addUnused(dir, folders...)
 		s.addMusic(dir, sounds)
 	case key == Key{Folder: packfile.Dialogue}:
 		s.addUnused(dir, sounds...)
@@ -138,6 +141,7 @@ func (s *scanner) scanFolder(dir string, key Key) error {
 			err = s.scanFolder(s.tree.Join(dir, folders[i]), key)
 		}
 	default:
+		s.addUnused(dir, folders...)
 		s.addNumbered(dir, key, sounds)
 	}
 	return err
@@ -146,7 +150,11 @@ func (s *scanner) scanFolder(dir string, key Key) error {
 func (s *scanner) addMusic(dir string, names []string) {
 	used := map[string]bool{}
 	for _, piece := range install.Names() {
-		if found := install.MusicFiles(piece, names); len(found) > 0 {
+		found := install.MusicFiles(piece, names)
+		if found == nil { // A file such as TADPCM1.mp3 is taken too, so that the player is told why it does not play.
+			found = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.EqualFold(files.Stem(name), piece) })
+		}
+		if len(found) > 0 {
 			s.pack.Sounds = append(s.pack.Sounds, &Sound{Key: Key{Folder: packfile.Music, Name: piece}, Pack: s.pack, Dir: dir, Files: found[:1]})
 			used[found[0]] = true
 		}
@@ -160,7 +168,17 @@ func (s *scanner) addNumbered(dir string, key Key, names []string) {
 		entry, part int
 		name        string
 	}
-	var found []numbered
+	// Of two files for one sound the later wins, so those that ailtest extract may have written come first.
+	rank := func(file numbered) int {
+		switch {
+		case file.part > 0:
+			return 0
+		case file.name == packfile.Name(file.entry, 0, ".wav"):
+			return 1
+		}
+		return 2
+	}
+	found := make([]numbered, 0, len(names))
 	for _, name := range names {
 		if entry, part, ok := packfile.Parse(name); ok {
 			found = append(found, numbered{entry, part, name})
@@ -168,7 +186,12 @@ func (s *scanner) addNumbered(dir string, key Key, names []string) {
 			s.addUnused(dir, name)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b numbered) int { return cmp.Or(a.entry-b.entry, a.part-b.part) })
+	slices.SortStableFunc(found, func(a, b numbered) int {
+		if a.entry != b.entry {
+			return a.entry - b.entry
+		}
+		return cmp.Or(rank(a)-rank(b), a.part-b.part)
+	})
 	var last *Sound // The sound that a further part would belong to.
 	for _, file := range found {
 		key.Number = file.entry
@@ -218,7 +241,7 @@ func findPacks(tree *files.Tree, dir string, report func(error)) (packs []*Pack)
 			continue
 		}
 		if err == nil && len(s.pack.Sounds) == 0 {
-			err = errors.New("it has no sound under a name such as samples/13.flac, vox/EN_000/5.flac or music/TADPCM1.flac")
+			err = errors.New("a pack is a folder that holds, unpacked, sounds such as samples/13.flac, vox/EN_000/5.flac or music/TADPCM1.flac")
 		}
 		if err != nil {
 			report(fmt.Errorf("%s is not used: %w", tree.Join(dir, entry.Name()), err))
