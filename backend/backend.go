@@ -183,7 +183,7 @@ func (o *Output) run(opened chan<- error) {
 }
 
 func (o *Output) wrapError(what string, cause error) error {
-	return oneLine{fmt.Errorf("%s (%s): %w", what, o.config.Driver.Name(), cause)}
+	return oneLine{fmt.Errorf("%s (%s): %w", what, o.Status().Driver, cause)}
 }
 
 // oneLine joins the lines of a driver's error, so that it takes one line in a log.

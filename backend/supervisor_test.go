@@ -246,7 +246,7 @@ func TestBufferGrowsToCoverTheLagAndComesDownInSilence(t *testing.T) {
 		f.stutter(2, 30*ms, 2*time.Second)
 		wantLatency(t, p, fakeLatency)
 		f.stutter(1, 30*ms, 2*time.Second)
-		wantLatency(t, p, 120*ms)
+		wantLatency(t, p, 180*ms)
 		f.stutter(10, 30*ms, 2*time.Second)
 		f.stutter(9, 200*ms, 2*time.Second)
 		time.Sleep(10 * time.Minute)
@@ -256,11 +256,11 @@ func TestBufferGrowsToCoverTheLagAndComesDownInSilence(t *testing.T) {
 		}
 
 		p.AwaitSuspended()
-		if got, want := f.peek().asked, []time.Duration{0, 120 * ms, backend.MaxLatency, 0}; !slices.Equal(got, want) {
+		if got, want := f.peek().asked, []time.Duration{0, 180 * ms, backend.MaxLatency, 0}; !slices.Equal(got, want) {
 			t.Errorf("opened with %v, want %v", got, want)
 		}
 		p.WantReports()
-		wantNotices(t, p, "from 20 to 120 ms", "from 120 to 250 ms", "from 250 to 20 ms")
+		wantNotices(t, p, "from 20 to 180 ms", "from 180 to 250 ms", "from 250 to 20 ms")
 	})
 }
 

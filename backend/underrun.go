@@ -14,8 +14,9 @@ const (
 	growAfter  = 3
 	growWindow = 15 * time.Second
 
-	// latencyPerLag times a lag is a latency that covers twice that lag, since a pull may be late by about half the latency.
-	latencyPerLag = 4
+	// latencyPerLag times a lag is a latency that covers three times that lag, since a pull may be late by about half the
+	// latency. The rest is for rarer and longer lags than those of the half second that was measured.
+	latencyPerLag = 6
 )
 
 // lateness sums up the pulls between two checks.
