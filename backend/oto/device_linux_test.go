@@ -48,6 +48,9 @@ func TestALSA(t *testing.T) {
 			settings := fmt.Sprintf("pcm.default { type pulse server %q }", os.Getenv("PULSE_SERVER"))
 			devicetest.Check(r, os.WriteFile(os.Getenv("ALSA_CONFIG_PATH"), []byte(settings), 0o600))
 			devicetest.Check(r, os.Setenv("PULSE_SERVER", "unix:"+devicetest.Home+"/none")) //nolint:usetesting // The child process runs this test alone.
+			if _, err := backend.Named("oto"); err == nil {
+				r.Config.Driver = backend.Default() // It must fall back on oto.
+			}
 			devicetest.NoGaps(r)
 		})
 	})

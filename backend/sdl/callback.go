@@ -16,27 +16,12 @@ const (
 )
 
 // streams maps the number that SDL hands to the callbacks to the open stream. C may not hold a Go pointer.
-var streams = struct {
-	sync.Mutex // This guards byID. It is never held during a call to SDL.
-	byID       map[uintptr]*stream
-}{byID: map[uintptr]*stream{}}
-
-func (s *stream) register() {
-	streams.Lock()
-	defer streams.Unlock()
-	streams.byID[s.id] = s
-}
-
-func (s *stream) unregister() {
-	streams.Lock()
-	defer streams.Unlock()
-	delete(streams.byID, s.id)
-}
+var streams sync.Map
 
 func streamByID(id uintptr) *stream {
-	streams.Lock()
-	defer streams.Unlock()
-	return streams.byID[id]
+	value, _ := streams.Load(id)
+	s, _ := value.(*stream)
+	return s
 }
 
 // onDemand is an SDL_AudioStreamCallback, which SDL calls on its audio thread when it needs more bytes.

@@ -63,11 +63,12 @@ func versions(t *testing.T) (found []version) {
 }
 
 // on returns a Setup in which, as for a player, no variable tells SDL which sound system to use.
-func on(server *devicetest.Server, v version, env ...string) devicetest.Setup {
+func on(server *devicetest.Server, v version) devicetest.Setup {
+	env := v.env()
 	if _, err := os.Stat("/dev/snd"); err != nil { // Otherwise SDL could fall back on this machine's sound card.
 		env = append(env, "SDL_AUDIO_DRIVER=")
 	}
-	return devicetest.Setup{Config: backend.Config{Driver: sdl.Driver{}}, Server: server, Env: append(v.env(), env...)}
+	return devicetest.Setup{Config: backend.Config{Driver: sdl.Driver{}}, Server: server, Env: env}
 }
 
 func bind[F any](lib uintptr, name string) (function F) {

@@ -1,6 +1,7 @@
 package sdl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -86,7 +87,7 @@ func (s *stream) open(device string, latency time.Duration) (err error) {
 	if !s.sdl.setProperty(s.sdl.streamProperties(s.handle), "goail.stream", s.id, destroy, s.id) {
 		return s.sdl.lastError()
 	}
-	s.register() // This must come after setProperty, which calls onDestroy if it fails.
+	streams.Store(s.id, s) // This must come after setProperty, which calls onDestroy if it fails.
 
 	s.device = s.sdl.streamDevice(s.handle)
 	if !s.refresh() { // SDL pretends to open a default device that has gone.
@@ -137,12 +138,7 @@ func (s *stream) Suspend() {
 	_ = s.control(s.sdl.pauseDevice) // If SDL is stuck, Err reports that.
 }
 
-func (s *stream) Resume() error {
-	if err := s.control(s.sdl.resumeDevice); err != nil {
-		return err
-	}
-	return s.Err()
-}
+func (s *stream) Resume() error { return cmp.Or(s.control(s.sdl.resumeDevice), s.Err()) }
 
 // control calls an SDL function on the stream's device, unless the host has shut SDL down.
 func (s *stream) control(function func(device uint32) bool) error {
@@ -157,7 +153,7 @@ func (s *stream) control(function func(device uint32) bool) error {
 // Close gives no error if SDL is stuck, because the stream is still released if SDL recovers.
 func (s *stream) Close() error {
 	_ = withSDL(func() error {
-		s.unregister()
+		streams.Delete(s.id)
 		if !s.holdsAudio {
 			return nil
 		}

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -48,39 +47,27 @@ func InChild(tb testing.TB, env ...string) bool {
 		"DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:", "GORACE=atexit_sleep_ms=0",
 		"PATH=" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH"),
 	}, env...)
-	child.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	var stderr bytes.Buffer
-	child.Stderr = &stderr
-	stdout, err := runWithPriority(child)
+	child.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}
+	var stdout, stderr bytes.Buffer
+	child.Stdout, child.Stderr = &stdout, &stderr
+	Check(tb, child.Start())
+	raisePriority(child.Process.Pid)
+	err = child.Wait()
 	if err != nil || stderr.Len() > 0 {
-		tb.Fatalf("child process: %v\n%s\nstderr, which must be empty:\n%s", err, stdout, &stderr)
+		tb.Fatalf("child process: %v\n%s\nstderr, which must be empty:\n%s", err, &stdout, &stderr)
 	}
-	if bytes.Contains(stdout, []byte("--- SKIP")) {
-		tb.Skipf("%s", stdout)
+	if strings.Contains(stdout.String(), "--- SKIP") {
+		tb.Skip(&stdout)
 	}
 	if isBenchmark {
-		copyMetrics(b, stdout)
+		copyMetrics(b, stdout.Bytes())
 	}
 	return false
 }
 
-// raisePriority gives a thread the priority that a desktop gives its sound server, if this user is allowed to. A busy
-// machine then causes fewer gaps.
-func raisePriority(thread int) { _ = syscall.Setpriority(syscall.PRIO_PROCESS, thread, -15) }
-
-// runWithPriority runs child with a raised priority, and returns its output.
-func runWithPriority(child *exec.Cmd) (stdout []byte, err error) {
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		// The child inherits this thread's priority. The thread is never unlocked, so it ends with the goroutine.
-		runtime.LockOSThread()
-		raisePriority(syscall.Gettid())
-		stdout, err = child.Output()
-	}()
-	<-done
-	return stdout, err
-}
+// raisePriority gives a process group the priority that a desktop gives its sound server, if this user is allowed to. A
+// busy machine then causes fewer gaps.
+func raisePriority(group int) { _ = syscall.Setpriority(syscall.PRIO_PGRP, group, -15) }
 
 // copyMetrics reports the figures that a child printed as the parent's own.
 func copyMetrics(b *testing.B, stdout []byte) {

@@ -75,18 +75,14 @@ type Rig struct {
 
 // Start starts the server, if the Setup has one, with one sink that is named "sink".
 func (r *Rig) Start() {
-	r.Helper()
 	if r.Server != nil {
 		r.StartWithoutSink()
-		r.Sink = AddSink(r.TB, "sink")
+		r.addSink()
 	}
 }
 
 // StartWithoutSink starts the server alone.
-func (r *Rig) StartWithoutSink() {
-	r.Helper()
-	r.processes = r.Server.start(r.TB)
-}
+func (r *Rig) StartWithoutSink() { r.processes = r.Server.start(r.TB) }
 
 // KillServer ends the server without warning, as a crash would.
 func (r *Rig) KillServer() {

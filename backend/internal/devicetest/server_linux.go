@@ -83,9 +83,7 @@ func (s *Server) start(tb testing.TB) []*exec.Cmd {
 	}
 	awaitSocket(tb, "pulse/native")
 	Pactl(tb, "info")
-	for _, process := range processes {
-		raisePriority(process.Process.Pid) // PulseAudio resets its priority as it starts.
-	}
+	raisePriority(os.Getpid()) // PulseAudio resets its priority as it starts. It is in this process's group.
 	return processes
 }
 
