@@ -23,7 +23,7 @@ const (
 	// While the monitor finds nothing to take, it slows down until it looks only every 10 ms. That happens during a call
 	// that is longer than maxCall, or a pause between calls that is longer than maxPause.
 	maxCall, maxPause = 5 * time.Millisecond, time.Second
-	// settleTime is how long a slow monitor needs to take a processor, which makes it quick again.
+	// settleTime is how long there are all processors after that, or after a tight loop. See restMonitor.
 	settleTime = 50 * time.Millisecond
 	// startTime covers the work that start-up leaves to goroutines, such as the index of a sound pack.
 	startTime = time.Second
@@ -38,9 +38,10 @@ var processors = newGovernor(max(runtime.GOMAXPROCS(0), 2), runtime.GOMAXPROCS)
 
 // A governor chooses the number of processors from the timing of the host's calls.
 type governor struct {
-	active atomic.Bool // While this is false there are all processors, and light calls are not timed.
-	all    int
-	set    func(count int) (previous int)
+	active  atomic.Bool // While this is false there are all processors, and light calls are not timed.
+	resting atomic.Bool // A goroutine is about to run restMonitor.
+	all     int
+	set     func(count int) (previous int)
 
 	mu         sync.Mutex // guards the fields below
 	count      int
@@ -87,7 +88,19 @@ func (g *governor) leave(load workload) {
 			g.held += length
 		}
 		g.adjust(length > maxCall)
+		if left := g.busyUntil.Sub(g.now); left > 0 && left < settleTime*3/4 && !g.resting.Swap(true) {
+			go g.restMonitor()
+		}
 	}
+}
+
+// restMonitor makes a slow monitor quick before the governor goes back to one processor. Stopping the world, as
+// ReadMemStats does, takes the processor from the thread that has just returned to C. The monitor then finds all
+// of them idle and goes to sleep, and the next call wakes it at its full speed.
+func (g *governor) restMonitor() {
+	g.resting.Store(false)
+	var unused runtime.MemStats
+	runtime.ReadMemStats(&unused)
 }
 
 // lap advances g.now to the present, and returns by how much. The caller holds mu.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"runtime/metrics"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -165,4 +166,30 @@ func TestOnlyADeviceThatIsNotRecordedHasOneProcessor(t *testing.T) {
 			h.want("after AilClose", allProcessors)
 		})
 	}
+}
+
+func TestTheWorldIsStoppedOnlyOnTheWayBackToOneProcessor(t *testing.T) {
+	stopsDuring := func(work func()) (stops uint64) {
+		samples := [][]metrics.Sample{{{Name: "/sched/pauses/total/other:seconds"}}, {{Name: "/sched/pauses/total/other:seconds"}}}
+		metrics.Read(samples[0])
+		work()
+		synctest.Wait()
+		metrics.Read(samples[1])
+		for i, before := range samples[0][0].Value.Float64Histogram().Counts {
+			stops += samples[1][0].Value.Float64Histogram().Counts[i] - before
+		}
+		return stops
+	}
+	withHost(t, func(h *fakeHost) {
+		inLoop := stopsDuring(func() {
+			for range 1000 {
+				h.call(light, takeBack)
+			}
+		})
+		settling := stopsDuring(func() { h.frames(2 * settleTime) })
+		later := stopsDuring(func() { h.frames(time.Second) })
+		if inLoop != 0 || settling == 0 || later != 0 {
+			t.Errorf("it was stopped %d times in a tight loop, %d times after it, and %d times later", inLoop, settling, later)
+		}
+	})
 }
