@@ -108,6 +108,28 @@ func (s *Sound) Read(dst []int16) (frames int, err error) {
 	return frames, err
 }
 
+// runFrames is how many frames are decoded at a time.
+const runFrames = 1 << 17
+
+// each is the Each function of the sound's [convert.Audio].
+func (s *Sound) each(use func(pcm []int16) error) error {
+	channels := int64(s.Info().Channels)
+	buffer := make([]int16, min(runFrames, s.Frames)*channels)
+	for left := s.Frames; left > 0; left -= runFrames {
+		pcm := buffer[:min(runFrames, left)*channels]
+		if frames, err := s.Read(pcm); errors.Is(err, io.EOF) {
+			// A WAV header that promises the full length may have been written already.
+			return fmt.Errorf("%s: it ends %d frames before its stated length", s.Origin, left-int64(frames))
+		} else if err != nil {
+			return PathError(s.Origin, err)
+		}
+		if err := use(pcm); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Audio returns the sound as a stream that package convert can work on. Read must not have been called.
 func (s *Sound) Audio() convert.Audio {
 	info := s.Info()

@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"os"
-	"runtime"
 	"slices"
 	"testing"
 )
 
-// longVorbis opens a chain that is a few segments long, and has damage in its second segment.
+// longVorbis opens a chain that is a few runs long, and has damage in its second run.
 func longVorbis(t *testing.T) *Sound {
 	short, err := os.ReadFile("../../../../testdata/sweep.ogg")
 	if err != nil {
@@ -24,23 +23,18 @@ func longVorbis(t *testing.T) *Sound {
 	return s
 }
 
-func TestAnyNumberOfWorkersGivesWhatReadGives(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+func TestEachGivesWhatReadGives(t *testing.T) {
 	s := longVorbis(t)
 	want := make([]int16, 2*s.Frames)
-	if frames, err := s.Read(want); int64(frames) != s.Frames || frames < 4*segmentFrames {
+	if frames, err := s.Read(want); int64(frames) != s.Frames || frames < 4*runFrames {
 		t.Fatalf("read %d of %d frames: %v", frames, s.Frames, err)
 	}
-	for _, processors := range []int{1, 2, 3, 16} {
-		runtime.GOMAXPROCS(processors)
-		got, err := longVorbis(t).Audio().ReadAll()
-		if err != nil || !slices.Equal(got, want) {
-			t.Errorf("with %d processors the sound differs: %v", processors, err)
-		}
+	if got, err := longVorbis(t).Audio().ReadAll(); err != nil || !slices.Equal(got, want) {
+		t.Errorf("the sound differs: %v", err)
 	}
 }
 
-func TestAnErrorFromTheUserStopsTheWorkers(t *testing.T) {
+func TestAnErrorFromTheUserStopsTheDecoding(t *testing.T) {
 	errFull, calls := errors.New("the disk is full"), 0
 	err := longVorbis(t).each(func([]int16) error {
 		calls++
