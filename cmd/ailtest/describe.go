@@ -2,7 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/goail/goail/cmd/ailtest/internal/convert"
@@ -14,12 +16,18 @@ type jsonFlag struct {
 	JSON bool `name:"json" help:"Print the report as JSON."`
 }
 
-// printJSON writes value to standard output. JSON escapes control characters itself.
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.out)
+// report calls examine, which prints a report as text while it fills in value. With --json, value is printed instead.
+func (f jsonFlag) report(a *app, value any, examine func() error) error {
+	if !f.JSON {
+		return examine()
+	}
+	encoder := json.NewEncoder(a.redirect(io.Discard)) // It escapes control characters itself.
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	if err := examine(); a.ctx.Err() == nil {
+		return errors.Join(err, encoder.Encode(value))
+	}
+	return a.ctx.Err()
 }
 
 // A soundFormat describes a sound's length and format, as one line of text or as JSON.
@@ -35,7 +43,7 @@ type soundFormat struct {
 	Parts     int         `json:"parts"`
 	Loop      *loopPoints `json:"loop,omitempty"`
 
-	// Only info sets these, because they need the whole sound to be read.
+	// Only measure sets these, because they need the whole sound to be read.
 	*convert.Level
 	Note string `json:"note,omitempty"`
 
@@ -51,15 +59,30 @@ type loopPoints struct {
 func (l loopPoints) String() string { return fmt.Sprintf("loop points %d to %d", l.Start, l.End) }
 
 func describe(sound *source.Sound) *soundFormat {
-	info := sound.Info()
+	info := sound.Info
 	format := &soundFormat{
 		Seconds: sound.Duration().Seconds(), Container: info.Container, Codec: info.Codec, Bits: info.Bits,
-		BlockSize: info.BlockSize, Rate: info.Rate, Channels: info.FileChannels, Frames: sound.Frames, Parts: sound.Parts(), origin: sound.Origin,
+		BlockSize: info.BlockSize, Rate: info.Rate, Channels: info.FileChannels, Frames: sound.Frames, Parts: len(sound.Parts), origin: sound.Origin,
 	}
-	if audio := sound.Audio(); audio.LoopEnd > 0 {
-		format.Loop = &loopPoints{audio.LoopStart, audio.LoopEnd}
+	if sound.LoopEnd > 0 {
+		format.Loop = &loopPoints{sound.LoopStart, sound.LoopEnd}
 	}
 	return format
+}
+
+// measure takes the results of opening a sound. It reads all of the sound, closes it, and describes it with its level.
+func (a *app) measure(sound *source.Sound, err error) (*soundFormat, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer sound.Close()
+	level, err := sound.Watch(func(int64) error { return a.ctx.Err() }).Level()
+	if err != nil {
+		return nil, err
+	}
+	format := describe(sound)
+	format.Level, format.Note = &level, sound.Info.QuietCause
+	return format, nil
 }
 
 // formatSeconds formats a length that a report keeps in seconds, for JSON.

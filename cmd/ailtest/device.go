@@ -22,8 +22,8 @@ type deviceFlags struct {
 }
 
 // options returns the settings of a session that prints to the screen.
-func (m mixerFlags) options(a *app, latency time.Duration) script.Options {
-	config := ail.Config{Latency: latency}
+func (m mixerFlags) options(a *app, device deviceFlags) script.Options {
+	config := ail.Config{Latency: device.Latency}
 	if m.Resampler == "linear" {
 		config.Resampler = mixer.Linear
 	}
@@ -43,10 +43,10 @@ func (d deviceFlags) driver(a *app) backend.Driver { return cmp.Or(d.Backend.dri
 
 // openOrSilent falls back to the null driver if the device does not open, because a script's
 // commands and expectations are still of use without sound.
-func (d deviceFlags) openOrSilent(a *app, session *script.Session) error {
-	if err := session.Open(d.driver(a)); err != nil {
+func (d deviceFlags) openOrSilent(a *app) error {
+	if err := a.session.Open(d.driver(a)); err != nil {
 		a.warn("%v; going on in silence", err)
-		return session.Open(null.Driver{})
+		return a.session.Open(null.Driver{})
 	}
 	return nil
 }

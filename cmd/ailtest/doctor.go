@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/goail/goail/cmd/ailtest/internal/text"
+	"github.com/goail/goail/internal/soundpack"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/install"
@@ -35,118 +39,185 @@ Examples:
 	ailtest doctor ~/games/lba2 --disc ~/rips/lba2.cue --backend sdl`
 }
 
-func (c doctorCmd) Run(a *app) error {
-	library, err := source.NewLibrary(".", c.Game, c.Disc)
-	if err != nil {
-		return err
-	}
-	game, err := library.Game()
-	if err != nil {
-		return err
-	}
-	report := &doctorReport{Version: ail.Version(), Music: []pieceReport{}, Packs: []packReport{}, Problems: []problem{}}
-	report.examineDevice(a, backend.Config{Driver: c.driver(a), Latency: c.Latency})
-	report.examineGame(library, game)
-	switch {
-	case game.Found:
-		report.examinePacks(a, library, game, c.Packs)
-		if err := report.examineMusic(a, library, game); err != nil {
-			return err
-		}
-	case c.Game != "" || c.Disc != "":
-		// With no arguments the user may only want to try the device, so a missing game is no failure then.
-		report.addProblem("the game is not in that folder", findGameFix)
-	}
-
-	if !c.JSON {
-		report.print(a)
-	} else if err := a.printJSON(report); err != nil {
-		return err
-	}
-	return report.err()
+// A doctor examines a machine and a game. It prints what it finds as it goes, and keeps it in a report.
+type doctor struct {
+	*app
+	doctorReport
+	game  *install.Game
+	packs *soundpack.Set // nil if there are none
 }
 
-const findGameFix = "run ailtest doctor GAME_DIR, with the folder where the game is installed, or the one that holds its disc image"
+func (c doctorCmd) Run(a *app) error {
+	if err := (gameFlags{c.Game, c.discFlag}).openLibrary(a, "."); err != nil {
+		return err
+	}
+	game, err := a.library.Game()
+	if err != nil {
+		return err
+	}
+	d := &doctor{app: a, game: game}
+	d.doctorReport = doctorReport{Version: ail.Version(), Music: []pieceReport{}, Packs: []packReport{}, Problems: []problem{}}
+	return c.report(a, &d.doctorReport, func() error {
+		d.line("Version", d.Version)
+		d.examineDevice(backend.Config{Driver: c.driver(a), Latency: c.Latency})
+		d.Game = gameReport{Folder: game.Dir, Found: game.Found, DiscError: errorText(game.DiscErr)}
+		if game.Found {
+			d.examineGame()
+			d.loadPacks(c.Packs)
+			d.examineMusic()
+			d.examinePacks()
+		} else {
+			d.explainMissingGame(c.Game != "" || c.Disc != "")
+		}
+		return cmp.Or(a.ctx.Err(), d.conclude())
+	})
+}
+
+// line prints a line of the report, after a label that may be empty.
+func (d *doctor) line(label, text string) { d.printf("%-9s%s", label, text) }
+
+// shorten drops the game's folder from the start of each path in a text, such as "track 2 of /games/lba2/LBA2.DAT".
+func (d *doctor) shorten(text string) string {
+	return strings.ReplaceAll(" "+text, " "+d.game.Dir+string(filepath.Separator), " ")[1:]
+}
+
+func (d *doctor) addProblem(what, fix string) { d.Problems = append(d.Problems, problem{what, fix}) }
+
+// conclude prints the fix for each problem, and returns an error that names them all, or nil if there are none.
+func (d *doctor) conclude() error {
+	var problems []string
+	for _, p := range d.Problems {
+		d.line("Fix", p.Fix)
+		problems = append(problems, p.Problem)
+	}
+	if problems == nil {
+		return nil
+	}
+	return errors.New(strings.Join(problems, "; "))
+}
 
 // listenTime is how long the device is watched for underruns. Those of its first half second are not counted, while it settles.
 const listenTime = 3 * time.Second
 
-func (r *doctorReport) examineDevice(a *app, config backend.Config) {
+func (d *doctor) examineDevice(config backend.Config) {
 	if strings.EqualFold(os.Getenv("AIL_BACKEND"), "null") {
-		r.addProblem("AIL_BACKEND is null", "unset AIL_BACKEND, which keeps the game silent")
+		d.addProblem("AIL_BACKEND is null", "unset AIL_BACKEND, which keeps the game silent")
 	}
 	output, err := backend.Open(config, func(stereo []float32) { clear(stereo) })
 	if err != nil {
-		r.Device.Error = err.Error()
-		r.addProblem("the sound device does not open", "connect speakers or headphones, and check that other programs can play sound")
+		d.Device.Error = err.Error()
+		d.line("Sound", d.Device.Error)
+		d.addProblem("the sound device does not open", "connect speakers or headphones, and check that other programs can play sound")
 		return
 	}
 	defer output.Close()
 	if output.Status().Driver != "null" {
 		select {
 		case <-time.After(listenTime):
-		case <-a.ctx.Done():
+		case <-d.ctx.Done():
 		}
 	}
 	status := output.Status()
 	// Any busy machine has an underrun now and then.
 	if status.Underruns > 2 || status.Lost {
-		r.addProblem("the sound device has gaps", "close busy programs, or try a longer delay with --latency 100ms and give the game the one that works")
+		d.addProblem("the sound device has gaps", "close busy programs, or try a longer delay with --latency 100ms and give the game the one that works")
 	}
-	r.Device = deviceReport{
-		Backend: status.Driver, Name: status.Device, DelayMS: status.Latency.Milliseconds(), Underruns: int64(status.Underruns),
-		summary: script.DescribeOutput(status),
+	d.Device = deviceReport{Backend: status.Driver, Name: status.Device, DelayMS: status.Latency.Milliseconds(), Underruns: int64(status.Underruns)}
+	d.line("Sound", script.DescribeOutput(status))
+}
+
+// explainMissingGame says how to find the game. If the user has not named it, they may only want to try the device,
+// so that is no problem.
+func (d *doctor) explainMissingGame(named bool) {
+	const fix = "run ailtest doctor GAME_DIR, with the folder where the game is installed, or the one that holds its disc image"
+	d.line("Game", fmt.Sprintf("not in or below %s: there is no music, disc image or SAMPLES.HQR", d.game.Dir))
+	if d.Game.DiscError != "" {
+		d.line("Disc", d.Game.DiscError)
+	}
+	if named {
+		d.addProblem("the game is not in that folder", fix)
+	} else {
+		d.line("", "To check the music too, "+fix+".")
 	}
 }
 
-func (r *doctorReport) examineGame(library *source.Library, game *install.Game) {
-	r.Game = gameReport{Folder: game.Dir, Found: game.Found, DiscError: errorText(game.DiscErr)}
-	if !game.Found {
-		return
+func (d *doctor) examineGame() {
+	g := &d.Game
+	g.Release = d.game.Release.String()
+	d.line("Game", g.Folder)
+	d.line("Release", g.Release)
+	if disc := d.game.Disc; disc != nil {
+		g.Image, g.Sheet, g.SheetError, g.Tracks = disc.Image, disc.Sheet, errorText(disc.SheetErr), len(disc.Tracks)
+		if name := d.shorten(cmp.Or(g.Image, g.Sheet)); g.SheetError != "" {
+			d.line("Disc", name+"; "+g.SheetError)
+		} else {
+			d.line("Disc", fmt.Sprintf("%s, with %s in %s", name, text.Count(g.Tracks, "track"), d.shorten(g.Sheet)))
+		}
 	}
-	r.Game.Release = game.Release.String()
-	if d := game.Disc; d != nil {
-		r.Game.Image, r.Game.Sheet, r.Game.SheetError, r.Game.Tracks = d.Image, d.Sheet, errorText(d.SheetErr), len(d.Tracks)
+	effects, err := d.library.OpenGameArchive(source.EffectsArchive)
+	if g.EffectsError = errorText(err); err == nil {
+		g.Effects = effects.Origin
+		effects.Close()
 	}
-	effects, err := library.OpenGameArchive(source.EffectsArchive)
-	if err != nil {
-		r.Game.EffectsError = err.Error()
-		return
-	}
-	r.Game.Effects = effects.Origin
-	effects.Close()
+	d.line("Effects", cmp.Or(g.EffectsError, d.shorten(g.Effects)))
 }
 
-func (r *doctorReport) examineMusic(a *app, library *source.Library, game *install.Game) error {
+func (d *doctor) examineMusic() {
 	wanted, playing := len(install.Names()), 0
 	for number, name := range install.Names() {
 		piece := pieceReport{Number: number, Name: name}
-		err := piece.examine(a, r.musicOpener(library))
-		if a.ctx.Err() != nil {
-			return a.ctx.Err()
-		}
-		if err != nil {
+		if err := d.examinePiece(&piece); d.ctx.Err() != nil {
+			return
+		} else if err != nil {
 			piece.Cause = explainSilence(err)
 		} else {
 			playing++
 		}
-		r.Music = append(r.Music, piece)
+		d.Music = append(d.Music, piece)
 	}
-	if game.Release == install.Demo {
+	if d.game.Release == install.Demo {
 		wanted = install.DemoPieces
 	}
 	if playing < wanted {
-		r.addProblem(fmt.Sprintf("%d of the %d pieces of music will be silent", wanted-playing, wanted), musicFix(game))
+		d.addProblem(fmt.Sprintf("%d of the %d pieces of music will be silent", wanted-playing, wanted), musicFix(d.game))
 	} else { // Any pieces that are left are those that the demo never had.
-		r.Music = slices.DeleteFunc(r.Music, func(p pieceReport) bool { return !p.Plays })
+		d.Music = slices.DeleteFunc(d.Music, func(p pieceReport) bool { return !p.Plays })
 	}
+	d.printMusic()
 	// The library has opened every file that plays, so the other sound files are not used.
-	for _, name := range game.List("music") {
-		if path := library.Path(filepath.Join(game.Dir, "music", name)); isMusicFile(path) && !library.IsInput(path) {
-			r.Unused = append(r.Unused, path)
+	for _, name := range d.game.List("music") {
+		if path := d.library.Path(filepath.Join(d.game.Dir, "music", name)); isMusicFile(path) && !d.library.IsInput(path) {
+			d.Unused = append(d.Unused, path)
 		}
 	}
-	return nil
+	if d.Unused != nil {
+		d.line("Unused", d.shorten(strings.Join(d.Unused, ", "))+": another source wins, or the name is not one that is looked for")
+	}
+	if playing >= wanted {
+		d.printf("All %d pieces of music will play. If you hear none, turn up the music in the game's options.", playing)
+	}
+}
+
+// printMusic lists the pieces, and then explains each cause of silence once, however many pieces share it.
+func (d *doctor) printMusic() {
+	var causes []string
+	d.println("")
+	for _, piece := range d.Music {
+		about := fmt.Sprintf("%7s  %s", formatSeconds(piece.Seconds), d.shorten(piece.Origin))
+		if !piece.Plays {
+			if !slices.Contains(causes, piece.Cause) {
+				causes = append(causes, piece.Cause)
+			}
+			about = fmt.Sprintf(" SILENT  see (%d)", slices.Index(causes, piece.Cause)+1)
+		} else if piece.Skipped != "" {
+			about += fmt.Sprintf(" (in place of %s)", piece.Skipped)
+		}
+		d.printf("%2d %-8s %s", piece.Number, piece.Name, about)
+	}
+	d.println("")
+	for i, cause := range causes {
+		d.line(fmt.Sprintf("(%d)", i+1), cause)
+	}
 }
 
 // isMusicFile reports whether the file is a sound, even if it is in a format that does not play.
@@ -158,19 +229,19 @@ func isMusicFile(path string) bool {
 	return err == nil || errors.Is(err, sound.ErrUnsupported)
 }
 
-// examine opens the piece as the game would, and reads it until it finds a sample that is not 0.
-func (p *pieceReport) examine(a *app, open func(piece string) (*source.Sound, error)) error {
-	music, err := open(p.Name)
+// examinePiece opens the piece as the game would, and reads it until it finds a sample that is not 0.
+func (d *doctor) examinePiece(p *pieceReport) error {
+	music, err := d.openMusic(p.Name)
 	if err != nil {
 		return err
 	}
 	defer music.Close()
 	errHeard := errors.New("found sound")
-	err = music.Audio().Each(func(pcm []int16) error {
+	err = music.Each(func(pcm []int16) error {
 		if slices.ContainsFunc(pcm, func(sample int16) bool { return sample != 0 }) {
 			return errHeard
 		}
-		return a.ctx.Err()
+		return d.ctx.Err()
 	})
 	if err == nil {
 		return fmt.Errorf("%s holds only silence: copy or rip it again", music.Origin)

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math"
 	"path/filepath"
@@ -15,7 +15,6 @@ import (
 
 	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/ail/install"
-	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 	"github.com/goail/goail/internal/packfile"
@@ -25,106 +24,78 @@ import (
 // levelTolerance is by how many dB a replacement may differ from its original before doctor says so.
 const levelTolerance = 6
 
-type packReport struct {
-	Name string `json:"name"`
-	// Replaces has the numbers of the effects under "samples", those of the lines under each bank, and the pieces under "music".
-	Replaces map[string][]string `json:"replaces"`
-	// Undubbed counts, for each bank in a language that the pack dubs, the lines that no pack replaces.
-	Undubbed map[string]int `json:"undubbed"`
-	Findings []*packFinding `json:"findings"`
-}
-
-// A packFinding is something that a modder should know about one file.
-type packFinding struct {
-	File string `json:"file"`
-	Kind string `json:"kind"` // "unmatched", "overridden", "unplayable" or "level"
-	Text string `json:"text"`
-}
-
-// A packExaminer compares the packs with the game.
-type packExaminer struct {
-	app     *app
-	library *source.Library
-	game    *install.Game
-	set     *soundpack.Set
-	archive func(name string) (*source.Archive, error) // It opens each archive once.
-}
-
-// examinePacks reports on the packs in dir.
-func (r *doctorReport) examinePacks(a *app, library *source.Library, game *install.Game, dir string) {
-	set := soundpack.Load(soundpack.Config{
-		Finder: install.NewFinder(nil), Dir: cmp.Or(dir, filepath.Join(game.Dir, soundpack.FolderName)), GameDir: game.Dir,
-		Report: func(err error) { r.addProblem("a sound pack is not used whole", err.Error()) },
+// loadPacks lists the packs in dir, or in the game's own folder for them.
+func (d *doctor) loadPacks(dir string) {
+	d.packs = soundpack.Load(soundpack.Config{
+		Finder: install.NewFinder(nil), Dir: cmp.Or(dir, filepath.Join(d.game.Dir, soundpack.FolderName)), GameDir: d.game.Dir,
+		Report: func(err error) { d.addProblem("a sound pack is not used whole", err.Error()) },
 	})
-	if set == nil {
-		return
+	if d.packs != nil {
+		<-d.packs.Indexed()
 	}
-	r.packSet = set
-	<-set.Indexed()
-	opened := map[string]*source.Archive{}
-	e := packExaminer{a, library, game, set, func(name string) (archive *source.Archive, err error) {
-		if opened[name] == nil {
-			opened[name], err = library.OpenGameArchive(name)
-		}
-		return opened[name], err
-	}}
-	for _, pack := range set.Packs {
-		report := e.examine(pack)
-		r.Packs = append(r.Packs, report)
-		if slices.ContainsFunc(report.Findings, func(f *packFinding) bool { return f.Kind == "unplayable" }) {
-			r.addProblem(fmt.Sprintf("the sound pack %q has files that will not play", pack.Name), "save those files again, as WAV, FLAC, Opus or Ogg Vorbis")
+}
+
+// openMusic opens a piece of music as the game would: from a pack if it can.
+func (d *doctor) openMusic(piece string) (*source.Sound, error) {
+	key := soundpack.Key{Folder: packfile.Music, Name: piece}
+	if s := d.packs.Find(key); s != nil {
+		if music, err := d.library.Open(d.packs.Path(s)); err == nil {
+			return music, nil
 		}
 	}
-	for _, archive := range opened {
-		if archive != nil {
-			archive.Close()
+	return d.library.OpenOriginal(key)
+}
+
+func (d *doctor) examinePacks() {
+	for i := 0; d.packs != nil && i < len(d.packs.Packs); i++ {
+		report := d.examinePack(d.packs.Packs[i])
+		if d.ctx.Err() != nil {
+			return
+		}
+		d.Packs = append(d.Packs, report)
+		d.printPack(report)
+		if slices.ContainsFunc(report.Findings, func(f packFinding) bool { return f.Kind == "unplayable" }) {
+			d.addProblem(fmt.Sprintf("the sound pack %q has files that will not play", report.Name), "save those files again, as WAV, FLAC, Opus or Ogg Vorbis")
 		}
 	}
 }
 
-// musicOpener returns a function that opens a piece of music as the game would: from a pack if it can.
-func (r *doctorReport) musicOpener(library *source.Library) func(piece string) (*source.Sound, error) {
-	return func(piece string) (*source.Sound, error) {
-		if s := r.packSet.Find(soundpack.Key{Folder: packfile.Music, Name: piece}); s != nil {
-			if music, err := library.Open(r.packSet.Path(s)); err == nil {
-				return music, nil
-			}
-		}
-		return library.OpenGameMusic(piece)
-	}
-}
-
-func (e packExaminer) examine(pack *soundpack.Pack) packReport {
-	report := packReport{Name: pack.Name, Replaces: map[string][]string{}, Undubbed: map[string]int{}, Findings: []*packFinding{}}
+func (d *doctor) examinePack(pack *soundpack.Pack) packReport {
+	report := packReport{Name: pack.Name, Replaces: map[string][]string{}, Undubbed: map[string]int{}, Findings: []packFinding{}}
 	for _, path := range pack.Unused {
-		report.Findings = append(report.Findings, &packFinding{path, "unmatched", "matches nothing, by its name or its folder"})
+		report.Findings = append(report.Findings, packFinding{path, "unmatched", "matches nothing, by its name or its folder"})
 	}
-	// Decoding is the slow part, so it runs on all processors.
+	// A full dub is hours of sound, so it is decoded on all processors.
+	findings := make([]packFinding, len(pack.Sounds))
 	var decoders sync.WaitGroup
 	running := make(chan struct{}, runtime.GOMAXPROCS(0))
-	languages := map[string]bool{}
-	for _, s := range pack.Sounds {
-		finding := &packFinding{File: e.set.Path(s)}
-		report.Findings = append(report.Findings, finding)
-		original, replacement := e.open(s, finding)
-		if replacement == nil {
-			continue
-		}
-		group, member := cmp.Or(s.Name, s.Folder), fmt.Sprint(s.Number)
-		if s.Folder == packfile.Music {
-			group, member = s.Folder, s.Name
-		} else if s.Folder == packfile.Dialogue {
-			languages[languageOf(s.Name)] = true
-		}
-		report.Replaces[group] = append(report.Replaces[group], member)
+	for i := 0; i < len(findings) && d.ctx.Err() == nil; i++ {
 		running <- struct{}{}
-		decoders.Go(func() { finding.compare(original, replacement); <-running })
+		decoders.Go(func() {
+			findings[i].File = d.packs.Path(pack.Sounds[i])
+			findings[i].Kind, findings[i].Text = d.compare(pack.Sounds[i])
+			<-running
+		})
 	}
 	decoders.Wait()
-	report.Findings = slices.DeleteFunc(report.Findings, func(f *packFinding) bool { return f.Kind == "" })
-	for _, name := range e.game.List("VOX") {
+	languages := map[string]bool{}
+	for i, s := range pack.Sounds {
+		if findings[i].Kind != "" {
+			report.Findings = append(report.Findings, findings[i])
+		}
+		switch {
+		case findings[i].Kind != "" && findings[i].Kind != "level": // It will not be heard.
+		case s.Folder == packfile.Music:
+			report.Replaces[s.Folder] = append(report.Replaces[s.Folder], s.Name)
+		default:
+			group := cmp.Or(s.Name, s.Folder)
+			report.Replaces[group] = append(report.Replaces[group], fmt.Sprint(s.Number))
+			languages[languageOf(group)] = true
+		}
+	}
+	for _, name := range d.game.List("VOX") {
 		if bank, isBank := strings.CutSuffix(strings.ToUpper(name), ".VOX"); isBank && languages[languageOf(bank)] {
-			report.Undubbed[bank] = e.countUndubbed(bank)
+			report.Undubbed[bank] = d.countUndubbed(bank)
 		}
 	}
 	return report
@@ -136,80 +107,46 @@ func languageOf(bank string) string {
 	return language
 }
 
-// open opens a replacement, and its original if that can be played. If the replacement will not be heard, it
-// returns no sounds, and says why in finding.
-func (e packExaminer) open(s *soundpack.Sound, finding *packFinding) (original, replacement *source.Sound) {
-	if winner := e.set.Find(s.Key); winner != s {
-		finding.Kind, finding.Text = "overridden", "is overridden by "+e.set.Path(winner)
-		return nil, nil
+// compare decodes a replacement and its original. It returns the kind and the text of a [packFinding], or nothing if all is well.
+func (d *doctor) compare(s *soundpack.Sound) (kind, finding string) {
+	if winner := d.packs.Find(s.Key); winner != s {
+		return "overridden", "is overridden by " + d.packs.Path(winner)
 	}
-	if s.Folder == packfile.Music {
-		original, _ = e.library.OpenGameMusic(s.Name) // A pack may supply a piece that the release lacks.
-	} else {
-		name, _ := s.Archive()
-		archive, err := e.archive(name)
-		if err == nil {
-			original, err = archive.Open(s.Number)
-		}
-		if archive == nil || errors.Is(err, hqr.ErrAbsent) {
-			finding.Kind, finding.Text = "unmatched", fmt.Sprintf("matches nothing: the game has no entry %d in %s", s.Number, name)
-			return nil, nil
-		}
+	original, err := d.measure(d.library.OpenOriginal(s.Key))
+	// A pack may supply a piece of music that the release lacks.
+	if s.Folder != packfile.Music && (errors.Is(err, hqr.ErrAbsent) || errors.Is(err, fs.ErrNotExist)) {
+		archive, _ := s.Archive()
+		return "unmatched", fmt.Sprintf("matches nothing: the game has no entry %d in %s", s.Number, archive)
 	}
-	replacement, err := e.openReplacement(s)
-	if err != nil {
-		finding.Kind, finding.Text = "unplayable", "will not play: "+err.Error()
-		if original != nil {
-			original.Close()
-		}
-		return nil, nil
-	}
-	return original, replacement
-}
-
-func (e packExaminer) openReplacement(s *soundpack.Sound) (*source.Sound, error) {
-	if len(s.Files) == 1 {
-		return e.library.Open(e.set.Path(s))
-	}
-	var parts [][]byte
+	var energy, seconds float64 // of all the parts
 	for _, name := range s.Files {
-		var part bytes.Buffer
-		if _, err := e.library.Export(e.app.ctx, filepath.Join(s.Dir, name), &part, sound.MaxSampleSize/int64(len(s.Files))); err != nil {
-			return nil, err
+		part, err := d.measure(d.library.Open(filepath.Join(s.Dir, name)))
+		if err != nil {
+			return "unplayable", "will not play: " + err.Error()
 		}
-		parts = append(parts, part.Bytes())
-	}
-	return source.OpenParts(parts)
-}
-
-// compare decodes and closes both sounds, and notes a replacement that fails or has another level. The original may be nil.
-func (f *packFinding) compare(original, replacement *source.Sound) {
-	defer replacement.Close()
-	level, err := replacement.Audio().Level()
-	if err != nil {
-		f.Kind, f.Text = "unplayable", "will not play: "+err.Error()
+		energy, seconds = energy+math.Pow(10, part.RMS/10)*part.Seconds, seconds+part.Seconds
 	}
 	if original == nil {
-		return
+		return "", ""
 	}
-	defer original.Close()
-	was, originalErr := original.Audio().Level()
-	if rise := level.RMS - was.RMS; err == nil && originalErr == nil && math.Abs(rise) > levelTolerance {
-		f.Kind, f.Text = "level", fmt.Sprintf("is %.1f dB louder than the original", rise)
-		if rise < 0 {
-			f.Text = fmt.Sprintf("is %.1f dB quieter than the original", -rise)
-		}
+	switch rise := math.Round(100*math.Log10(energy/seconds)-10*original.RMS) / 10; {
+	case rise > levelTolerance:
+		return "level", fmt.Sprintf("is %.1f dB louder than the original", rise)
+	case rise < -levelTolerance:
+		return "level", fmt.Sprintf("is %.1f dB quieter than the original", -rise)
 	}
+	return "", ""
 }
 
 // countUndubbed counts the lines of a bank that no pack replaces, under their own number or one that shares their data.
-func (e packExaminer) countUndubbed(bank string) (count int) {
-	archive, err := e.archive("VOX/" + bank + ".VOX")
+func (d *doctor) countUndubbed(bank string) (count int) {
+	archive, err := d.library.OpenGameArchive("VOX/" + bank + ".VOX")
 	if err != nil {
 		return 0
 	}
+	defer archive.Close()
 	isDubbed := func(line int) bool {
-		return e.set.Find(soundpack.Key{Folder: packfile.Dialogue, Name: bank, Number: line}) != nil
+		return d.packs.Find(soundpack.Key{Folder: packfile.Dialogue, Name: bank, Number: line}) != nil
 	}
 	for line := range archive.Len() {
 		if same := archive.Sharing(line); same != nil && !slices.ContainsFunc(same, isDubbed) {
@@ -219,24 +156,22 @@ func (e packExaminer) countUndubbed(bank string) (count int) {
 	return count
 }
 
-func (r *doctorReport) printPacks(a *app) {
+func (d *doctor) printPack(pack packReport) {
 	const mostListed = 12
-	for _, pack := range r.Packs {
-		a.println("")
-		printLine(a, "Pack", pack.Name)
-		for _, group := range slices.Sorted(maps.Keys(pack.Replaces)) {
-			members := pack.Replaces[group]
-			list := strings.Join(members[:min(len(members), mostListed)], " ")
-			if len(members) > mostListed {
-				list += " ..."
-			}
-			printLine(a, "", fmt.Sprintf("replaces %s of %s: %s", text.Count(len(members), "sound"), group, list))
+	d.println("")
+	d.line("Pack", pack.Name)
+	for _, group := range slices.Sorted(maps.Keys(pack.Replaces)) {
+		members := pack.Replaces[group]
+		list := strings.Join(members[:min(len(members), mostListed)], " ")
+		if len(members) > mostListed {
+			list += " ..."
 		}
-		for _, bank := range slices.Sorted(maps.Keys(pack.Undubbed)) {
-			printLine(a, "", fmt.Sprintf("%s has %s not yet dubbed", bank, text.Count(pack.Undubbed[bank], "line")))
-		}
-		for _, finding := range pack.Findings {
-			printLine(a, "", r.Game.shorten(finding.File+" "+finding.Text))
-		}
+		d.line("", fmt.Sprintf("replaces %s of %s: %s", text.Count(len(members), "sound"), group, list))
+	}
+	for _, bank := range slices.Sorted(maps.Keys(pack.Undubbed)) {
+		d.line("", fmt.Sprintf("%s has %s not yet dubbed", bank, text.Count(pack.Undubbed[bank], "line")))
+	}
+	for _, finding := range pack.Findings {
+		d.line("", d.shorten(finding.File+" "+finding.Text))
 	}
 }

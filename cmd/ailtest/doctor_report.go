@@ -1,18 +1,6 @@
 package main
 
-import (
-	"cmp"
-	"errors"
-	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/goail/goail/cmd/ailtest/internal/text"
-	"github.com/goail/goail/internal/soundpack"
-)
-
-// A doctorReport is everything that doctor finds out. It is printed as text or as JSON.
+// A doctorReport is everything that doctor finds out, as --json prints it.
 type doctorReport struct {
 	Version  string        `json:"version"`
 	Device   deviceReport  `json:"device"`
@@ -21,7 +9,6 @@ type doctorReport struct {
 	Unused   []string      `json:"unused_music,omitempty"`
 	Packs    []packReport  `json:"packs"`
 	Problems []problem     `json:"problems"`
-	packSet  *soundpack.Set
 }
 
 type deviceReport struct {
@@ -30,7 +17,6 @@ type deviceReport struct {
 	DelayMS   int64  `json:"delay_ms"`
 	Underruns int64  `json:"underruns"`
 	Error     string `json:"error,omitempty"`
-	summary   string // the same facts, as a line of the text report
 }
 
 type gameReport struct {
@@ -61,87 +47,18 @@ type problem struct {
 	Fix     string `json:"fix"`
 }
 
-func (r *doctorReport) addProblem(what, fix string) {
-	r.Problems = append(r.Problems, problem{what, fix})
+type packReport struct {
+	Name string `json:"name"`
+	// Replaces has the numbers of the effects under "samples", those of the lines under each bank, and the pieces under "music".
+	Replaces map[string][]string `json:"replaces"`
+	// Undubbed counts, for each bank in a language that the pack dubs, the lines that no pack replaces.
+	Undubbed map[string]int `json:"undubbed"`
+	Findings []packFinding  `json:"findings"`
 }
 
-// err sums up the problems in one line, or returns nil if there are none.
-func (r *doctorReport) err() error {
-	if len(r.Problems) == 0 {
-		return nil
-	}
-	var problems []string
-	for _, p := range r.Problems {
-		problems = append(problems, p.Problem)
-	}
-	return errors.New(strings.Join(problems, "; "))
-}
-
-func (r *doctorReport) print(a *app) {
-	printLine(a, "Version", r.Version)
-	printLine(a, "Sound", cmp.Or(r.Device.Error, r.Device.summary))
-	if r.Game.Found {
-		r.Game.print(a)
-		r.printMusic(a)
-		r.printPacks(a)
-	} else {
-		printLine(a, "Game", fmt.Sprintf("not in or below %s: there is no music, disc image or SAMPLES.HQR", r.Game.Folder))
-		if r.Game.DiscError != "" {
-			printLine(a, "Disc", r.Game.DiscError)
-		}
-		if !slices.ContainsFunc(r.Problems, func(p problem) bool { return p.Fix == findGameFix }) {
-			printLine(a, "", "To check the music too, "+findGameFix+".")
-		}
-	}
-	for _, p := range r.Problems {
-		printLine(a, "Fix", p.Fix)
-	}
-}
-
-func printLine(a *app, label, line string) { a.printf("%-9s%s", label, line) }
-
-func (g gameReport) print(a *app) {
-	printLine(a, "Game", g.Folder)
-	printLine(a, "Release", g.Release)
-	if disc := g.shorten(cmp.Or(g.Image, g.Sheet)); g.SheetError != "" {
-		printLine(a, "Disc", disc+"; "+g.SheetError)
-	} else if disc != "" {
-		printLine(a, "Disc", fmt.Sprintf("%s, with %s in %s", disc, text.Count(g.Tracks, "track"), g.shorten(g.Sheet)))
-	}
-	printLine(a, "Effects", cmp.Or(g.EffectsError, g.shorten(g.Effects)))
-}
-
-// shorten drops the game's folder from the start of each path in an origin, such as "track 2 of /games/lba2/LBA2.DAT".
-func (g gameReport) shorten(origin string) string {
-	return strings.ReplaceAll(" "+origin, " "+g.Folder+string(filepath.Separator), " ")[1:]
-}
-
-// printMusic lists the pieces, and then explains each cause of silence once, however many pieces share it.
-func (r *doctorReport) printMusic(a *app) {
-	var causes []string
-	a.println("")
-	for _, piece := range r.Music {
-		if piece.Plays {
-			line := fmt.Sprintf("%7s  %s", formatSeconds(piece.Seconds), r.Game.shorten(piece.Origin))
-			if piece.Skipped != "" {
-				line += fmt.Sprintf(" (in place of %s)", piece.Skipped)
-			}
-			a.printf("%2d %-8s %s", piece.Number, piece.Name, line)
-			continue
-		}
-		if !slices.Contains(causes, piece.Cause) {
-			causes = append(causes, piece.Cause)
-		}
-		a.printf("%2d %-8s  SILENT  see (%d)", piece.Number, piece.Name, slices.Index(causes, piece.Cause)+1)
-	}
-	a.println("")
-	for i, cause := range causes {
-		printLine(a, fmt.Sprintf("(%d)", i+1), cause)
-	}
-	if r.Unused != nil {
-		printLine(a, "Unused", r.Game.shorten(strings.Join(r.Unused, ", "))+": another source wins, or the name is not one that is looked for")
-	}
-	if causes == nil {
-		a.printf("All %d pieces of music will play. If you hear none, turn up the music in the game's options.", len(r.Music))
-	}
+// A packFinding is something that a modder should know about one file.
+type packFinding struct {
+	File string `json:"file"`
+	Kind string `json:"kind"` // "unmatched", "overridden", "unplayable" or "level"
+	Text string `json:"text"`
 }

@@ -38,23 +38,23 @@ Examples:
 	ailtest extract LBA2.GOG/LBA2/SAMPLES.HQR effects`
 }
 
-func (c extractCmd) Run(a *app) (err error) {
+func (c extractCmd) Run(a *app) error {
 	isGame := source.ArchiveKind(c.From) == 0
 	if isGame && c.Folder == "" && c.Game+c.Disc != "" {
 		c.Folder = c.From // The flags name the game, so the only name is the output.
 	} else if isGame {
 		c.Game = c.From
 	}
-	if c.Folder == "" || c.Folder == stdoutName {
+	if c.Folder == "" || c.Folder == output.Stdout {
 		return errors.New("extract writes many files: give the name of a folder for them")
 	}
-	e := &extractor{app: a, extractCmd: c}
-	if e.library, err = c.library("."); err != nil && c.Game == c.From {
+	if err := c.openLibrary(a, "."); err != nil && c.Game == c.From {
 		return fmt.Errorf("%s is not the name of an archive, which ends in .HQR or .VOX, or of a game: %w", c.From, err)
 	} else if err != nil {
 		return err
 	}
-	defer e.folder.Discard()
+	e := &extractor{app: a, extractCmd: c, files: c.newBatch(a)}
+	defer e.files.Discard()
 	var origin string
 	var damaged error
 	if isGame {
@@ -65,11 +65,7 @@ func (c extractCmd) Run(a *app) (err error) {
 	if err := cmp.Or(a.ctx.Err(), e.writeErr); err != nil || e.sounds == 0 {
 		return cmp.Or(err, damaged, fmt.Errorf("%s holds none of the game's sounds", origin))
 	}
-	if err := e.folder.Commit(); err != nil {
-		return err
-	}
-	a.printf("wrote %s: %s from %s", c.Folder, text.Count(e.sounds, "sound"), origin)
-	return damaged
+	return cmp.Or(a.commit(e.files, fmt.Sprintf("%s: %s from %s", c.Folder, text.Count(e.sounds, "sound"), origin)), damaged)
 }
 
 // An extractor writes files. A damaged sound is reported at the end, and does not keep the others from being extracted,
@@ -77,8 +73,7 @@ func (c extractCmd) Run(a *app) (err error) {
 type extractor struct {
 	*app
 	extractCmd
-	library  *source.Library
-	folder   output.Folder
+	files    *output.Batch
 	sounds   int   // how many have been written
 	writeErr error // the first error in writing
 }
@@ -96,14 +91,10 @@ func (e *extractor) extractGame() (origin string, damaged error) {
 			damaged = errors.Join(damaged, err)
 		}
 	}
-	finder := install.NewFinder(nil)
-	if e.Disc != "" || !isFolder(e.Game) {
-		finder.SetDiscImage(cmp.Or(e.Disc, e.Game))
-	}
 	var missing []string
 	names := install.Names()
 	_, err = e.tryEach(len(names), func(i int) error {
-		music, err := finder.Open(game.MusicPath(names[i]))
+		music, err := e.library.FindMusic(game.MusicPath(names[i]))
 		if errors.Is(err, fs.ErrNotExist) {
 			missing = append(missing, names[i])
 			return nil
@@ -111,7 +102,6 @@ func (e *extractor) extractGame() (origin string, damaged error) {
 			return err
 		}
 		defer music.Close()
-		e.library.AddInput(music.Path)
 		e.write(filepath.Join(e.Folder, packfile.Music, names[i]+music.Content.Ext), music.Content)
 		e.sounds++
 		return nil
@@ -151,8 +141,8 @@ func (e *extractor) extractArchive(open func(string) (*source.Archive, error), n
 
 // write adds a file, unless an earlier one has failed.
 func (e *extractor) write(path string, content io.WriterTo) {
-	if e.writeErr = cmp.Or(e.writeErr, checkNotInput(path, e.library)); e.writeErr == nil {
-		e.writeErr = e.folder.Add(path, e.Force, content)
+	if e.writeErr == nil {
+		e.writeErr = e.files.Add(path, content)
 	}
 }
 
@@ -174,7 +164,7 @@ func extractEntry(index int, parts [][]byte, separate bool) []extractedFile {
 	}
 	if line, err := source.OpenParts(parts); err == nil && !separate && pcmSize(line) < sound.MaxSampleSize {
 		joined := bytes.NewBuffer(make([]byte, 0, pcmSize(line)))
-		if line.Audio().WritePCM(joined) == nil {
+		if line.WritePCM(joined) == nil {
 			return []extractedFile{{name: packfile.Name(index, 0, ".wav"), data: joined.Bytes()}}
 		}
 	}
@@ -186,7 +176,7 @@ func extractEntry(index int, parts [][]byte, separate bool) []extractedFile {
 }
 
 // pcmSize returns the size of a sound as a WAV file of 16-bit PCM.
-func pcmSize(s *source.Sound) int64 { return 44 + 2*s.Frames*int64(s.Info().Channels) }
+func pcmSize(s *source.Sound) int64 { return 44 + 2*s.Frames*int64(s.Channels) }
 
 // extractPart returns a sound file with its proper first byte, where the game keeps a flag.
 // Other programs do not recognise the file without it.

@@ -38,7 +38,7 @@ func ailtest(t *testing.T, args ...string) *run { return ailtestWith(t, func(*ap
 // ailtestWith lets change adjust the app, for example its input or its driver, before it runs.
 func ailtestWith(t *testing.T, change func(*app), args ...string) *run {
 	r := &run{t: t, args: args}
-	a := &app{newScreen(&r.out, &r.err), strings.NewReader(""), noCard{}, t.Context(), t.Context()}
+	a := &app{screen: newScreen(&r.out, &r.err), in: strings.NewReader(""), driver: noCard{}, ctx: t.Context(), processCtx: t.Context()}
 	change(a)
 	r.code = a.main(args)
 	return r

@@ -46,7 +46,6 @@ type fileReport struct {
 type archiveReport struct {
 	Entries []entryReport `json:"entries"` // without the absent ones
 	Absent  int           `json:"absent"`
-	sounds  int           // the entries that can be played
 }
 
 type entryReport struct {
@@ -74,84 +73,61 @@ type trackReport struct {
 }
 
 func (c infoCmd) Run(a *app) error {
-	library, closeLibrary, err := c.openLibrary(a, c.Files)
-	if err != nil {
+	if err := c.openLibrary(a, ".", c.Files...); err != nil {
 		return err
 	}
-	defer closeLibrary()
-	names, listErr := expandFolders(library, c.Files)
+	names, listErr := expandFolders(a.library, c.Files)
 	reports := make([]fileReport, len(names))
-	_, err = a.tryEach(len(reports), func(i int) error {
-		reports[i].Name = names[i]
-		err := a.examineFile(library, &reports[i])
-		reports[i].Error = errorText(err)
-		if !c.JSON && a.ctx.Err() == nil {
-			a.printFile(reports[i])
-		}
-		return err
+	return c.report(a, reports, func() error {
+		_, err := a.tryEach(len(reports), func(i int) error {
+			reports[i].Name = names[i]
+			err := reports[i].examine(a)
+			reports[i].Error = errorText(err)
+			return err
+		})
+		return errors.Join(listErr, err)
 	})
-	if c.JSON && a.ctx.Err() == nil {
-		return errors.Join(listErr, err, a.printJSON(reports))
-	}
-	return errors.Join(listErr, err)
 }
 
 // If a file with one of these extensions is neither a disc nor a sound, info says why it is not a disc.
 // For any other file it says why it is not a sound.
 var discExtensions = strings.Fields(".cue .dat .ins .ccd .iso .bin .img .mdf .mdx .gog")
 
-// examineFile fills in as much of the report as it can, even when it returns an error.
-func (a *app) examineFile(library *source.Library, report *fileReport) error {
-	name := report.Name
-	if source.ArchiveKind(name) != 0 {
-		return a.examineArchive(library, report)
+// examine fills in and prints as much of the report as it can, even when it returns an error.
+func (r *fileReport) examine(a *app) (err error) {
+	if source.ArchiveKind(r.Name) != 0 {
+		return r.examineArchive(a)
 	}
-	d, discErr := library.OpenDisc(library.Path(name))
+	d, discErr := a.library.OpenDisc(a.library.Path(r.Name))
 	if discErr == nil {
-		return a.examineDisc(library, report, d)
+		return r.examineDisc(a, d)
 	}
-	var err error
-	report.Sound, err = a.examineSound(library.Open(name))
-	if report.Sound != nil {
-		report.Origin = report.Sound.origin
-	} else if slices.Contains(discExtensions, strings.ToLower(path.Ext(name))) {
+	if r.Sound, err = a.measure(a.library.Open(r.Name)); err == nil {
+		r.Origin = r.Sound.origin
+		a.printf("%s: %v", r.Origin, r.Sound)
+	} else if slices.Contains(discExtensions, strings.ToLower(path.Ext(r.Name))) {
 		return discErr
 	}
 	return err
 }
 
-// examineSound takes the results of opening a sound. It describes the sound, measures it and closes it.
-func (a *app) examineSound(sound *source.Sound, err error) (*soundFormat, error) {
-	if err != nil {
-		return nil, err
-	}
-	defer sound.Close()
-	level, err := sound.Audio().Watch(func(int64) error { return a.ctx.Err() }).Level()
-	if err != nil {
-		return nil, err
-	}
-	format := describe(sound)
-	format.Level, format.Note = &level, sound.Info().QuietCause
-	return format, nil
-}
-
-func (a *app) examineArchive(library *source.Library, report *fileReport) error {
-	archive, err := library.OpenArchive(report.Name)
+func (r *fileReport) examineArchive(a *app) error {
+	archive, err := a.library.OpenArchive(r.Name)
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
-	contents := &archiveReport{Entries: []entryReport{}}
-	report.Origin, report.Archive = archive.Origin, contents
+	r.Origin, r.Archive = archive.Origin, &archiveReport{Entries: []entryReport{}}
+	a.printf("%s: an archive, whose entries are named %s:N", r.Origin, r.Name)
 	byFirst := map[int]entryReport{} // so that a sound that many entries share is read once
 	failed, _ := a.tryEach(archive.Len(), func(index int) error {
 		sharing := archive.Sharing(index)
 		if sharing == nil {
-			contents.Absent++
+			r.Archive.Absent++
 			return nil
 		}
 		if index == sharing[0] {
-			sound, err := a.examineSound(archive.Open(index))
+			sound, err := a.measure(archive.Open(index))
 			// Unwrapping drops the entry's name, which the report gives already.
 			byFirst[index] = entryReport{Sound: sound, Error: errorText(errors.Unwrap(err)), RunsOn: archive.RunsOn(index)}
 		}
@@ -160,45 +136,46 @@ func (a *app) examineArchive(library *source.Library, report *fileReport) error 
 		if other := slices.IndexFunc(sharing, func(i int) bool { return i != index }); other >= 0 {
 			entry.SameAs = &sharing[other]
 		}
-		contents.Entries = append(contents.Entries, entry)
+		r.Archive.Entries = append(r.Archive.Entries, entry)
+		a.printf("%6d  %s", index, entry.summary())
 		if entry.Sound == nil {
 			return errors.New(entry.Error)
 		}
 		return nil
 	})
-	contents.sounds = len(contents.Entries) - failed
+	if a.ctx.Err() != nil {
+		return a.ctx.Err()
+	}
+	a.printf("%s, %d absent", text.Count(len(r.Archive.Entries)-failed, "sound"), r.Archive.Absent)
 	if failed > 0 {
-		return fmt.Errorf("%s: %d of its entries cannot be played", report.Name, failed)
+		return fmt.Errorf("%s: %d of its entries cannot be played", r.Name, failed)
 	}
 	return nil
 }
 
-func (a *app) examineDisc(library *source.Library, report *fileReport, d *disc.Disc) error {
-	contents := &discReport{Sheet: d.Sheet, SheetError: errorText(d.SheetErr)}
-	report.Disc = contents
-	_, err := a.tryEach(len(d.Tracks), func(i int) (err error) {
-		track := d.Tracks[i]
-		var sound *soundFormat
-		if track.IsAudio() {
-			sound, err = a.examineSound(library.Open(fmt.Sprint(report.Name, ":", track.Number)))
+func (r *fileReport) examineDisc(a *app, d *disc.Disc) error {
+	r.Disc = &discReport{Sheet: d.Sheet, SheetError: errorText(d.SheetErr)}
+	a.printf("%s: a disc, whose audio tracks are named %[1]s:N", r.Name)
+	a.printf("  cue sheet  %s", cmp.Or(r.Disc.SheetError, d.Sheet))
+	_, tracksErr := a.tryEach(len(d.Tracks), func(i int) (err error) {
+		track := trackReport{entryReport{Number: d.Tracks[i].Number}, d.Tracks[i].Mode, d.Tracks[i].File}
+		if d.Tracks[i].IsAudio() {
+			track.Sound, err = a.measure(a.library.Open(fmt.Sprint(r.Name, ":", track.Number)))
+			track.Error = errorText(err)
 		}
-		contents.Tracks = append(contents.Tracks, trackReport{entryReport{Number: track.Number, Sound: sound, Error: errorText(err)}, track.Mode, track.File})
+		r.Disc.Tracks = append(r.Disc.Tracks, track)
+		a.printf("  track %-3d  %s, in %s", track.Number, cmp.Or(track.summary(), "data, "+track.Mode), cmp.Or(track.File, "a file that is missing"))
 		return err
 	})
-	if d.Image == "" {
-		return err
+	if d.Image == "" || a.ctx.Err() != nil {
+		return tracksErr
 	}
-	return errors.Join(err, examineImage(contents, d))
-}
-
-// examineImage adds the image, and the files in it that may hold sound, to the report.
-func examineImage(report *discReport, d *disc.Disc) error {
-	report.Image, report.Label, report.SectorSize = d.Image, d.Label, d.SectorSize
+	r.Disc.Image, r.Disc.Label, r.Disc.SectorSize = d.Image, d.Label, d.SectorSize
+	a.printf("  image      %s, labelled %q, in %d-byte sectors", d.Image, d.Label, d.SectorSize)
 	const maxNames = 100_000 // In a damaged image a folder may hold itself, and the walk would never end.
 	names := 0
-	return fs.WalkDir(d, ".", func(name string, _ fs.DirEntry, err error) error {
-		names++
-		if names > maxNames {
+	return errors.Join(tracksErr, fs.WalkDir(d, ".", func(name string, _ fs.DirEntry, err error) error {
+		if names++; names > maxNames {
 			err = fmt.Errorf("it has more than %d names", maxNames)
 		}
 		if err != nil {
@@ -206,26 +183,11 @@ func examineImage(report *discReport, d *disc.Disc) error {
 		}
 		name = strings.ToUpper(name)
 		if path.Base(name) == "SAMPLES.HQR" || path.Ext(name) == ".VOX" || packfile.IsSound(name) {
-			report.Files = append(report.Files, d.Image+"/"+name)
+			r.Disc.Files = append(r.Disc.Files, d.Image+"/"+name)
+			a.printf("  holds      %s/%s", d.Image, name)
 		}
 		return nil
-	})
-}
-
-func (a *app) printFile(report fileReport) {
-	switch {
-	case report.Sound != nil:
-		a.printf("%s: %v", report.Origin, report.Sound)
-	case report.Archive != nil:
-		a.printf("%s: an archive, whose entries are named %s:N", report.Origin, report.Name)
-		for _, entry := range report.Archive.Entries {
-			a.printf("%6d  %s", entry.Number, entry.summary())
-		}
-		a.printf("%s, %d absent", text.Count(report.Archive.sounds, "sound"), report.Archive.Absent)
-	case report.Disc != nil:
-		a.printf("%s: a disc, whose audio tracks are named %[1]s:N", report.Name)
-		a.printTable("  ", report.Disc.table())
-	}
+	}))
 }
 
 // summary returns the sound's format, or the reason why it cannot be played, or "" for a data track.
@@ -241,19 +203,4 @@ func (e entryReport) summary() string {
 		line += "; runs on into the next line in the game, which ailtest pack mends"
 	}
 	return line
-}
-
-func (d *discReport) table() (table text.Table) {
-	table.Add("cue sheet", cmp.Or(d.SheetError, d.Sheet))
-	for _, track := range d.Tracks {
-		about := cmp.Or(track.summary(), "data, "+track.Mode)
-		table.Add(fmt.Sprint("track ", track.Number), about+", in "+cmp.Or(track.File, "a file that is missing"))
-	}
-	if d.Image != "" {
-		table.Add("image", fmt.Sprintf("%s, labelled %q, in %d-byte sectors", d.Image, d.Label, d.SectorSize))
-	}
-	for _, file := range d.Files {
-		table.Add("holds", file)
-	}
-	return table
 }

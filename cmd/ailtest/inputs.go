@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/internal/packfile"
-	"github.com/goail/goail/internal/wavfile"
 )
 
 type discFlag struct {
@@ -24,39 +22,23 @@ type gameFlags struct {
 	discFlag
 }
 
-func (g gameFlags) library(dir string) (*source.Library, error) {
-	return source.NewLibrary(dir, g.Game, g.Disc)
-}
-
-// openLibrary returns a library for names that were given on the command line. If one of them
-// is -, it first reads all of standard input into a temporary file, because sounds are read out
-// of order. The caller must call done, which removes that file.
-func (g gameFlags) openLibrary(a *app, names []string) (library *source.Library, done func(), err error) {
-	library, err = g.library(".")
-	if err != nil || !slices.Contains(names, source.Stdin) {
-		return library, func() {}, err
+// openLibrary opens the app's library, for names that are relative to dir. If one of the given names is -, it reads all of
+// standard input.
+func (g gameFlags) openLibrary(a *app, dir string, names ...string) (err error) {
+	if a.library, err = source.NewLibrary(dir, g.Game, g.Disc); err != nil {
+		return err
+	}
+	a.closeAtEnd(a.library.Close)
+	if !slices.Contains(names, source.Stdin) {
+		return nil
 	}
 	if _, isTerminal := terminal(a.in); isTerminal {
-		return nil, nil, errors.New("- means standard input, but nothing is piped into it")
+		return errors.New("- means standard input, but nothing is piped into it")
 	}
-	file, err := os.CreateTemp("", "ailtest-")
-	if err != nil {
-		return nil, nil, err
+	if err := a.library.ReadStdin(a); err != nil {
+		return fmt.Errorf("cannot read standard input: %w", err)
 	}
-	done = func() {
-		file.Close()
-		os.Remove(file.Name())
-	}
-	size, err := interruptible(a.ctx, func() (int64, error) { return io.Copy(file, io.LimitReader(a.in, wavfile.MaxData+1)) })
-	if size > wavfile.MaxData {
-		err = errors.New("it is over the limit of 4 GiB")
-	}
-	if err != nil {
-		done()
-		return nil, nil, fmt.Errorf("cannot read standard input: %w", err)
-	}
-	library.UseStdin(io.NewSectionReader(file, 0, size))
-	return library, done, nil
+	return nil
 }
 
 // isInputFolder reports whether name means a folder of sounds, and not one of the game's sounds that has the same name.

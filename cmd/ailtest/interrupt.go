@@ -15,14 +15,9 @@ func untilSignal(parent context.Context, signals ...os.Signal) context.Context {
 	return ctx
 }
 
-// interruptible returns the results of read, or the context's error if that ends first. It calls read on a
-// goroutine of its own, because a read of standard input cannot be cancelled.
-func interruptible[T any](ctx context.Context, read func() (T, error)) (T, error) {
-	return interruptibleWithIdle(ctx, read, func() {})
-}
-
-// interruptibleWithIdle is like interruptible, and calls idle 20 times a second while it waits.
-func interruptibleWithIdle[T any](ctx context.Context, read func() (T, error), idle func()) (T, error) {
+// interruptible returns the results of read, or the context's error if that ends first. It calls read on a goroutine of its
+// own, because a read of standard input cannot be cancelled. Meanwhile it keeps the app's session going, if there is one.
+func interruptible[T any](ctx context.Context, a *app, read func() (T, error)) (T, error) {
 	var value, none T
 	done := make(chan error, 1)
 	go func() {
@@ -39,7 +34,14 @@ func interruptibleWithIdle[T any](ctx context.Context, read func() (T, error), i
 		case <-ctx.Done():
 			return none, ctx.Err()
 		case <-ticker.C:
-			idle()
+			if a.session != nil {
+				a.session.Idle()
+			}
 		}
 	}
+}
+
+// Read reads the standard input, until Ctrl-C.
+func (a *app) Read(p []byte) (int, error) {
+	return interruptible(a.ctx, a, func() (int, error) { return a.in.Read(p) })
 }

@@ -14,6 +14,9 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/goail/goail/cmd/ailtest/internal/script"
+	"github.com/goail/goail/cmd/ailtest/internal/source"
+
 	"github.com/alecthomas/kong"
 
 	"github.com/goail/goail/ail"
@@ -44,7 +47,8 @@ const (
 	exitInterrupted = 130
 )
 
-// An app holds everything through which a command reaches the outside, so that tests can replace it.
+// An app holds everything through which a command reaches the outside, so that tests can replace it,
+// and what the command has opened.
 type app struct {
 	*screen
 	in     io.Reader
@@ -53,13 +57,19 @@ type app struct {
 	// ctx is cancelled by Ctrl-C, SIGTERM and SIGHUP, and processCtx only by the last two.
 	// The console's prompt uses processCtx, because Ctrl-C must not end it.
 	ctx, processCtx context.Context
+
+	// These are nil until the command opens them.
+	library *source.Library
+	session *script.Session
+	closers []func()
 }
 
 func main() {
 	// A closed pipe must become an error instead of killing the process, so that temporary files are removed.
 	signal.Ignore(syscall.SIGPIPE)
 	processCtx := untilSignal(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
-	a := &app{newScreen(os.Stdout, os.Stderr), os.Stdin, backend.Default(), untilSignal(processCtx, os.Interrupt), processCtx}
+	ctx := untilSignal(processCtx, os.Interrupt)
+	a := &app{screen: newScreen(os.Stdout, os.Stderr), in: os.Stdin, driver: backend.Default(), ctx: ctx, processCtx: processCtx}
 	os.Exit(a.main(os.Args[1:]))
 }
 
@@ -87,6 +97,9 @@ func (a *app) main(args []string) int {
 		return exitUsage
 	}
 	err = command.Run(a)
+	for _, closer := range slices.Backward(a.closers) {
+		closer()
+	}
 	a.endProgress()
 	switch {
 	case errors.Is(err, context.Canceled):
@@ -97,6 +110,15 @@ func (a *app) main(args []string) int {
 		return exitFailure
 	}
 	return 0
+}
+
+// closeAtEnd has closer called when the command has ended.
+func (a *app) closeAtEnd(closer func()) { a.closers = append(a.closers, closer) }
+
+// newSession makes the app's session, on its library.
+func (a *app) newSession(options script.Options) {
+	a.session = script.NewSession(a.library, options)
+	a.closeAtEnd(a.session.Close)
 }
 
 // tryEach calls do for each index below count, and shows the progress. It goes on after a failure, so that the user learns

@@ -35,28 +35,28 @@ Examples:
 }
 
 func (c packCmd) Run(a *app) error {
-	library, err := c.library(".")
-	if err != nil {
+	if err := c.openLibrary(a, "."); err != nil {
 		return err
 	}
-	archive, err := library.OpenArchive(c.Archive)
+	archive, err := a.library.OpenArchive(c.Archive)
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
-	p := packer{app: a, library: library, archive: archive, rateFlag: c.rateFlag}
-	files, err := p.listFiles(library.Path(c.Folder))
+	p := packer{a, archive, c.rateFlag}
+	files, err := p.listFiles(a.library.Path(c.Folder))
 	if err != nil {
 		return err
 	}
 	if kind := source.ArchiveKind(c.Out); source.IsEntry(c.Out) || packfile.IsSound(c.Out) || kind != 0 && kind != archive.Kind() {
 		return fmt.Errorf("cannot write %s: the output is an archive of the same kind as %s, and should be named like it", c.Out, c.Archive)
 	}
-	out, err := c.create(c.Out, library)
+	batch := c.newBatch(a)
+	defer batch.Discard()
+	out, err := batch.Create(c.Out)
 	if err != nil {
 		return err
 	}
-	defer out.Discard()
 
 	changes, indexes := map[int][][]byte{}, slices.Sorted(maps.Keys(files))
 	_, err = a.tryEach(len(indexes), func(i int) (err error) {
@@ -82,13 +82,12 @@ func (c packCmd) Run(a *app) error {
 	if err := out.Sync(); err != nil {
 		return err
 	}
-	return a.commit(out, c.Out, fmt.Sprintf("%s with %s replaced", archive.Origin, text.Count(replaced, "sound")))
+	return a.commit(batch, fmt.Sprintf("%s: %s with %s replaced", c.Out, archive.Origin, text.Count(replaced, "sound")))
 }
 
 // A packer turns the files of a folder into the new entries of an archive.
 type packer struct {
 	*app
-	library *source.Library
 	archive *source.Archive
 	rateFlag
 }
@@ -232,7 +231,7 @@ func (p packer) convertFile(index int, path string) (parts [][]byte, err error) 
 		return nil, err
 	}
 	defer in.Close()
-	audio := in.Audio().Watch(func(int64) error { return p.ctx.Err() })
+	audio := in.Watch(func(int64) error { return p.ctx.Err() })
 	kind, rate := p.archive.Kind(), p.rateFor(audio)
 
 	// Encoding a file that is already in the right format would only add noise.

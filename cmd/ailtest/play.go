@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
-	"github.com/goail/goail/cmd/ailtest/internal/script"
-	"github.com/goail/goail/cmd/ailtest/internal/source"
 )
 
 // playFlags are the flags of demo and play, which write a file when there is no sound device.
@@ -25,19 +23,16 @@ type playFlags struct {
 
 // playOrRender calls play with the session on the sound device. With --out, or if the device does not
 // open, it renders to a file instead, whose name by default starts with stem.
-func (f playFlags) playOrRender(a *app, session *script.Session, library *source.Library, stem string, play func(context.Context) error) error {
+func (f playFlags) playOrRender(a *app, stem string, play func() error) error {
 	if f.Out == "" {
-		err := session.Open(f.driver(a))
+		err := a.session.Open(f.driver(a))
 		if err == nil {
-			if err := play(a.ctx); err != nil {
-				return err
-			}
-			return session.Drain()
+			return cmp.Or(play(), a.session.Drain())
 		}
 		f.Out, f.Force = unusedName(stem), false
 		a.warn("%v; rendering to %s instead", err, f.Out)
 	}
-	return rendering{forceFlag: f.forceFlag, out: f.Out}.write(a, session, library, play)
+	return renderCmd{Out: f.Out, forceFlag: f.forceFlag}.write(a, play, nil)
 }
 
 // unusedName returns a name for a new WAV file in the working directory or, if that is read-only,
@@ -58,9 +53,7 @@ func unusedName(stem string) string {
 	}
 }
 
-type demoCmd struct {
-	playFlags
-}
+type demoCmd struct{ playFlags }
 
 func (demoCmd) Help() string {
 	return `It needs no game data. With no sound card it writes demo.wav, or demo-2.wav if that is taken.
@@ -72,12 +65,13 @@ Examples:
 }
 
 func (c demoCmd) Run(a *app) error {
-	demo := scriptFile{name: "demo", content: inMemory(builtin.Scripts.Read("demo"))}
-	options := c.options(a, c.Latency)
+	demo := scriptFile{a, "demo", inMemory(builtin.Scripts.Read("demo"))}
+	options := c.options(a, c.deviceFlags)
 	options.NoPacks = true
-	return demo.with(a, gameFlags{}, options, func(f *scriptFile) error {
-		return c.playOrRender(a, f.session, f.library, "demo", f.run)
-	})
+	if err := demo.check(gameFlags{}, options); err != nil {
+		return err
+	}
+	return c.playOrRender(a, "demo", demo.run)
 }
 
 type playCmd struct {
@@ -101,25 +95,21 @@ Examples:
 }
 
 func (c playCmd) Run(a *app) error {
-	library, closeLibrary, err := c.openLibrary(a, c.Sounds)
-	if err != nil {
+	if err := c.openLibrary(a, ".", c.Sounds...); err != nil {
 		return err
 	}
-	defer closeLibrary()
-
-	playlist, err := c.playlist(a, library)
+	playlist, err := c.playlist(a)
 	if err != nil {
 		return err
 	}
 	var start, length time.Duration // These belong to the sound that is playing.
-	options := c.options(a, c.Latency)
+	options := c.options(a, c.deviceFlags)
 	options.NoPacks = true // The playlist has their files.
 	options.Progress = func(now time.Duration) { a.progress((now-start)%(length+time.Millisecond), length) }
-	session := script.NewSession(library, options)
-	defer session.Close()
-	return c.playOrRender(a, session, library, "play", func(ctx context.Context) (err error) {
+	a.newSession(options)
+	return c.playOrRender(a, "play", func() (err error) {
 		rounds := 1
-		if c.Loop && session.Offline() {
+		if c.Loop && a.session.Offline() {
 			rounds = 2
 		} else if c.Loop {
 			rounds = math.MaxInt32
@@ -127,10 +117,10 @@ func (c playCmd) Run(a *app) error {
 		for i := 0; i/len(playlist) < rounds && err == nil; i++ {
 			next := playlist[i%len(playlist)]
 			a.println(next.title)
-			if start, length = session.Now(), next.length; c.Loop && len(playlist) == 1 {
-				return session.Loop(ctx, next.name, time.Duration(min(float64(rounds)*float64(length), math.MaxInt64/2)))
+			if start, length = a.session.Now(), next.length; c.Loop && len(playlist) == 1 {
+				return a.session.Loop(a.ctx, next.name, time.Duration(min(float64(rounds)*float64(length), math.MaxInt64/2)))
 			}
-			err = session.Play(ctx, next.name, length)
+			err = a.session.Play(a.ctx, next.name, length)
 		}
 		return err
 	})
@@ -143,16 +133,16 @@ type playlistItem struct {
 }
 
 // playlist returns the sounds to play, with a pack's files in place of those that it replaces. It checks them all.
-func (c playCmd) playlist(a *app, library *source.Library) (playlist []playlistItem, err error) {
-	names, err := expandFolders(library, c.Sounds)
+func (c playCmd) playlist(a *app) (playlist []playlistItem, err error) {
+	names, err := expandFolders(a.library, c.Sounds)
 	errs := []error{err}
 	for _, name := range names {
-		heard := library.Replacement(name, func(err error) { a.warn("%v", err) })
+		heard := a.library.Replacement(name, func(err error) { a.warn("%v", err) })
 		if heard == nil || c.Original {
 			heard = slices.Insert(heard, 0, name)
 		}
 		for _, name := range heard {
-			sound, err := library.Open(name)
+			sound, err := a.library.Open(name)
 			if errs = append(errs, err); err == nil {
 				playlist = append(playlist, playlistItem{name, fmt.Sprintf("%s: %v", sound.Origin, describe(sound)), sound.Duration()})
 				sound.Close()

@@ -1,16 +1,15 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/goail/goail/cmd/ailtest/internal/chart"
 	"github.com/goail/goail/cmd/ailtest/internal/script"
-	"github.com/goail/goail/cmd/ailtest/internal/source"
 	"github.com/goail/goail/cmd/ailtest/internal/text"
 	"github.com/goail/goail/internal/mixwav"
 )
@@ -43,74 +42,65 @@ Examples:
 }
 
 func (c renderCmd) Run(a *app) error {
-	options := c.options(a, 0)
+	if c.Plot != "" && !strings.EqualFold(filepath.Ext(c.Plot), ".png") {
+		return fmt.Errorf("the plot is a PNG file, so %s should end in .png", c.Plot)
+	}
+	options, picture := c.options(a, deviceFlags{}), chart.New(c.From)
 	options.From, options.To = c.From, c.To
 	if c.Plot != "" {
-		options.Chart = chart.New(c.From)
+		options.Chart = picture
 	}
-	return c.withScript(a, options, func(f *scriptFile) error {
-		r := rendering{forceFlag: c.forceFlag, out: c.Out, plot: c.Plot, title: filepath.Base(f.name), from: c.From, chart: options.Chart}
-		return f.report(a, r.write(a, f.session, f.library, f.run))
-	})
+	f, err := c.load(a, options)
+	if err != nil {
+		return err
+	}
+	return f.report(c.write(a, f.run, func(w io.Writer) error { return picture.WritePNG(w, filepath.Base(f.name)) }))
 }
 
-// A rendering is an offline run, with the files that it goes to.
-type rendering struct {
-	forceFlag
-	out, plot string        // the names of the WAV file and the PNG file, or "" for one that is not wanted
-	title     string        // the plot's title
-	from      time.Duration // where the files start
-	chart     *chart.Chart  // nil if there is no plot
-}
-
-// write runs play offline, and writes the files. It writes them even if an expectation does not
+// write calls play with the session offline, and writes the files. It writes them even if an expectation does not
 // hold, since that is what a bug report wants to show. After any other error it writes nothing.
-func (r rendering) write(a *app, session *script.Session, inputs *source.Library, play func(context.Context) error) error {
-	if r.plot != "" && !strings.EqualFold(filepath.Ext(r.plot), ".png") {
-		return fmt.Errorf("the plot is a PNG file, so %s should end in .png", r.plot)
+func (c renderCmd) write(a *app, play func() error, drawPlot func(io.Writer) error) error {
+	if strings.EqualFold(filepath.Ext(c.Out), ".png") {
+		return fmt.Errorf("the mix is a WAV file: for a picture, give %s to render's --plot", c.Out)
 	}
-	if strings.EqualFold(filepath.Ext(r.out), ".png") {
-		return fmt.Errorf("the mix is a WAV file: for a picture, give %s to render's --plot", r.out)
-	}
-	// Both files are finished before either gets its name.
-	var finishes, commits []func() error
+	files := c.newBatch(a)
+	defer files.Discard()
+	var finishes []func() (description string, err error)
 	write := func([]float32) error { return nil }
-	if r.out != "" {
-		file, err := r.createWAV(r.out, inputs)
+	if c.Out != "" {
+		file, err := createWAV(files, c.Out)
 		if err != nil {
 			return err
 		}
-		defer file.Discard()
 		wav := mixwav.NewWriter(file)
-		write, finishes = wav.Write, append(finishes, wav.Close)
-		commits = append(commits, func() error { return a.commit(file, r.out, text.Clock(session.Now()-r.from)) })
+		write = wav.Write
+		finishes = append(finishes, func() (string, error) { return c.Out + ": " + text.Clock(a.session.Now()-c.From), wav.Close() })
 	}
-	if r.plot != "" {
-		file, err := r.create(r.plot, inputs)
+	if c.Plot != "" {
+		file, err := files.Create(c.Plot)
 		if err != nil {
 			return err
 		}
-		defer file.Discard()
-		finishes = append(finishes, func() error { return r.chart.WritePNG(file, r.title) })
-		commits = append(commits, func() error { return a.commit(file, r.plot, "the plot") })
+		finishes = append(finishes, func() (string, error) { return c.Plot + ": the plot", drawPlot(file) })
 	}
-	session.OpenOffline(write)
+	a.session.OpenOffline(write)
 
-	failure := play(a.ctx)
+	failure := play()
 	_, ranToEnd := errors.AsType[script.Unmet](failure)
-	switch {
-	case commits == nil || failure != nil && (!ranToEnd || session.Now() == 0):
+	switch length := a.session.Now(); {
+	case finishes == nil || failure != nil && (!ranToEnd || length == 0):
 		return failure
-	case session.Now() == 0:
+	case length == 0:
 		return errors.New("there is nothing to write, since no time passes in the script: add a wait, such as wait 2s")
-	case session.Now() <= r.from:
-		return errors.Join(failure, fmt.Errorf("there is nothing to write, since the script ends at %s, before --from", text.Clock(session.Now())))
+	case length <= c.From:
+		return errors.Join(failure, fmt.Errorf("there is nothing to write, since the script ends at %s, before --from", text.Clock(length)))
 	}
-	err := session.Drain()
-	for _, step := range append(finishes, commits...) {
-		if err == nil {
-			err = step()
-		}
+	descriptions, err := make([]string, len(finishes)), a.session.Drain()
+	for i := 0; i < len(finishes) && err == nil; i++ {
+		descriptions[i], err = finishes[i]()
+	}
+	if err == nil {
+		err = a.commit(files, descriptions...)
 	}
 	return errors.Join(failure, err)
 }

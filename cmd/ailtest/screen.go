@@ -51,12 +51,6 @@ func (s *screen) warn(format string, values ...any) {
 	s.write(&s.err, "ailtest: "+fmt.Sprintf(format, values...))
 }
 
-func (s *screen) printTable(indent string, t text.Table) {
-	for _, line := range t.Lines() {
-		s.println(indent + line)
-	}
-}
-
 // redirect replaces the standard output, and returns the old one.
 func (s *screen) redirect(out io.Writer) (old io.Writer) {
 	s.mu.Lock()

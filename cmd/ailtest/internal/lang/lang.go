@@ -24,7 +24,7 @@ const (
 var (
 	Repeat = &Entry{
 		Name: "repeat", Help: "repeats the lines up to end; in them a number may sweep, as 0..127",
-		Params: []Param{{Name: "count", Kind: Numbers(0, 1_000_000)}},
+		Params: []Param{{Name: "count", Kind: Numbers(0, 1_000_000)}}, Run: func(Args) error { return nil },
 	}
 	End = &Entry{Name: "end", Help: "closes a repeat"}
 )
@@ -50,14 +50,6 @@ func (s *Step) Locate(err error) error {
 		return err
 	}
 	return fmt.Errorf("%s: %w", s.Place, err)
-}
-
-// Rounds returns how many times a repeat runs. If its count is a range, that is the range's second number.
-func (s *Step) Rounds() int64 {
-	if r, isRange := s.Args["count"].(numberRange); isRange {
-		return r.to
-	}
-	return s.Args["count"].(int64)
 }
 
 // A Parser takes a script a line at a time.

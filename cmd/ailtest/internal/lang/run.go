@@ -63,13 +63,8 @@ func (in *Interpreter) Walk(step *Step, visit func(*Step) error) (err error) {
 	return err
 }
 
-// Run runs one command, with the values that its numbers have in the current round. A repeat does nothing.
-func (in *Interpreter) Run(c Call) error {
-	if c.Entry == Repeat {
-		return nil
-	}
-	return c.Run(in.evaluate(c))
-}
+// Run runs one command, with the values that its numbers have in the current round.
+func (in *Interpreter) Run(c Call) error { return c.Run(in.evaluate(c)) }
 
 // evaluate turns each range into an int64. It goes in the order of the parameters, not of the
 // map, so that every run makes its random draws in the same order.

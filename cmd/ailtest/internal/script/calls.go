@@ -32,7 +32,9 @@ func (s *Session) calls() []row {
 	which, user, volume := s.sampleParam(), param("user", lang.Numbers(0, math.MaxUint32)), number("volume")
 	delay, times := number("delay"), param("times", lang.Numbers(0, maxPolls)).Or(int64(1))
 	return []row{
-		command("recording", "is the first line of a recording, with its version and settings", func(lang.Args) {}, s.headerParams()...),
+		command("recording", "is the first line of a recording, with its version and settings", func(lang.Args) {},
+			param("version", &lang.Kind{Label: "N", Parse: parseVersion}),
+			param("resampler", lang.OneOf("band-limited", "linear")).Or(nil), param("mono", lang.Switch).Or(int64(0))),
 
 		call("InitSampleDriver", "audio global open", (*ail.System).InitSampleDriver),
 		call("Close: stops everything and releases the device", "audio global close", (*ail.System).Close),

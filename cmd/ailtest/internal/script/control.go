@@ -47,7 +47,7 @@ func (s *Session) failingCommandKind() *lang.Kind {
 	kind := lang.Nested("COMMAND", &s.commands)
 	parse, check := kind.ParseRest, kind.Check
 	kind.ParseRest = func(words []string) (any, error) {
-		if e, _ := s.commands.Match(words); e != nil && (e.Run == nil || e.Name == "expect failure") {
+		if e, _ := s.commands.Match(words); e != nil && (e == lang.Repeat || e == lang.End || e.Name == "expect failure") {
 			return nil, fmt.Errorf("%s cannot follow expect failure", e.Name)
 		}
 		return parse(words)

@@ -1,11 +1,11 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 	"github.com/goail/goail/cmd/ailtest/internal/source"
-	"github.com/goail/goail/cmd/ailtest/internal/text"
 )
 
 // helpCommands include the engine's ways to ask for help: "audio", "audio help", "audio sample", "audio sample help"
@@ -27,46 +27,36 @@ func (s *Session) helpCommands() []row {
 
 // help lists the subjects, or the commands whose names start with topic. The list of all commands leaves out the calls.
 func (s *Session) help(topic string) error {
-	const helpColumn = 42
-	var t text.Table
-	for _, e := range s.commands {
-		switch usage := e.Usage(); {
-		case e.Help == "" || !strings.HasPrefix(e.Name, topic) || topic == "" && strings.HasPrefix(e.Name, "call "):
-		case len(usage) >= helpColumn: // A long usage gets a line of its own.
-			t = append(t, []string{usage}, []string{"", e.Help})
-		default:
-			t.Add(usage, e.Help)
-		}
-	}
-	switch {
-	case topic == "subjects":
+	if topic == "subjects" {
 		for _, e := range s.subjects {
-			t.Add(e.Usage(), e.Answer.Label, e.Help)
+			s.printf("%-16s %-33s %s", e.Usage(), e.Answer.Label, e.Help)
 		}
-	case t == nil:
+		return nil
+	}
+	listed := slices.DeleteFunc(slices.Clone(s.commands), func(e *lang.Entry) bool {
+		return e.Help == "" || !strings.HasPrefix(e.Name, topic) || topic == "" && strings.HasPrefix(e.Name, "call ")
+	})
+	if len(listed) == 0 {
 		return s.commands.Unknown(strings.Fields(topic))
-	case topic == "":
-		defer s.printTable(legend())
 	}
-	s.printTable(t)
+	for _, e := range listed {
+		const usageWidth = 41
+		usage := e.Usage()
+		if len(usage) > usageWidth { // A long usage gets a line of its own.
+			s.printf("%s", usage)
+			usage = ""
+		}
+		s.printf("%-*s  %s", usageWidth, usage, e.Help)
+	}
+	if topic == "" {
+		s.printf("")
+		s.printf("[name VALUE]  optional: give the values in order, or by name in any order")
+		s.printf("SOUND         a file, a number in SAMPLES.HQR, dialogue such as EN_000:5, or one of")
+		s.printf("              %s", strings.Join(source.Builtins(), " "))
+		s.printf("MUSIC         the engine's number from 0, a name such as TADPCM1, or a SOUND")
+		s.printf("SAMPLE        a user number, a handle, last, dialogue, or a SOUND that was played")
+		s.printf("TIME          such as 200ms, 1.5s or 2m")
+		s.printf("CONDITION     SUBJECT [not < <= > >=] VALUE, such as voices >= 3: see help subjects")
+	}
 	return nil
-}
-
-func legend() text.Table {
-	return text.Table{
-		{""},
-		{"[name VALUE]", "optional: give the values in order, or by name in any order"},
-		{"SOUND", "a file, a number in SAMPLES.HQR, dialogue such as EN_000:5, or one of"},
-		{"", strings.Join(source.Builtins(), " ")},
-		{"MUSIC", "the engine's number from 0, a name such as TADPCM1, or a SOUND"},
-		{"SAMPLE", "a user number, a handle, last, dialogue, or a SOUND that was played"},
-		{"TIME", "such as 200ms, 1.5s or 2m"},
-		{"CONDITION", "SUBJECT [not < <= > >=] VALUE, such as voices >= 3: see help subjects"},
-	}
-}
-
-func (s *Session) printTable(t text.Table) {
-	for _, line := range t.Lines() {
-		s.options.Print(line)
-	}
 }

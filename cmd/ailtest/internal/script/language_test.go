@@ -72,7 +72,7 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 	}
 	s := newSession(t)
 	want, err := s.parse(clean)
-	if err != nil || want[0].Args["sound"] != "my é#1.wav" || timeAfter(want[1], 0) != 3*time.Second {
+	if err != nil || want[0].Args["sound"] != "my é#1.wav" || want[1].Args.Int("count") != 2 || want[1].Body[0].Args.Time("time") != 1500*time.Millisecond {
 		t.Fatalf("got %v, %v", want, err)
 	}
 	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
@@ -146,14 +146,9 @@ func FuzzParse(f *testing.F) {
 	f.Add("recording version=1 resampler=linear\nat 1.000022s\ncall PlayStream name=a%20b sound=sounds/0001.ogg\r\r\ncall FadeInSamples delay=2 times=3")
 	s := newSession(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		script, err := s.parse(text)
+		_, err := s.parse(text)
 		if err != nil && !strings.HasPrefix(err.Error(), "t") {
 			t.Fatalf("%v does not say where", err)
-		}
-		for _, step := range script {
-			if step.Entry != nil && timeAfter(step, time.Hour) < time.Hour {
-				t.Fatalf("time goes back to %v", timeAfter(step, time.Hour))
-			}
 		}
 		if !strings.ContainsAny(text, `/\`) { // stay in the empty folder
 			s.Complete(text)

@@ -1,13 +1,7 @@
 package script
 
 import (
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,9 +16,8 @@ import (
 const otherMusic = -1
 
 type musicState struct {
-	names   map[string]string // what the script called each path that PlayStream was given
-	disc    string            // the image that "audio cd image" named
-	tempDir string            // for the copy of a sound that is played as music but is not a file of its own
+	names map[string]string // what the script called each path that PlayStream was given
+	disc  string            // the image that "audio cd image" named
 }
 
 func (s *Session) musicCommands() []row {
@@ -77,10 +70,7 @@ func parseJingle(word string) (any, error) {
 
 // addMusic finds the named music and adds it to the layer's assets. It returns the number that the layer knows it by.
 func (s *Session) addMusic(name string) (number int, err error) {
-	path, err := s.library.MusicPath(name)
-	if err == nil && path == "" {
-		path, err = s.copyToTempFile(name)
-	}
+	path, err := s.library.MusicFile(s.ctx, name)
 	number = slices.Index(install.Names(), strings.ToUpper(name)) // This is otherMusic if it is not found.
 	s.assets.Music[number], s.music.names[path] = path, name
 	return number, err
@@ -116,32 +106,6 @@ func (s *Session) answerMusic(prefix string, err error) error {
 		s.answer(prefix + s.origin(piece))
 	}
 	return err
-}
-
-// copyToTempFile gives a built-in sound or an archive's entry a file of its own, since PlayStream takes only paths.
-// It removes the earlier copies: those that play or are parked are open, and a new request empties the queue.
-func (s *Session) copyToTempFile(name string) (path string, err error) {
-	if s.confined() {
-		return "", fmt.Errorf("%s: in a recording, music must be a file of its own", name)
-	} else if s.music.tempDir == "" {
-		if s.music.tempDir, err = os.MkdirTemp("", "ailtest"); err != nil {
-			return "", err
-		}
-	}
-	copies, _ := os.ReadDir(s.music.tempDir)
-	for _, old := range copies {
-		os.Remove(filepath.Join(s.music.tempDir, old.Name()))
-	}
-	// A name always gets the same path, by which the layer tells that it is playing.
-	path = filepath.Join(s.music.tempDir, fmt.Sprintf("%x", sha256.Sum256([]byte(name))))
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return path, nil // Windows does not remove a file that is open.
-	} else if err != nil {
-		return "", err
-	}
-	_, err = s.library.Export(s.ctx, name, file, math.MaxInt64)
-	return path, errors.Join(err, file.Close())
 }
 
 func suspend(sys *ail.System, on bool) {

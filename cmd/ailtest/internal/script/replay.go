@@ -66,25 +66,14 @@ func (r *replayState) isCutOff(step *lang.Step) bool {
 	return r.isRecording && (beginsLike("call") || beginsLike("at") || strings.HasSuffix(line, "\x00"))
 }
 
-// headerParams are the arguments of a recording's first line. They apply when the script is checked, because that is
-// before the library is opened, and checking the other lines depends on them.
-func (s *Session) headerParams() []lang.Param {
-	version := &lang.Kind{Label: "N", Parse: parseVersion, Check: func(any) error {
-		s.replay.isRecording, s.delay = true, 0 // The output keeps the mixer's delay, as the game's did.
-		return nil
-	}}
-	resampler, mono := lang.OneOf("band-limited", "linear"), *lang.Switch
-	resampler.Check = func(name any) error {
-		if name == "linear" {
-			s.options.Config.Resampler = mixer.Linear
-		}
-		return nil
+// applyHeader takes the settings from a recording's first line. It is called when the script is checked, because that is
+// before the System is made, and checking the other lines depends on it.
+func (s *Session) applyHeader(a lang.Args) {
+	s.replay.isRecording, s.delay = true, 0 // The output keeps the mixer's delay, as the game's did.
+	s.options.Config.Mono = a.On("mono")
+	if a["resampler"] == "linear" {
+		s.options.Config.Resampler = mixer.Linear
 	}
-	mono.Check = func(on any) error {
-		s.options.Config.Mono = on == int64(1)
-		return nil
-	}
-	return []lang.Param{param("version", version), param("resampler", resampler).Or(nil), param("mono", &mono).Or(nil)}
 }
 
 func parseVersion(word string) (any, error) {
@@ -172,17 +161,13 @@ func (s *Session) replaySample(a lang.Args) error {
 	})
 	s.samples.notePlay(fmt.Sprint(user&0xFFFF), user, handle, err)
 	if err == nil && a.Has("handle") {
-		s.noteHandles(replayedPlay{sample.Handle(a.Int("handle")), handle})
+		// The plays that have ended are forgotten.
+		play := replayedPlay{sample.Handle(a.Int("handle")), handle}
+		s.replay.plays = append(slices.DeleteFunc(s.replay.plays, func(old replayedPlay) bool {
+			return old.recorded == play.recorded || old.actual == play.actual || !s.sys.IsSamplePlaying(old.actual)
+		}), play)
 	}
 	return s.checkMemory(handle, parts)
-}
-
-// noteHandles remembers a play, and forgets those that have ended.
-func (s *Session) noteHandles(play replayedPlay) {
-	s.replay.plays = slices.DeleteFunc(s.replay.plays, func(old replayedPlay) bool {
-		return old.recorded == play.recorded || old.actual == play.actual || !s.sys.IsSamplePlaying(old.actual)
-	})
-	s.replay.plays = append(s.replay.plays, play)
 }
 
 // replayPolls polls a fade as often as the argument "times" says.

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/goail/goail/ail/sample"
+
 	"github.com/goail/goail/cmd/ailtest/internal/lang"
 )
 
@@ -24,10 +26,9 @@ func (u Unmet) Error() string { return errors.Join(u...).Error() }
 func (u Unmet) Unwrap() []error { return u }
 
 // Check parses a whole script and looks for every sound that it names, but plays nothing.
-// It returns how long the script lasts, counting only the waits whose length is written down.
-func (s *Session) Check(ctx context.Context, steps lang.Steps) (length time.Duration, err error) {
+func (s *Session) Check(ctx context.Context, steps lang.Steps) error {
 	if err := s.confineIfRecording(steps); err != nil {
-		return 0, err
+		return err
 	}
 	defer s.library.UseDisc(s.music.disc) // Checking follows the script's changes of disc.
 	var mistakes, missing []error         // lines that do not parse, and lines that name something that is not there
@@ -38,29 +39,30 @@ func (s *Session) Check(ctx context.Context, steps lang.Steps) (length time.Dura
 		}
 		switch {
 		case ctx.Err() != nil:
-			return 0, ctx.Err()
+			return ctx.Err()
 		case errors.Is(err, errLaterVersion):
-			return 0, err // The other lines may be in a form that this version does not know.
+			return err // The other lines may be in a form that this version does not know.
 		case (err != nil || stepErrs != nil) && s.replay.isCutOff(step):
 			s.printf("%s: the last line is cut off, and is left out", step.Place)
 			s.replay.cutOffPlace = step.Place
 		case err != nil:
 			mistakes = append(mistakes, err)
+		case step.Name == "recording":
+			s.applyHeader(step.Args)
 		default:
 			missing = append(missing, stepErrs...)
-			length = timeAfter(step, length)
 		}
 		if len(mistakes) == lang.MaxErrors {
 			break
 		}
 	}
 	if mistakes != nil {
-		return 0, errors.Join(mistakes...) // A line that did not parse can make the lines after it fail their checks.
+		return errors.Join(mistakes...) // A line that did not parse can make the lines after it fail their checks.
 	}
 	if missing != nil && s.confined() {
 		missing = append(missing, errors.New("a recording reads only the files inside its own folder"))
 	}
-	return length, errors.Join(missing...)
+	return errors.Join(missing...)
 }
 
 // Run runs a script that has been checked. It goes on past expectations that do not hold, and then
@@ -110,20 +112,28 @@ func (s *Session) run(c lang.Call) error {
 	return s.reportOnce(func() error { return s.interpreter.Run(c) })
 }
 
-// timeAfter returns the time at the end of a step that starts at now. It counts only the waits whose length is written down.
-func timeAfter(step *lang.Step, now time.Duration) time.Duration {
-	const longest = 100_000 * time.Hour // Nested repeats could overflow a Duration.
-	switch {
-	case step.Entry == lang.Repeat:
-		var round time.Duration
-		for _, inner := range step.Body {
-			round = timeAfter(inner, round)
-		}
-		now += time.Duration(min(float64(step.Rounds())*float64(round), float64(longest)))
-	case step.Name == "wait":
-		now += step.Args.Time("time")
-	case step.Name == "at":
-		now = max(now, step.Args.Time("time"))
+// Play plays one sound of a known length to its end, as music.
+func (s *Session) Play(ctx context.Context, name string, length time.Duration) error {
+	s.ctx = ctx
+	s.catchUp()
+	if err := s.reportOnce(func() error { return s.playMusic(name, true) }); err != nil {
+		return err
 	}
-	return min(now, longest)
+	if err := s.pass(length); err != nil {
+		return err
+	}
+	return s.passWhile(time.Millisecond, s.sys.IsStreamPlaying)
+}
+
+// Loop plays one sound without a seam, as the game plays an endless effect, and lets the time d pass.
+func (s *Session) Loop(ctx context.Context, name string, d time.Duration) error {
+	s.ctx = ctx
+	parts, _, err := s.library.ReadSample(ctx, name)
+	if err == nil {
+		_, err = s.sys.PlaySampleParts(parts, firstGivenUser, sample.PitchbendNormal, sample.Forever, sample.MaxVolume, sample.PanCentre)
+	}
+	if err != nil {
+		return err
+	}
+	return s.pass(d)
 }

@@ -121,8 +121,6 @@ func (s *Session) Close() {
 		s.sys.Close()
 	}
 	s.soundtrack.close()
-	s.library.Close()
-	os.RemoveAll(s.music.tempDir)
 }
 
 // charting reports whether there is a chart, and its time has begun.

@@ -35,6 +35,7 @@ func newSession(t testing.TB) *testSession {
 	s := new(testSession)
 	s.Session = NewSession(library, Options{Print: func(line string) { s.printed.WriteString(line + "\n") }})
 	s.OpenOffline(func([]float32) error { return nil })
+	t.Cleanup(library.Close)
 	t.Cleanup(s.Close)
 	return s
 }
@@ -59,7 +60,7 @@ func (s *testSession) do(t *testing.T, text string) error {
 		}
 	}
 	if err == nil {
-		_, err = s.Check(t.Context(), steps)
+		err = s.Check(t.Context(), steps)
 	}
 	if err == nil {
 		err = s.Run(t.Context(), steps)

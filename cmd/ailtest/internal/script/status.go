@@ -3,7 +3,6 @@ package script
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/goail/goail/ail/sample"
@@ -25,43 +24,37 @@ func DescribeOutput(o backend.Status) string {
 func (s *Session) status(lang.Args) {
 	status := s.sys.Status()
 	samples, levels := status.Samples, status.Levels
-	var t text.Table
-	t.Add("driver", DescribeOutput(status.Output))
-	t.Add("clock", fmt.Sprint(s.readClock(), " ms", either(s.clock.simulated, ", simulated", "")))
-	t.Add("peaks", fmt.Sprintf("left %v, right %v, highest %v; the limiter passes %d%%",
-		toDecibels(levels.Peak[0]), toDecibels(levels.Peak[1]), toDecibels(levels.Highest), percent(levels.LimiterGain)))
 	music := s.describeMusic()
 	if status.Music.Current != nil {
 		music += " " + s.describePiece(status.Music.Current)
 	}
-	t.Add("music", fmt.Sprintf("%s; volume %d, CD volume %d", music, s.sys.GetVolumeStream(), s.sys.GetVolumeCD()))
-	t.Add("parked", s.describePiece(status.Music.Parked))
-	t.Add("video", s.describeVideo()+either(status.Video.Started, ", "+text.Clock(status.Video.Queued)+" queued", ""))
-	t.Add("samples", fmt.Sprintf("pause count %d, master volume %d, fade %d%%%s; %d of %d voices, %d waiting, %s",
+	s.printf("driver   %s", DescribeOutput(status.Output))
+	s.printf("clock    %d ms%s", s.readClock(), either(s.clock.simulated, ", simulated", ""))
+	s.printf("peaks    left %v, right %v, highest %v; the limiter passes %d%%",
+		toDecibels(levels.Peak[0]), toDecibels(levels.Peak[1]), toDecibels(levels.Highest), percent(levels.LimiterGain))
+	s.printf("music    %s; volume %d, CD volume %d", music, s.sys.GetVolumeStream(), s.sys.GetVolumeCD())
+	s.printf("parked   %s", s.describePiece(status.Music.Parked))
+	s.printf("video    %s%s", s.describeVideo(), either(status.Video.Started, ", "+text.Clock(status.Video.Queued)+" queued", ""))
+	s.printf("samples  pause count %d, master volume %d, fade %d%%%s; %d of %d voices, %d waiting, %s",
 		samples.PausedCount, samples.MasterVolume, percent(samples.FadeLevel), either(samples.InverseStereo, ", inverse stereo", ""),
-		busyVoices(samples), sample.MaxVoices, len(samples.Waiting), text.Count(samples.Steals, "steal")))
-	s.printTable(t)
-	s.printVoices(samples)
-}
+		busyVoices(samples), sample.MaxVoices, len(samples.Waiting), text.Count(samples.Steals, "steal"))
 
-func (s *Session) printVoices(samples sample.Status) {
-	var t text.Table
-	add := func(voice any, p sample.Playing) {
-		t.Add(voice, p.Handle, p.User, p.Priority, p.Pitchbend, p.Repeat, p.Volume, p.Pan,
+	const columns = "%-7v  %-10v  %-5v  %-8v  %-5v  %-6v  %-6v  %-3v  %-15v  %v"
+	s.printf(columns, "voice", "handle", "user", "class", "pitch", "repeat", "volume", "pan", "position", "sound")
+	printSample := func(voice any, p sample.Playing) {
+		s.printf(columns, voice, p.Handle, p.User, p.Priority, p.Pitchbend, p.Repeat, p.Volume, p.Pan,
 			text.Clock(p.Position)+"/"+text.Clock(p.Length), s.samples.names[p.User])
 	}
-	t.Add("voice", "handle", "user", "class", "pitch", "repeat", "volume", "pan", "position", "sound")
 	for slot, p := range samples.Voices {
 		if p != nil {
-			add(slot, *p)
+			printSample(slot, *p)
 		} else {
-			t.Add(slot, "free")
+			s.printf("%-7d  free", slot)
 		}
 	}
 	for _, p := range samples.Waiting {
-		add("waiting", p)
+		printSample("waiting", p)
 	}
-	s.printTable(t)
 }
 
 func (s *Session) describePiece(p *stream.Piece) string {
@@ -73,7 +66,7 @@ func (s *Session) describePiece(p *stream.Piece) string {
 
 // origin gives a piece's name and its source. It leaves out a source that is only a temporary copy.
 func (s *Session) origin(p *stream.Piece) string {
-	if filepath.Dir(p.Name) == s.music.tempDir {
+	if s.library.IsCopy(p.Name) {
 		return s.pieceName(p)
 	}
 	return fmt.Sprintf("%s (%s)", s.pieceName(p), p.Source)

@@ -30,9 +30,9 @@ func (s *Session) startVideo(a lang.Args) error {
 	s.soundtrack.close()
 	s.soundtrack = soundtrack{sound, a["bits"] == "16"}
 	if !a.Has("rate") {
-		a["rate"] = int64(sound.Info().Rate)
+		a["rate"] = int64(sound.Rate)
 	}
-	return s.sys.StartVideoAudio(a.Int("rate"), sound.Info().Channels, s.soundtrack.is16Bit)
+	return s.sys.StartVideoAudio(a.Int("rate"), sound.Channels, s.soundtrack.is16Bit)
 }
 
 // pushVideo pushes the next part of the soundtrack, or as much as is left of it.
@@ -42,8 +42,8 @@ func (s *Session) pushVideo(a lang.Args) error {
 		return errors.New("there is no soundtrack: start with audio video start SOUND")
 	}
 	// Reading stops just past the queue's limit, since the library refuses such a push whatever its size.
-	channels := t.Info().Channels
-	pcm := make([]int16, channels*int(min(frames(a.Time("time"), t.Info().Rate), t.Frames, int64(videoaudio.MaxQueued/channels+1))))
+	channels := t.Channels
+	pcm := make([]int16, channels*int(min(frames(a.Time("time"), t.Rate), t.Frames, int64(videoaudio.MaxQueued/channels+1))))
 	n, err := t.Read(pcm)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

@@ -12,11 +12,11 @@ package source
 
 import (
 	"cmp"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/goail/goail/ail/disc"
 	"github.com/goail/goail/ail/install"
@@ -24,25 +24,27 @@ import (
 	"github.com/goail/goail/internal/soundpack"
 )
 
-// A Library looks up names. It also remembers which files it has read, so that no command
-// overwrites one of its own inputs. It is not safe for concurrent use.
+// A Library looks up names. It also remembers which files it has read, so that no command overwrites one of its own
+// inputs. After a call of Game, several goroutines may open sounds at once.
 type Library struct {
 	dir       string // the folder that relative names start from
 	gameDir   string
-	gameNamed bool   // whether the user named the game's folder
-	image     string // the disc that the user named, or ""
-	stdin     *io.SectionReader
-	root      *os.Root       // the only folder that may be read, or nil
+	gameNamed bool     // whether the user named the game's folder
+	image     string   // the disc that the user named, or ""
+	stdin     string   // the path of the copy of standard input, or ""
+	tempDir   string   // the folder of that copy and of those of music, or "" until it is needed
+	root      *os.Root // the only folder that may be read, or nil
+	stat      func(path string) (fs.FileInfo, error)
 	packs     *soundpack.Set // nil until a pack is needed and found
 	tree      *files.Tree
 	finder    *install.Finder
-	game      *install.Game          // nil until it is first needed
-	inputs    map[string]fs.FileInfo // the files that have been read, by path
+	game      *install.Game // nil until it is first needed
+	inputs    *sync.Map     // the fs.FileInfo of each file that has been read, by path
 }
 
 // NewLibrary returns a Library for names relative to dir. The game is in gameDir, or in dir if
 // gameDir is empty. Image is the game's disc, or empty to look for one in the game's folder.
-// People also give the disc or the music folder as gameDir, so both of those are accepted.
+// People also give the disc or the music folder as gameDir, so both of those are accepted. The caller must call Close.
 func NewLibrary(dir, gameDir, image string) (*Library, error) {
 	for _, path := range []string{gameDir, image} {
 		if _, err := os.Stat(path); path != "" && err != nil {
@@ -57,7 +59,7 @@ func NewLibrary(dir, gameDir, image string) (*Library, error) {
 	}
 	l := &Library{
 		dir: dir, gameDir: cmp.Or(gameDir, dir), gameNamed: gameDir != "", image: image,
-		tree: files.New(nil), finder: install.NewFinder(nil), inputs: map[string]fs.FileInfo{},
+		stat: os.Stat, tree: files.New(nil), finder: install.NewFinder(nil), inputs: new(sync.Map),
 	}
 	if image != "" {
 		if _, err := l.OpenDisc(image); err != nil {
@@ -69,18 +71,22 @@ func NewLibrary(dir, gameDir, image string) (*Library, error) {
 }
 
 // Confine keeps the library inside its folder from now on, whatever a name, a link or a cue sheet says. It forgets the game and
-// the disc that it was given. It returns the folder as a file system, in which its paths then lie. The caller must call Close.
+// the disc that it was given. It returns the folder as a file system, in which its paths then lie.
 func (l *Library) Confine() (fs.FS, error) {
 	root, err := os.OpenRoot(l.dir)
 	if err != nil {
 		return nil, err
 	}
-	*l = Library{dir: ".", gameDir: ".", root: root, tree: files.New(root.FS()), finder: install.NewFinder(root.FS()), inputs: l.inputs}
+	*l = Library{
+		dir: ".", gameDir: ".", root: root, stat: root.Stat, tree: files.New(root.FS()), finder: install.NewFinder(root.FS()),
+		inputs: l.inputs, tempDir: l.tempDir,
+	}
 	return root.FS(), nil
 }
 
-// Close releases the folder of a library that is confined.
+// Close removes the temporary files, and releases the folder of a library that is confined.
 func (l *Library) Close() {
+	os.RemoveAll(l.tempDir)
 	if l.root != nil {
 		l.root.Close()
 	}
@@ -91,9 +97,6 @@ func (l *Library) UseDisc(path string) {
 	l.finder.SetDiscImage(cmp.Or(path, l.image))
 	l.game = nil
 }
-
-// UseStdin makes content the sound that the name [Stdin] means.
-func (l *Library) UseStdin(content *io.SectionReader) { l.stdin = content }
 
 // Game examines the game's folder, and remembers the answer.
 func (l *Library) Game() (*install.Game, error) {
@@ -131,17 +134,18 @@ func (l *Library) addDiscInputs(d *disc.Disc) {
 // AddInput records that the file at path is an input. It does nothing if there is no such file.
 func (l *Library) AddInput(path string) {
 	if info, err := l.stat(path); err == nil {
-		l.inputs[path] = info
+		l.inputs.Store(path, info)
 	}
 }
 
-// IsInput reports whether the file at path has been read, under that name or any other.
+// IsInput reports whether the file at path has been read, under that name or any other, or standard input is redirected from it.
 func (l *Library) IsInput(path string) bool {
-	target, err := os.Stat(path)
-	for _, input := range l.inputs {
-		if err == nil && os.SameFile(input, target) {
+	target, _ := os.Stat(path)
+	for _, input := range l.inputs.Range {
+		if os.SameFile(input.(fs.FileInfo), target) {
 			return true
 		}
 	}
-	return false
+	stdin, _ := os.Stdin.Stat()
+	return os.SameFile(stdin, target)
 }

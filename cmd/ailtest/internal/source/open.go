@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goail/goail/internal/packfile"
+	"github.com/goail/goail/internal/soundpack"
+
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/sound"
 	"github.com/goail/goail/cmd/ailtest/internal/builtin"
@@ -68,31 +71,31 @@ func (l *Library) Open(name string) (*Sound, error) {
 
 // find returns the sound that name means, without checking yet that its files are sounds.
 func (l *Library) find(name string) (*Sound, error) {
-	numbered := numberedName.FindStringSubmatch(name)
+	numbered, path := numberedName.FindStringSubmatch(name), l.Path(name)
+	origin := path
 	switch {
 	case l.isFileName(name): // It is opened below.
-	case name == Stdin && l.stdin != nil:
-		content := io.NewSectionReader(l.stdin, 0, l.stdin.Size())
-		return &Sound{Origin: "standard input", User: NoUser, Closer: io.NopCloser(nil), files: []*io.SectionReader{content}}, nil
+	case name == Stdin && l.stdin != "":
+		path, origin = l.stdin, "standard input"
 	case effectNumber.MatchString(name):
-		return findEntry(l.OpenGameArchive, EffectsArchive, name, "")
+		return findEntry(l.OpenGameArchive, EffectsArchive, number(name), "")
 	case IsEntry(name):
-		return findEntry(l.OpenArchive, numbered[1], numbered[2], numbered[3])
+		return findEntry(l.OpenArchive, numbered[1], number(numbered[2]), numbered[3])
 	case numbered != nil && numbered[3] == "":
 		return l.findTrack(numbered[1], number(numbered[2]))
 	case isMusicName(name):
-		return l.findMusic(l.gameMusicPath(name))
+		return musicSound(l.FindMusic(l.gameMusicPath(name)))
 	case strings.HasPrefix(name, "@"):
 		if data := builtin.Sounds.Read(name[1:]); data != nil {
 			return inMemory(name, data), nil
 		}
 		return nil, fmt.Errorf("%s is not a built-in sound: there are %s", name, strings.Join(Builtins(), " "))
 	}
-	file, err := l.OpenFile(l.Path(name))
+	file, err := l.OpenFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return &Sound{Origin: file.Origin, User: NoUser, Closer: file, files: []*io.SectionReader{file.SectionReader}}, nil
+	return &Sound{Origin: origin, User: NoUser, Closer: file, files: []*io.SectionReader{file.SectionReader}}, nil
 }
 
 // number converts digits that one of the patterns above has matched, and which therefore fit an int.
@@ -102,13 +105,13 @@ func number(digits string) int {
 }
 
 // findEntry reads an entry of the archive that open gives for name.
-func findEntry(open func(name string) (*Archive, error), name, index, part string) (*Sound, error) {
+func findEntry(open func(name string) (*Archive, error), name string, index int, part string) (*Sound, error) {
 	archive, err := open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer archive.Close()
-	return archive.find(number(index), part)
+	return archive.find(index, part)
 }
 
 func (l *Library) findTrack(discName string, track int) (*Sound, error) {
@@ -120,60 +123,68 @@ func (l *Library) findTrack(discName string, track int) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Sound{Origin: fmt.Sprintf("track %d of %s", track, discName), User: NoUser, Closer: audio, parts: []sound.Source{audio}}, nil
+	return &Sound{Origin: fmt.Sprintf("track %d of %s", track, discName), User: NoUser, Closer: audio, Parts: []sound.Source{audio}}, nil
 }
 
-// MusicPath returns the path to give PlayStream for a file, or for one of the game's pieces of
-// music. It returns "" for a sound that is not a file of its own, which must be exported first.
-func (l *Library) MusicPath(name string) (string, error) {
+// OpenOriginal opens the game's own sound for a key of a sound pack.
+func (l *Library) OpenOriginal(key soundpack.Key) (*Sound, error) {
+	if key.Folder == packfile.Music {
+		return opened(musicSound(l.FindMusic(l.gameMusicPath(key.Name))))
+	}
+	archive, _ := key.Archive()
+	return opened(findEntry(l.OpenGameArchive, archive, key.Number, ""))
+}
+
+// musicPath returns the path to give PlayStream for a file, or for one of the game's pieces of
+// music. It returns "" for a sound that is not a file of its own.
+func (l *Library) musicPath(name string) string {
 	path := l.Path(name)
 	switch {
 	case l.isFileName(name):
-		return path, nil
+		return path
 	case isMusicName(name):
 		return l.gameMusicPath(name)
 	case name == Stdin, strings.HasPrefix(name, "@"), effectNumber.MatchString(name), numberedName.MatchString(name):
-		return "", nil
+		return ""
 	}
 	if insideImage, err := l.OpenFile(path); err == nil {
-		return "", insideImage.Close()
+		insideImage.Close()
+		return ""
 	}
-	// No such file exists, but PlayStream also tries other extensions and the game's disc.
-	return path, nil
+	return path // No such file exists, but PlayStream also tries other extensions and the game's disc.
 }
 
 // OpenMusic opens what PlayStream would play for name.
 func (l *Library) OpenMusic(name string) (*Sound, error) {
-	if path, err := l.MusicPath(name); err != nil || path != "" {
-		return opened(l.findMusic(path, err))
+	if path := l.musicPath(name); path != "" {
+		return opened(musicSound(l.FindMusic(path)))
 	}
 	return l.Open(name)
 }
 
-// OpenGameMusic opens one of the game's pieces of music, such as TADPCM1.
-func (l *Library) OpenGameMusic(name string) (*Sound, error) {
-	return opened(l.findMusic(l.gameMusicPath(name)))
+func (l *Library) gameMusicPath(name string) string {
+	if game, err := l.Game(); err == nil {
+		return game.MusicPath(strings.ToUpper(name))
+	}
+	return l.tree.Join(l.gameDir, "music", name) // The folder has gone, which the lookup reports.
 }
 
-func (l *Library) gameMusicPath(name string) (string, error) {
-	game, err := l.Game()
-	if err != nil {
-		return "", err
-	}
-	return game.MusicPath(strings.ToUpper(name)), nil
-}
-
-// findMusic takes the results of asking for a path, and finds the music that PlayStream would play for it.
-func (l *Library) findMusic(path string, err error) (*Sound, error) {
-	if err != nil {
-		return nil, err
-	}
+// FindMusic finds the music that PlayStream would play for a path.
+func (l *Library) FindMusic(path string) (*install.Music, error) {
 	music, err := l.finder.Open(path)
 	if err != nil {
 		return nil, l.suggestGame(err)
 	}
 	l.AddInput(music.Path)
-	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, Closer: music, parts: []sound.Source{music}}, nil
+	return music, nil
+}
+
+// musicSound takes the results of FindMusic, and returns the music as a sound whose length has not been measured yet.
+func musicSound(music *install.Music, err error) (*Sound, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, Closer: music, Parts: []sound.Source{music}}, nil
 }
 
 // suggestGame adds advice to an error if the reason may be that the game is elsewhere.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -39,13 +38,6 @@ func (l *Library) join(name string) string {
 		return filepath.Clean(name)
 	}
 	return l.tree.Join(l.dir, filepath.ToSlash(name))
-}
-
-func (l *Library) stat(path string) (fs.FileInfo, error) {
-	if l.root != nil {
-		return l.root.Stat(path)
-	}
-	return os.Stat(path)
 }
 
 func (l *Library) exists(path string) bool {

@@ -18,23 +18,25 @@ const NoUser = -1
 
 var errMixedParts = errors.New("its parts differ in rate or channels: name one part, with .1 or .2 after the entry's number")
 
-// A Sound is an open sound, which may be a line of dialogue in several parts.
+// A Sound is an open sound, which may be a line of dialogue in several parts. It is read once, through Audio or with Read.
 type Sound struct {
+	convert.Audio
 	io.Closer
+	// Info describes the first part.
+	Info sound.Info
+	// Parts has a decoder for each sound file that the sound is made of.
+	Parts []sound.Source
 	// Origin says, for people, where the sound was found.
 	Origin string
 	// User is the user number that the engine would play it with, or NoUser.
 	User int
-	// Frames is the exact length of all the parts together.
-	Frames int64
 	// Skipped names the sources of music that were passed over because they could not be read.
 	Skipped error
 
 	files   []*io.SectionReader // each part as it is stored; nil for music that was found already open
 	stored  [][]byte            // the same, if they are in memory
-	parts   []sound.Source
-	inGame  bool // It is a whole effect or line of the game, which a sound pack may replace.
-	current int  // the index of the part that Read has reached
+	inGame  bool                // It is a whole effect or line of the game, which a sound pack may replace.
+	current int                 // the index of the part that Read has reached
 }
 
 // OpenParts opens the sound files in parts as one sound.
@@ -42,7 +44,7 @@ func OpenParts(parts [][]byte) (*Sound, error) {
 	return opened(inMemory("a line of dialogue", parts...), nil)
 }
 
-// inMemory returns a sound that has not been opened yet.
+// inMemory returns a sound whose headers have not been read yet.
 func inMemory(origin string, parts ...[]byte) *Sound {
 	s := &Sound{Origin: origin, User: NoUser, Closer: io.NopCloser(nil), stored: parts}
 	for _, part := range parts {
@@ -63,17 +65,19 @@ func opened(s *Sound, err error) (*Sound, error) {
 	return s, nil
 }
 
+// readHeaders opens the parts, and fills in Info and Audio.
 func (s *Sound) readHeaders() error {
 	for _, file := range s.files {
 		part, err := sound.Open(file, file.Size())
 		if err != nil {
 			return err
 		}
-		s.parts = append(s.parts, part)
+		s.Parts = append(s.Parts, part)
 	}
-	first := s.Info()
-	for _, part := range s.parts {
-		if info := part.Info(); info.Rate != first.Rate || info.Channels != first.Channels {
+	s.Info = s.Parts[0].Info()
+	s.Audio = convert.Audio{Rate: s.Info.Rate, Channels: s.Info.Channels, Each: s.each}
+	for _, part := range s.Parts {
+		if info := part.Info(); info.Rate != s.Rate || info.Channels != s.Channels {
 			return errMixedParts
 		}
 		frames, err := part.Length()
@@ -82,26 +86,23 @@ func (s *Sound) readHeaders() error {
 		}
 		s.Frames += frames
 	}
+	if end := min(s.Info.LoopEnd, s.Frames); len(s.Parts) == 1 && s.Info.LoopStart < end {
+		s.LoopStart, s.LoopEnd = s.Info.LoopStart, end
+	}
 	return nil
 }
 
-// Info describes the first part.
-func (s *Sound) Info() sound.Info { return s.parts[0].Info() }
-
-// Parts returns how many sound files the sound is made of.
-func (s *Sound) Parts() int { return len(s.parts) }
-
 // Duration returns how long the whole sound lasts.
-func (s *Sound) Duration() time.Duration { return mixer.Duration(s.Frames, s.Info().Rate) }
+func (s *Sound) Duration() time.Duration { return mixer.Duration(s.Frames, s.Rate) }
 
 // Read fills dst with interleaved frames, going on from one part into the next, and returns their number.
 // If they are fewer than fit, the error says why, and is io.EOF at the end.
 func (s *Sound) Read(dst []int16) (frames int, err error) {
-	for channels := s.Info().Channels; (frames+1)*channels <= len(dst) && err == nil; {
+	for (frames+1)*s.Channels <= len(dst) && err == nil {
 		var n int
-		n, err = s.parts[s.current].Read(dst[frames*channels:])
+		n, err = s.Parts[s.current].Read(dst[frames*s.Channels:])
 		frames += n
-		if errors.Is(err, io.EOF) && s.current < len(s.parts)-1 {
+		if errors.Is(err, io.EOF) && s.current < len(s.Parts)-1 {
 			s.current, err = s.current+1, nil
 		}
 	}
@@ -113,7 +114,7 @@ const runFrames = 1 << 17
 
 // each is the Each function of the sound's [convert.Audio].
 func (s *Sound) each(use func(pcm []int16) error) error {
-	channels := int64(s.Info().Channels)
+	channels := int64(s.Channels)
 	buffer := make([]int16, min(runFrames, s.Frames)*channels)
 	for left := s.Frames; left > 0; left -= runFrames {
 		pcm := buffer[:min(runFrames, left)*channels]
@@ -128,28 +129,6 @@ func (s *Sound) each(use func(pcm []int16) error) error {
 		}
 	}
 	return nil
-}
-
-// Audio returns the sound as a stream that package convert can work on. Read must not have been called.
-func (s *Sound) Audio() convert.Audio {
-	info := s.Info()
-	audio := convert.Audio{Rate: info.Rate, Channels: info.Channels, Frames: s.Frames, Each: s.each}
-	if len(s.parts) == 1 && info.LoopStart < min(info.LoopEnd, s.Frames) {
-		audio.LoopStart, audio.LoopEnd = info.LoopStart, min(info.LoopEnd, s.Frames)
-	}
-	return audio
-}
-
-// Export writes the sound that name means as one file, and returns its user number. A sound that
-// is already one file is copied without being checked, so that the library under test judges it.
-// Any other sound is written as a PCM WAV file. A sound of more than limit bytes is refused.
-func (l *Library) Export(ctx context.Context, name string, w io.Writer, limit int64) (user int, err error) {
-	s, err := l.find(name)
-	if err != nil {
-		return 0, err
-	}
-	defer s.Close()
-	return s.User, s.export(ctx, w, limit)
 }
 
 // ReadSample returns the files that play in turn when the sound that name means is a sample, and its user number.
@@ -168,6 +147,8 @@ func (l *Library) ReadSample(ctx context.Context, name string) (parts [][]byte, 
 	return [][]byte{file.Bytes()}, s.User, err
 }
 
+// export writes the sound as one file. A sound that is one file already is copied without being checked, so that the
+// library under test judges it. Any other is written as a PCM WAV file. A sound of more than limit bytes is refused.
 func (s *Sound) export(ctx context.Context, w io.Writer, limit int64) error {
 	if len(s.files) == 1 && s.files[0].Size() <= limit {
 		_, err := io.Copy(w, s.files[0])
@@ -176,8 +157,8 @@ func (s *Sound) export(ctx context.Context, w io.Writer, limit int64) error {
 	if err := s.readHeaders(); err != nil {
 		return PathError(s.Origin, err)
 	}
-	if len(s.files) == 1 || s.Frames*int64(2*s.Info().Channels) > limit {
+	if len(s.files) == 1 || s.Frames*int64(2*s.Channels) > limit {
 		return fmt.Errorf("%s: %w: the limit is %d MiB", s.Origin, sound.ErrTooLarge, limit>>20)
 	}
-	return s.Audio().Watch(func(int64) error { return ctx.Err() }).WritePCM(w)
+	return s.Watch(func(int64) error { return ctx.Err() }).WritePCM(w)
 }

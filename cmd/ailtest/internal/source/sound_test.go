@@ -29,7 +29,7 @@ func TestEachGivesWhatReadGives(t *testing.T) {
 	if frames, err := s.Read(want); int64(frames) != s.Frames || frames < 4*runFrames {
 		t.Fatalf("read %d of %d frames: %v", frames, s.Frames, err)
 	}
-	if got, err := longVorbis(t).Audio().ReadAll(); err != nil || !slices.Equal(got, want) {
+	if got, err := longVorbis(t).ReadAll(); err != nil || !slices.Equal(got, want) {
 		t.Errorf("the sound differs: %v", err)
 	}
 }
@@ -49,7 +49,7 @@ func TestASoundThatIsShorterThanItsLengthIsAnError(t *testing.T) {
 	s := longVorbis(t)
 	s.Frames += 7
 	const want = "a line of dialogue: it ends 7 frames before its stated length"
-	if _, err := s.Audio().ReadAll(); err == nil || err.Error() != want {
+	if _, err := s.ReadAll(); err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-// Package text formats names, durations and tables for a terminal.
+// Package text formats names, durations and counts for a terminal.
 package text
 
 import (
@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 )
 
 // Printable escapes the control characters in s, including line breaks, and any bytes that are not
@@ -31,35 +30,4 @@ func Count[N int | int64](n N, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
-}
-
-// A Table is rows of cells.
-type Table [][]string
-
-// Add appends a row.
-func (t *Table) Add(cells ...any) {
-	row := make([]string, len(cells))
-	for i, cell := range cells {
-		row[i] = Printable(fmt.Sprint(cell))
-	}
-	*t = append(*t, row)
-}
-
-// Lines returns the rows with their columns aligned. The last cell of a row does not widen its
-// column, so it may be a long sentence.
-func (t Table) Lines() []string {
-	widths := map[int]int{}
-	for _, row := range t {
-		for i := range len(row) - 1 {
-			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
-		}
-	}
-	lines := make([]string, len(t))
-	for n, row := range t {
-		for i, cell := range row {
-			lines[n] += fmt.Sprintf("%-*s  ", widths[i], cell)
-		}
-		lines[n] = strings.TrimRight(lines[n], " ")
-	}
-	return lines
 }

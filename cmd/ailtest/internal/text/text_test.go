@@ -1,7 +1,6 @@
 package text
 
 import (
-	"slices"
 	"testing"
 	"time"
 )
@@ -23,14 +22,5 @@ func TestClock(t *testing.T) {
 		if got := Clock(in); got != want {
 			t.Errorf("Clock(%v) = %s, want %s", in, got, want)
 		}
-	}
-}
-
-func TestTable(t *testing.T) {
-	var table Table
-	table.Add("é", 1, "x")
-	table.Add("a\n", "a long last cell")
-	if got, want := table.Lines(), []string{"é    1  x", `a\n  a long last cell`}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
