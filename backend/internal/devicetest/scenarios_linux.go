@@ -107,10 +107,9 @@ var (
 )
 
 // checkRecovery breaks the device while a sound plays or while the stream is suspended, and mends it, three times. The
-// median time until sound is back must be under two seconds: the second that is promised, and one for the large buffer and the
-// machine's noise.
+// median time until sound is back must be under two seconds: the one that is promised, and one for the machine's noise.
 func checkRecovery(r *Rig, suspended bool, breakDevice, mendDevice func()) {
-	r.Config.Latency = SafeLatency
+	r.Config.Latency = SafeLatency / 4 // SDL sleeps for several times the latency as it closes a device.
 	r.Start()
 	p := r.Play(0.5)
 	r.Sink.Hear(0.5)
