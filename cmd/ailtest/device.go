@@ -18,12 +18,13 @@ type mixerFlags struct {
 
 type deviceFlags struct {
 	Backend backendFlag   `placeholder:"KIND" help:"What to play through: auto, pulse, oto, sdl, or null for silence in real time."`
+	Device  string        `placeholder:"NAME" help:"The device to play on, as ailtest devices lists it."`
 	Latency time.Duration `placeholder:"TIME" help:"The delay to ask the device for, such as 20ms."`
 }
 
 // options returns the settings of a session that prints to the screen.
 func (m mixerFlags) options(a *app, device deviceFlags) script.Options {
-	config := ail.Config{Latency: device.Latency}
+	config := ail.Config{Device: device.Device, Latency: device.Latency}
 	if m.Resampler == "linear" {
 		config.Resampler = mixer.Linear
 	}
@@ -56,7 +57,7 @@ type devicesCmd struct {
 }
 
 func (devicesCmd) Help() string {
-	return `Each line is a name that Device in goail.cfg takes. The game plays through the sound server on Linux, and otherwise through SDL.
+	return `Each line is a name that --device and Device in goail.cfg take. The game plays through the sound server on Linux, and otherwise through SDL.
 
 Examples:
 

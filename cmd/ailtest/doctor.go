@@ -59,7 +59,7 @@ func (c doctorCmd) Run(a *app) error {
 	d.doctorReport = doctorReport{Version: ail.Version(), Music: []pieceReport{}, Packs: []packReport{}, Problems: []problem{}}
 	return c.report(a, &d.doctorReport, func() error {
 		d.line("Version", d.Version)
-		d.examineDevice(backend.Config{Driver: c.driver(a), Latency: c.Latency})
+		d.examineDevice(backend.Config{Driver: c.driver(a), Device: c.Device, Latency: c.Latency})
 		d.Game = gameReport{Folder: game.Dir, Found: game.Found, DiscError: errorText(game.DiscErr)}
 		if game.Found {
 			d.examineGame()
@@ -86,8 +86,10 @@ func (d *doctor) addProblem(what, fix string) { d.Problems = append(d.Problems, 
 // conclude prints the fix for each problem, and returns an error that names them all, or nil if there are none.
 func (d *doctor) conclude() error {
 	var problems []string
-	for _, p := range d.Problems {
-		d.line("Fix", p.Fix)
+	for i, p := range d.Problems {
+		if i == 0 || p.Fix != d.Problems[i-1].Fix {
+			d.line("Fix", p.Fix)
+		}
 		problems = append(problems, p.Problem)
 	}
 	if problems == nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"math"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -39,7 +38,7 @@ func (d *doctor) loadPacks(dir string) {
 func (d *doctor) openMusic(piece string) (*source.Sound, error) {
 	key := soundpack.Key{Folder: packfile.Music, Name: piece}
 	if s := d.packs.Find(key); s != nil {
-		if music, err := d.library.Open(d.packs.Path(s)); err == nil {
+		if music, err := d.library.OpenReplacement(s); err == nil {
 			return music, nil
 		}
 	}
@@ -118,18 +117,13 @@ func (d *doctor) compare(s *soundpack.Sound) (kind, finding string) {
 		archive, _ := s.Archive()
 		return "unmatched", fmt.Sprintf("matches nothing: the game has no entry %d in %s", s.Number, archive)
 	}
-	var energy, seconds float64 // of all the parts
-	for _, name := range s.Files {
-		part, err := d.measure(d.library.Open(filepath.Join(s.Dir, name)))
-		if err != nil {
-			return "unplayable", "will not play: " + err.Error()
-		}
-		energy, seconds = energy+math.Pow(10, part.RMS/10)*part.Seconds, seconds+part.Seconds
-	}
-	if original == nil {
+	replacement, err := d.measure(d.library.OpenReplacement(s))
+	if err != nil {
+		return "unplayable", "will not play: " + strings.TrimPrefix(err.Error(), d.packs.Path(s)+": ")
+	} else if original == nil {
 		return "", ""
 	}
-	switch rise := math.Round(100*math.Log10(energy/seconds)-10*original.RMS) / 10; {
+	switch rise := replacement.RMS - original.RMS; {
 	case rise > levelTolerance:
 		return "level", fmt.Sprintf("is %.1f dB louder than the original", rise)
 	case rise < -levelTolerance:

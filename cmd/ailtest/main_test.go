@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
+
+	"github.com/goail/goail/backend/null"
 
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/backend"
@@ -40,6 +43,31 @@ func TestDevices(t *testing.T) {
 		t.Errorf("it prints %q", &r.out)
 	}
 	ailtest(t, "devices", "--backend", "NULL").gives(exitFailure, "the null backend cannot choose a device")
+}
+
+// chosenCard is a driver that notes which of its devices is opened.
+type chosenCard struct {
+	twoCards
+	opened *string
+}
+
+func (c chosenCard) OpenDevice(device string, latency time.Duration, pull func([]float32)) (driver.Stream, error) {
+	*c.opened = device
+	return null.Driver{}.Open(latency, pull)
+}
+
+func TestCommandsPlayOnTheNamedDevice(t *testing.T) {
+	enter(t, disctest.Files{"s.ail": []byte("playsample @rain\nwait 500ms\nexpect level not silent")})
+	for _, line := range []string{"run s.ail", "play @drop", "doctor"} {
+		synctest.Test(t, func(t *testing.T) {
+			t.Setenv("AIL_BACKEND", "")
+			var opened string
+			ailtestWith(t, func(a *app) { a.driver = chosenCard{opened: &opened} }, strings.Fields(line+" --device speakers")...).gives(0)
+			if opened != "Speakers" {
+				t.Errorf("%s opens %q", line, opened)
+			}
+		})
+	}
 }
 
 func TestVersion(t *testing.T) {

@@ -33,11 +33,12 @@ func tones(names ...string) (pcm []int16) {
 func TestPlayHasWhatThePlayerHears(t *testing.T) {
 	enter(t, disctest.Files{"mod/SAMPLES.HQR": archives["SAMPLES.HQR"]}.With("game", remastered()))
 	for args, want := range map[string][]int16{
-		"0 EN_000:1 tadpcm1 TADPCM5":             tones("TADPCM2", "TADPCM3", "TADPCM4", "TADPCM5"),
-		"TADPCM1 TADPCM5 --original":             tones("TADPCM1", "TADPCM4", "TADPCM5"),
-		"TADPCM1 --original --loop":              tones("TADPCM1", "TADPCM4", "TADPCM1", "TADPCM4"),
-		"game/soundpacks":                        tones("TADPCM4", "TADPCM2", "TADPCM3"),
-		"SAMPLES.HQR:0 game/soundpacks/hd/music": tones("TADPCM2", "TADPCM4"),
+		"0 EN_000:1 tadpcm1 TADPCM5":               tones("TADPCM2", "TADPCM3", "TADPCM4", "TADPCM5"),
+		"game/SAMPLES.HQR:0 game/vox/en_000.vox:1": tones("TADPCM2", "TADPCM3"),
+		"TADPCM1 TADPCM5 --original":               tones("TADPCM1", "TADPCM4", "TADPCM5"),
+		"TADPCM1 --original --loop":                tones("TADPCM1", "TADPCM4", "TADPCM1", "TADPCM4"),
+		"game/soundpacks":                          tones("TADPCM4", "TADPCM2", "TADPCM3"),
+		"SAMPLES.HQR:0 game/soundpacks/hd/music":   tones("TADPCM2", "TADPCM4"),
 	} {
 		ailtest(t, append([]string{"play", "--game", "game", "-f", "-o", "a.wav"}, strings.Fields(args)...)...).gives(0)
 		if frame := firstDifference(samples(t, "a.wav"), want); frame >= 0 {
@@ -47,6 +48,16 @@ func TestPlayHasWhatThePlayerHears(t *testing.T) {
 	if r := ailtest(t, "play", "--game", "game", "mod/SAMPLES.HQR:0", "2", "EN_000:1.2", "-o", "b.wav").gives(0); strings.Contains(r.out.String(), "soundpacks") {
 		t.Errorf("a pack replaces what is not its sound:\n%s", &r.out)
 	}
+}
+
+func TestPartsThatDifferAreNotHeard(t *testing.T) {
+	enter(t, disctest.Loose().With(".", archives).With("soundpacks/dub/vox/EN_000", disctest.Files{
+		"2.1.wav": builtin.Sounds.Read("drum"), "2.2.wav": disctest.WAV(disctest.Tone("TADPCM2")),
+	}))
+	ailtest(t, "play", "EN_000:2", "-o", "a.wav").gives(0, "entry 2 of", "its parts differ in rate or channels")
+	synctest.Test(t, func(t *testing.T) {
+		ailtest(t, "doctor", "--backend", "null").gives(exitFailure, "2.1.wav will not play: its parts differ in rate or channels\n")
+	})
 }
 
 func TestOneSoundLoopsWithoutASeam(t *testing.T) {

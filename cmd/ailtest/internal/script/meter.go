@@ -64,9 +64,20 @@ type meteredDriver struct {
 	meter *meter
 }
 
-func (d meteredDriver) Open(latency time.Duration, pull func([]float32)) (driver.Stream, error) {
-	return d.Driver.Open(latency, func(stereo []float32) {
+func (d meteredDriver) metered(pull func([]float32)) func([]float32) {
+	return func(stereo []float32) {
 		pull(stereo)
 		d.meter.measure(stereo)
-	})
+	}
+}
+
+func (d meteredDriver) Open(latency time.Duration, pull func([]float32)) (driver.Stream, error) {
+	return d.Driver.Open(latency, d.metered(pull))
+}
+
+func (d meteredDriver) Devices() ([]string, error) { return backend.Devices(d.Driver) }
+
+// OpenDevice is called only for a device that has been listed, so the driver is one that can choose.
+func (d meteredDriver) OpenDevice(device string, latency time.Duration, pull func([]float32)) (driver.Stream, error) {
+	return d.Driver.(driver.Chooser).OpenDevice(device, latency, d.metered(pull))
 }

@@ -12,11 +12,10 @@ import (
 
 // This file has the rules for a recording, which may come from a stranger.
 
-// The limits of a repeat, for each second of the script's time. Without them --to would not bound a script's cost.
+// The limits for each second of a script's time. Without them --to would not bound a script's cost.
 const (
-	maxRepeated = 100_000 // commands and rounds
-	// maxRepeatTime is real time, and holds only in a recording. The recorder itself writes no repeat.
-	maxRepeatTime = 2 * time.Second
+	maxRepeated = 100_000         // the commands and rounds of a repeat
+	maxWork     = 2 * time.Second // the real time that a recording may take
 )
 
 // isRecorded reports whether a step makes its script a recording: it is a recording's first line, or a call that names a file.
@@ -55,15 +54,16 @@ func (s *Session) confineIfRecording(steps lang.Steps) (err error) {
 
 func (s *Session) confined() bool { return s.options.Config.FS != nil }
 
-// maxPlayingSize is the most bytes that a recording's samples may have at once. Each play holds a copy of its files.
-const maxPlayingSize = 512 << 20
+// maxPlayingSize is the most bytes that a recording's samples may have at once. Each play holds a copy of its files,
+// and a decoder for each, so a small file counts as decoderSize.
+const maxPlayingSize, decoderSize = 512 << 20, 256 << 10
 
 // checkMemory notes the size of a sample that has just started, and fails if those that play are then past the limit.
 func (s *Session) checkMemory(started sample.Handle, parts [][]byte) error {
 	sizes, status, total := s.samples.sizes, s.sys.SampleStatus(), int64(0)
 	sizes[started] = 0
 	for _, part := range parts {
-		sizes[started] += int64(len(part))
+		sizes[started] += max(int64(len(part)), decoderSize)
 	}
 	for handle, size := range sizes {
 		if _, place := locate(status, handle); place == "none" {
@@ -76,22 +76,25 @@ func (s *Session) checkMemory(started sample.Handle, parts [][]byte) error {
 	return nil
 }
 
-// An allowance counts what one step of a script has done in the present second of the script's time.
+// An allowance counts what a script has done in the present second of its time.
 type allowance struct {
 	second   time.Duration
-	began    time.Time
-	commands int
+	commands int // those of the present step
+	work     time.Duration
+	last     time.Time // when the last command began
 }
 
 // spend counts one command, and fails if that is past a limit.
 func (s *Session) spend(a *allowance) error {
-	if second := s.now.Truncate(time.Second); a.commands == 0 || second != a.second {
-		*a = allowance{second: second, began: time.Now()}
+	if second := s.now.Truncate(time.Second); a.last.IsZero() || second != a.second {
+		*a = allowance{second: second, last: time.Now()}
 	}
-	if a.commands++; a.commands > maxRepeated {
+	// One command counts for at most a quarter of the limit, so that a stall of the machine does not fail a recording.
+	a.commands, a.work, a.last = a.commands+1, a.work+min(time.Since(a.last), maxWork/4), time.Now()
+	if a.commands > maxRepeated {
 		return fmt.Errorf("a repeat is over the limit of %d commands for each second of sound: put a wait in it", maxRepeated)
-	} else if s.confined() && a.commands > 1 && time.Since(a.began) > maxRepeatTime {
-		return fmt.Errorf("a repeat in a recording is over the limit of %v of work for each second of sound", maxRepeatTime)
+	} else if s.confined() && a.work > maxWork {
+		return fmt.Errorf("the recording is over the limit of %v of work for each second of sound", maxWork)
 	}
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goail/goail/ail/hqr"
+
 	"github.com/goail/goail/ail"
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/ail/sample"
@@ -115,8 +117,8 @@ func (s *Session) readParts(names string) (parts [][]byte, err error) {
 		data, size, err := s.readStored(name, 0, left)
 		if left -= size; err != nil {
 			return nil, err
-		} else if left < 0 {
-			return nil, fmt.Errorf("the sample is over the limit of %d MiB", sound.MaxSampleSize>>20)
+		} else if left < 0 || len(parts) == hqr.MaxParts {
+			return nil, fmt.Errorf("the sample is over the limit of %d MiB, or of %d parts", sound.MaxSampleSize>>20, hqr.MaxParts)
 		}
 		parts = append(parts, data)
 	}

@@ -91,7 +91,7 @@ func (s *Session) Run(ctx context.Context, steps lang.Steps) (failure error) {
 		if step.UnendedLine != "" && step.Place == s.replay.cutOffPlace {
 			break
 		}
-		if failure, spent = err, (allowance{}); err == nil {
+		if failure, spent.commands = err, 0; err == nil {
 			failure = s.interpreter.Walk(step, visit)
 		}
 		if failure != nil {

@@ -39,8 +39,6 @@ type Archive struct {
 	io.Closer
 	// Origin says, for people, where the archive was found.
 	Origin string
-
-	inGame bool // It is where the game keeps its effects or dialogue.
 }
 
 // OpenArchive opens the archive that name means. A name with no folder other than VOX may mean one of the
@@ -63,7 +61,7 @@ func (l *Library) OpenArchive(name string) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newArchive(file, kind, false)
+	return newArchive(file, kind)
 }
 
 // OpenGameArchive opens one of the game's archives, loose or on its disc, by its path in the game's folder.
@@ -77,17 +75,16 @@ func (l *Library) OpenGameArchive(name string) (*Archive, error) {
 		return nil, l.suggestGame(err)
 	}
 	l.AddInput(file.Path)
-	kind := ArchiveKind(name)
-	return newArchive(file, kind, kind == hqr.VOX || strings.EqualFold(name, EffectsArchive))
+	return newArchive(file, ArchiveKind(name))
 }
 
-func newArchive(file *install.File, kind hqr.Kind, inGame bool) (*Archive, error) {
+func newArchive(file *install.File, kind hqr.Kind) (*Archive, error) {
 	reader, err := hqr.NewReader(file, file.Size(), kind)
 	if err != nil {
 		file.Close()
 		return nil, PathError(file.Origin, err)
 	}
-	return &Archive{reader, file, file.Origin, inGame}, nil
+	return &Archive{reader, file, file.Origin}, nil
 }
 
 // EntryOrigin says, for people, where an entry is.
@@ -114,13 +111,14 @@ func (a *Archive) find(index int, part string) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
+	archive := a.Origin
 	if n := number(part); n >= 1 && n <= len(parts) {
-		parts = parts[n-1 : n]
+		parts, archive = parts[n-1:n], ""
 	} else if part != "" {
 		return nil, fmt.Errorf("%s has %s, counted from 1", a.EntryOrigin(index), text.Count(len(parts), "part"))
 	}
 	s := inMemory(a.EntryOrigin(index), parts...)
-	s.User, s.inGame = index, a.inGame && part == ""
+	s.User, s.archive = index, archive
 	if a.Kind() == hqr.VOX {
 		s.User = sample.Dialogue
 	}

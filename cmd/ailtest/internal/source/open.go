@@ -95,7 +95,7 @@ func (l *Library) find(name string) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Sound{Origin: origin, User: NoUser, Closer: file, files: []*io.SectionReader{file.SectionReader}}, nil
+	return &Sound{Origin: origin, User: NoUser, closers: []io.Closer{file}, files: []*io.SectionReader{file.SectionReader}}, nil
 }
 
 // number converts digits that one of the patterns above has matched, and which therefore fit an int.
@@ -123,7 +123,7 @@ func (l *Library) findTrack(discName string, track int) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Sound{Origin: fmt.Sprintf("track %d of %s", track, discName), User: NoUser, Closer: audio, Parts: []sound.Source{audio}}, nil
+	return &Sound{Origin: fmt.Sprintf("track %d of %s", track, discName), User: NoUser, closers: []io.Closer{audio}, Parts: []sound.Source{audio}}, nil
 }
 
 // OpenOriginal opens the game's own sound for a key of a sound pack.
@@ -184,7 +184,7 @@ func musicSound(music *install.Music, err error) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, Closer: music, Parts: []sound.Source{music}}, nil
+	return &Sound{Origin: music.Origin, User: NoUser, Skipped: music.Skipped, closers: []io.Closer{music}, Parts: []sound.Source{music}}, nil
 }
 
 // suggestGame adds advice to an error if the reason may be that the game is elsewhere.

@@ -1,7 +1,10 @@
 package source
 
 import (
+	"fmt"
 	"path/filepath"
+
+	"github.com/goail/goail/ail/hqr"
 
 	"github.com/goail/goail/ail/install"
 	"github.com/goail/goail/internal/soundpack"
@@ -23,14 +26,42 @@ func (l *Library) Replacement(name string, report func(error)) (paths []string) 
 		if music := l.loadPacks(report).Music(name); music != nil {
 			parts = append(parts, music)
 		}
-	} else if s, err := l.find(name); err == nil && s.Close() == nil && s.inGame {
+	} else if s, err := l.find(name); err == nil && s.Close() == nil && l.isGameArchive(s.archive) {
 		parts, _ = l.loadPacks(report).Sample(uint32(s.User), s.stored[0])
 	}
 	for _, part := range parts {
 		paths = append(paths, part.Path)
 		part.Close()
 	}
+	if err := checkAlike(parts); err != nil {
+		report(fmt.Errorf("the original plays instead of %s: %w", paths[0], err))
+		return nil
+	}
 	return paths
+}
+
+// isGameArchive reports whether the archive with that origin is where the game keeps its effects or dialogue.
+func (l *Library) isGameArchive(origin string) bool {
+	name := EffectsArchive
+	if ArchiveKind(origin) == hqr.VOX {
+		name = "VOX/" + filepath.Base(origin)
+	}
+	archive, err := l.OpenGameArchive(name)
+	return err == nil && archive.Close() == nil && l.tree.Abs(archive.Origin) == l.tree.Abs(origin)
+}
+
+// OpenReplacement opens the files of a pack's sound as one sound.
+func (l *Library) OpenReplacement(replacement *soundpack.Sound) (*Sound, error) {
+	s := &Sound{Origin: filepath.Join(replacement.Dir, replacement.Files[0])}
+	for _, name := range replacement.Files {
+		file, err := l.OpenFile(filepath.Join(replacement.Dir, name))
+		if err != nil {
+			s.Close()
+			return nil, err
+		}
+		s.files, s.closers = append(s.files, file.SectionReader), append(s.closers, file)
+	}
+	return opened(s, nil)
 }
 
 func (l *Library) loadPacks(report func(error)) *soundpack.Set {

@@ -16,12 +16,9 @@ import (
 // NoUser is the User of a sound that the game has no number for.
 const NoUser = -1
 
-var errMixedParts = errors.New("its parts differ in rate or channels: name one part, with .1 or .2 after the entry's number")
-
 // A Sound is an open sound, which may be a line of dialogue in several parts. It is read once, through Audio or with Read.
 type Sound struct {
 	convert.Audio
-	io.Closer
 	// Info describes the first part.
 	Info sound.Info
 	// Parts has a decoder for each sound file that the sound is made of.
@@ -35,8 +32,9 @@ type Sound struct {
 
 	files   []*io.SectionReader // each part as it is stored; nil for music that was found already open
 	stored  [][]byte            // the same, if they are in memory
-	inGame  bool                // It is a whole effect or line of the game, which a sound pack may replace.
-	current int                 // the index of the part that Read has reached
+	archive string              // the origin of the archive, if the sound is a whole entry
+	closers []io.Closer
+	current int // the index of the part that Read has reached
 }
 
 // OpenParts opens the sound files in parts as one sound.
@@ -46,7 +44,7 @@ func OpenParts(parts [][]byte) (*Sound, error) {
 
 // inMemory returns a sound whose headers have not been read yet.
 func inMemory(origin string, parts ...[]byte) *Sound {
-	s := &Sound{Origin: origin, User: NoUser, Closer: io.NopCloser(nil), stored: parts}
+	s := &Sound{Origin: origin, User: NoUser, stored: parts}
 	for _, part := range parts {
 		s.files = append(s.files, io.NewSectionReader(bytes.NewReader(part), 0, int64(len(part))))
 	}
@@ -76,10 +74,12 @@ func (s *Sound) readHeaders() error {
 	}
 	s.Info = s.Parts[0].Info()
 	s.Audio = convert.Audio{Rate: s.Info.Rate, Channels: s.Info.Channels, Each: s.each}
+	if err := checkAlike(s.Parts); err != nil && s.archive != "" {
+		return fmt.Errorf("%w: name one part, with .1 or .2 after the entry's number", err)
+	} else if err != nil {
+		return err
+	}
 	for _, part := range s.Parts {
-		if info := part.Info(); info.Rate != s.Rate || info.Channels != s.Channels {
-			return errMixedParts
-		}
 		frames, err := part.Length()
 		if err != nil {
 			return err
@@ -90,6 +90,24 @@ func (s *Sound) readHeaders() error {
 		s.LoopStart, s.LoopEnd = s.Info.LoopStart, end
 	}
 	return nil
+}
+
+// checkAlike fails if the parts cannot play as one sound.
+func checkAlike[S sound.Source](parts []S) error {
+	for _, part := range parts {
+		if part.Info().Rate != parts[0].Info().Rate || part.Info().Channels != parts[0].Info().Channels {
+			return errors.New("its parts differ in rate or channels")
+		}
+	}
+	return nil
+}
+
+// Close releases the sound's files.
+func (s *Sound) Close() (err error) {
+	for _, file := range s.closers {
+		err = errors.Join(err, file.Close())
+	}
+	return err
 }
 
 // Duration returns how long the whole sound lasts.
