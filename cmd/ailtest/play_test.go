@@ -50,6 +50,15 @@ func TestPlayHasWhatThePlayerHears(t *testing.T) {
 	}
 }
 
+func TestPacksReplaceSoundsOnTheGamesDisc(t *testing.T) {
+	tone := disctest.WAV(disctest.Tone("TADPCM2"))
+	enter(t, withArchives(disctest.US).Rip().With("soundpacks/hd", disctest.Files{"samples/0.wav": tone, "vox/EN_000/1.wav": tone}))
+	ailtest(t, "play", "0", "EN_000:1", "-o", "a.wav").gives(0)
+	if frame := firstDifference(samples(t, "a.wav"), tones("TADPCM2", "TADPCM2")); frame >= 0 {
+		t.Errorf("it differs from frame %d on", frame)
+	}
+}
+
 func TestPartsThatDifferAreNotHeard(t *testing.T) {
 	enter(t, disctest.Loose().With(".", archives).With("soundpacks/dub/vox/EN_000", disctest.Files{
 		"2.1.wav": builtin.Sounds.Read("drum"), "2.2.wav": disctest.WAV(disctest.Tone("TADPCM2")),

@@ -39,13 +39,14 @@ type Archive struct {
 	io.Closer
 	// Origin says, for people, where the archive was found.
 	Origin string
+
+	name string // the path or the name by which it was opened
 }
 
 // OpenArchive opens the archive that name means. A name with no folder other than VOX may mean one of the
 // game's archives. If the user has named the game's folder, the game's comes first, and otherwise the file does.
 func (l *Library) OpenArchive(name string) (*Archive, error) {
-	kind := ArchiveKind(name)
-	if kind == 0 {
+	if ArchiveKind(name) == 0 {
 		return nil, fmt.Errorf("%s is not the name of an archive, which ends in .HQR or .VOX", name)
 	}
 	path := l.Path(name)
@@ -61,7 +62,7 @@ func (l *Library) OpenArchive(name string) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newArchive(file, kind)
+	return newArchive(file, path)
 }
 
 // OpenGameArchive opens one of the game's archives, loose or on its disc, by its path in the game's folder.
@@ -75,16 +76,16 @@ func (l *Library) OpenGameArchive(name string) (*Archive, error) {
 		return nil, l.suggestGame(err)
 	}
 	l.AddInput(file.Path)
-	return newArchive(file, ArchiveKind(name))
+	return newArchive(file, name)
 }
 
-func newArchive(file *install.File, kind hqr.Kind) (*Archive, error) {
-	reader, err := hqr.NewReader(file, file.Size(), kind)
+func newArchive(file *install.File, name string) (*Archive, error) {
+	reader, err := hqr.NewReader(file, file.Size(), ArchiveKind(name))
 	if err != nil {
 		file.Close()
 		return nil, PathError(file.Origin, err)
 	}
-	return &Archive{reader, file, file.Origin}, nil
+	return &Archive{reader, file, file.Origin, name}, nil
 }
 
 // EntryOrigin says, for people, where an entry is.
@@ -111,9 +112,9 @@ func (a *Archive) find(index int, part string) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	archive := a.Origin
+	archive := a
 	if n := number(part); n >= 1 && n <= len(parts) {
-		parts, archive = parts[n-1:n], ""
+		parts, archive = parts[n-1:n], nil
 	} else if part != "" {
 		return nil, fmt.Errorf("%s has %s, counted from 1", a.EntryOrigin(index), text.Count(len(parts), "part"))
 	}

@@ -26,7 +26,7 @@ func (l *Library) Replacement(name string, report func(error)) (paths []string) 
 		if music := l.loadPacks(report).Music(name); music != nil {
 			parts = append(parts, music)
 		}
-	} else if s, err := l.find(name); err == nil && s.Close() == nil && l.isGameArchive(s.archive) {
+	} else if s, err := l.find(name); err == nil && s.Close() == nil && s.archive != nil && l.isGameArchive(s.archive) {
 		parts, _ = l.loadPacks(report).Sample(uint32(s.User), s.stored[0])
 	}
 	for _, part := range parts {
@@ -40,14 +40,14 @@ func (l *Library) Replacement(name string, report func(error)) (paths []string) 
 	return paths
 }
 
-// isGameArchive reports whether the archive with that origin is where the game keeps its effects or dialogue.
-func (l *Library) isGameArchive(origin string) bool {
+// isGameArchive reports whether an archive is the very one in which the game keeps its effects or dialogue.
+func (l *Library) isGameArchive(a *Archive) bool {
 	name := EffectsArchive
-	if ArchiveKind(origin) == hqr.VOX {
-		name = "VOX/" + filepath.Base(origin)
+	if a.Kind() == hqr.VOX {
+		name = "VOX/" + filepath.Base(a.name)
 	}
-	archive, err := l.OpenGameArchive(name)
-	return err == nil && archive.Close() == nil && l.tree.Abs(archive.Origin) == l.tree.Abs(origin)
+	games, err := l.OpenGameArchive(name)
+	return err == nil && games.Close() == nil && l.tree.Abs(games.Origin) == l.tree.Abs(a.Origin)
 }
 
 // OpenReplacement opens the files of a pack's sound as one sound.

@@ -32,7 +32,7 @@ type Sound struct {
 
 	files   []*io.SectionReader // each part as it is stored; nil for music that was found already open
 	stored  [][]byte            // the same, if they are in memory
-	archive string              // the origin of the archive, if the sound is a whole entry
+	archive *Archive            // where it comes from, if it is a whole entry
 	closers []io.Closer
 	current int // the index of the part that Read has reached
 }
@@ -74,7 +74,7 @@ func (s *Sound) readHeaders() error {
 	}
 	s.Info = s.Parts[0].Info()
 	s.Audio = convert.Audio{Rate: s.Info.Rate, Channels: s.Info.Channels, Each: s.each}
-	if err := checkAlike(s.Parts); err != nil && s.archive != "" {
+	if err := checkAlike(s.Parts); err != nil && s.archive != nil {
 		return fmt.Errorf("%w: name one part, with .1 or .2 after the entry's number", err)
 	} else if err != nil {
 		return err

@@ -4,13 +4,13 @@ package main
 
 import (
 	"bytes"
-	"encoding/binary"
-	"fmt"
 	"log"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/goail/goail/cmd/ailtest/internal/convert"
 
 	"github.com/goail/goail/adpcm"
 )
@@ -46,7 +46,7 @@ func main() {
 		log.Fatal("usage: synth FOLDER")
 	}
 	for _, s := range sounds {
-		data, err := encode(interleave(s.channels, s.peak), len(s.channels), s.codec)
+		data, err := encode(convert.Samples(rate, len(s.channels), interleave(s.channels, s.peak)), s.codec)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(os.Args[1], s.name), data, 0o666)
 		}
@@ -72,21 +72,14 @@ func interleave(channels []wave, peak float64) (pcm []int16) {
 	return pcm
 }
 
-func encode(pcm []int16, channels int, codec adpcm.Codec) ([]byte, error) {
+func encode(audio convert.Audio, codec adpcm.Codec) ([]byte, error) {
 	var file bytes.Buffer
-	if codec == vorbis {
-		if err := binary.Write(&file, binary.LittleEndian, pcm); err != nil {
-			return nil, err
-		}
-		oggenc := exec.Command("oggenc", "--quiet", "--quality=4", "--serial=1", "--raw",
-			fmt.Sprint("--raw-rate=", rate), fmt.Sprint("--raw-chan=", channels), "-")
-		oggenc.Stdin, oggenc.Stderr = &file, os.Stderr
-		return oggenc.Output()
+	if codec != vorbis {
+		_, err := audio.WriteADPCM(&file, adpcm.Format{Codec: codec, Channels: audio.Channels, BlockSize: 512})
+		return file.Bytes(), err
 	}
-	format := adpcm.Format{Codec: codec, Channels: channels, BlockSize: 512}
-	data, err := format.Encode(pcm)
-	if err == nil {
-		err = format.WriteWAV(&file, rate, len(pcm)/channels, data)
-	}
-	return file.Bytes(), err
+	_ = audio.WritePCM(&file) // It cannot fail in memory.
+	oggenc := exec.Command("oggenc", "--quiet", "--quality=4", "--serial=1", "-")
+	oggenc.Stdin, oggenc.Stderr = &file, os.Stderr
+	return oggenc.Output()
 }
