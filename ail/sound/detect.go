@@ -13,17 +13,6 @@ import (
 	"github.com/goail/goail/ail/sound/internal/wav"
 )
 
-// formats lists the formats that are recognised by their first bytes. None of
-// them looks at the very first byte, because the game keeps a flag there.
-var formats = []struct {
-	matches func(head []byte) bool
-	open    func(in *format.Input, start int64) (format.Decoder, error)
-}{
-	{wav.Matches, wav.Open},
-	{voc.Matches, voc.Open},
-	{flac.Matches, flac.Open},
-}
-
 // oggCodecs lists what an Ogg file may hold.
 var oggCodecs = []ogg.Codec{vorbis.Codec, opus.Codec}
 
@@ -52,12 +41,15 @@ func newDecoder(in *format.Input) (format.Decoder, error) {
 		start += int64(len(head) - len(bytes.TrimLeft(head, "\x00")))
 		head = in.At(start, HeadSize)
 	}
-	for _, f := range formats {
-		if f.matches(head) {
-			return f.open(in, start)
-		}
-	}
-	if ogg.Matches(head) {
+	// No format is recognised by the very first byte, because the game keeps a flag there.
+	switch {
+	case wav.Matches(head):
+		return wav.Open(in, start)
+	case voc.Matches(head):
+		return voc.Open(in, start)
+	case flac.Matches(head):
+		return flac.Open(in, start)
+	case ogg.Matches(head):
 		return ogg.Open(in, start, oggCodecs)
 	}
 	name := unsupportedFormat(head)

@@ -13,16 +13,7 @@ type PCM struct {
 	Bits           int // 8 for unsigned samples, or 16 for signed little-endian samples
 }
 
-// encoding returns nil if p.Bits is not supported.
-func (p PCM) encoding() *pcm.Encoding {
-	switch p.Bits {
-	case 8:
-		return pcm.Unsigned8
-	case 16:
-		return pcm.Signed16
-	}
-	return nil
-}
+var encodingsByBits = map[int]*pcm.Encoding{8: pcm.Unsigned8, 16: pcm.Signed16}
 
 // Open streams the samples in the first size bytes of r, as [Open] streams a file.
 func (p PCM) Open(r io.ReaderAt, size int64) (Source, error) {
@@ -30,7 +21,7 @@ func (p PCM) Open(r io.ReaderAt, size int64) (Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoding := p.encoding()
+	encoding := encodingsByBits[p.Bits]
 	if encoding == nil {
 		return nil, format.Unsupported("raw samples of %d bits, not 8 or 16", p.Bits)
 	}
@@ -42,7 +33,7 @@ func (p PCM) Open(r io.ReaderAt, size int64) (Source, error) {
 // returns their number. It returns 0 unless p has 8 or 16 bits and 1 or 2
 // channels. It does not allocate.
 func (p PCM) Decode(dst []int16, src []byte) (frames int) {
-	encoding := p.encoding()
+	encoding := encodingsByBits[p.Bits]
 	if encoding == nil || p.Channels < 1 || p.Channels > 2 {
 		return 0
 	}

@@ -18,14 +18,14 @@ type source struct {
 	pending  []int16 // frames that are decoded and not yet read
 	position int64   // the frame that the next Read starts at
 	err      error   // what Read returns once pending is used up
-	length   int64   // 0 until Length has succeeded
+	length   int64   // -1 while it is unknown
 }
 
 func newSource(in *format.Input, decoder format.Decoder) (Source, error) {
-	s := &source{decoder: decoder, in: in, info: Info(decoder.Info())}
+	s := &source{decoder: decoder, in: in, info: Info(decoder.Info()), length: decoder.Info().Frames}
 	// If the headers give no length, only decoding shows that there are frames.
 	if s.info.Frames <= 0 {
-		s.decodeMore(nil)
+		s.decodeMore()
 	}
 	switch {
 	case errors.Is(s.err, io.EOF):
@@ -38,14 +38,13 @@ func newSource(in *format.Input, decoder format.Decoder) (Source, error) {
 
 func (s *source) Info() Info { return s.info }
 
-// decodeMore decodes until frames are pending, and reports false if there are no
-// more. The decoder may put the frames at the start of dst.
-func (s *source) decodeMore(dst []int16) bool {
+// decodeMore decodes until frames are pending, and reports false if there are no more.
+func (s *source) decodeMore() bool {
 	for len(s.pending) == 0 && s.err == nil {
-		s.pending, s.err = s.decoder.Decode(dst)
-		if s.err != nil {
-			s.err = s.in.Explain(s.err)
-		}
+		s.pending, s.err = s.decoder.Decode()
+	}
+	if s.err != nil {
+		s.err = s.in.Explain(s.err)
 	}
 	return len(s.pending) > 0
 }
@@ -56,8 +55,8 @@ func (s *source) Read(dst []int16) (int, error) {
 		return 0, io.ErrShortBuffer
 	}
 	filled := 0
-	for filled < len(dst) && s.decodeMore(dst[filled:]) {
-		n := copy(dst[filled:], s.pending) // This costs nothing if the frames are already there.
+	for filled < len(dst) && s.decodeMore() {
+		n := copy(dst[filled:], s.pending)
 		s.pending = s.pending[n:]
 		filled += n
 	}
@@ -86,7 +85,7 @@ func (s *source) SeekFrame(frame int64) error {
 	if s.err == nil && (frame < s.position || frame > pendingEnd) {
 		s.seekBefore(frame)
 	}
-	for s.position < frame && s.decodeMore(nil) {
+	for s.position < frame && s.decodeMore() {
 		discarded := min(frame-s.position, int64(len(s.pending)/s.info.Channels))
 		s.pending = s.pending[int(discarded)*s.info.Channels:]
 		s.position += discarded
@@ -108,12 +107,13 @@ func (s *source) seekBefore(frame int64) {
 }
 
 func (s *source) Length() (int64, error) {
-	if s.length == 0 {
-		length, err := s.decoder.Length()
-		if err != nil {
+	if s.length <= 0 {
+		in := s.in.Fork()
+		frames, end := s.decoder.Count(in)
+		if err := in.Explain(end); !errors.Is(err, io.EOF) {
 			return 0, err
 		}
-		s.length = length
+		s.length = frames
 	}
 	return s.length, nil
 }

@@ -9,8 +9,7 @@ import (
 // A block is a stretch of audio that can be decoded on its own.
 type block struct {
 	header
-	data    []byte
-	decoded []byte // the samples, if the block had to be decoded to find its end
+	data []byte
 }
 
 // A blockReader finds the blocks of a file among junk and damage. Copying it
@@ -37,22 +36,19 @@ func (r *blockReader) next() (block, error) {
 			return block{}, io.EOF
 		}
 		data := r.readAhead(h)
-		b := block{header: h}
 		_, size := r.findSuccessor(data, h)
 		if size < 0 {
-			var err error
-			b.decoded, size, err = r.library.decode(data, h.frames)
-			r.wasted += int64(len(data))
+			samples, used, err := r.library.decode(data, h.frames)
+			size, r.wasted = used, r.wasted+int64(len(data))
 			if err != nil {
 				r.offset++
-				r.wasted += int64(len(b.decoded))
+				r.wasted += int64(len(samples))
 				continue
 			}
 		}
-		b.data = data[:size]
 		r.offset += int64(size)
 		r.wasted = max(r.wasted-int64(size), 0)
-		return b, nil
+		return block{h, data[:size]}, nil
 	}
 }
 

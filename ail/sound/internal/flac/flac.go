@@ -7,9 +7,6 @@
 package flac
 
 import (
-	"errors"
-	"io"
-
 	"github.com/goail/goail/ail/sound/internal/format"
 	"github.com/goail/goail/ail/sound/internal/pcm"
 )
@@ -44,30 +41,27 @@ func Open(in *format.Input, start int64) (format.Decoder, error) {
 
 func (d *decoder) Info() format.Info { return d.info }
 
-func (d *decoder) Decode([]int16) ([]int16, error) {
+func (d *decoder) Decode() ([]int16, error) {
 	b, err := d.blocks.next()
 	if err != nil {
 		return nil, err
 	}
 	d.position += int64(b.frames)
-	if b.decoded == nil {
-		// If the block is damaged, the result is silence of the right length.
-		b.decoded, _, _ = d.blocks.library.decode(b.data, b.frames)
-	}
-	d.samples = d.codec.Decode(d.samples, b.decoded)
+	// If the block is damaged, the result is silence of the right length.
+	decoded, _, _ := d.blocks.library.decode(b.data, b.frames)
+	d.samples = d.codec.Decode(d.samples, decoded)
 	return d.samples, nil
 }
 
-// Length counts the blocks. It cannot use the length in the metadata, which is
+// Count adds up the blocks. It cannot use the length in the metadata, which is
 // absent if the encoder wrote to a pipe, and wrong if the file was cut.
-func (d *decoder) Length() (int64, error) {
+func (d *decoder) Count(in *format.Input) (frames int64, end error) {
 	blocks := d.start
-	blocks.in = blocks.in.Fork()
-	var frames int64
+	blocks.in = in
 	for {
 		b, err := blocks.next()
-		if errors.Is(err, io.EOF) {
-			return frames, blocks.in.Explain(nil)
+		if err != nil {
+			return frames, err
 		}
 		frames += int64(b.frames)
 	}

@@ -35,34 +35,33 @@ func (h header) follows(previous header) bool {
 // findHeader returns the first valid header in data at or after start, and its
 // index. It returns an index of -1 if there is none.
 func (s streamInfo) findHeader(data []byte, start int) (header, int) {
-	for ; start < len(data)-1; start++ {
-		i := bytes.IndexByte(data[start:len(data)-1], syncByte)
+	for ; ; start++ {
+		i := bytes.IndexByte(data[min(start, len(data)):], syncByte)
 		if i < 0 {
-			break
+			return header{}, -1
 		}
 		start += i
-		if data[start+1]&^1 != 0xF8 { // the rest of the sync code
-			continue
-		}
 		if h, ok := s.parseHeader(data[start:]); ok {
 			return h, start
 		}
 	}
-	return header{}, -1
 }
 
 // StartsWithBlock reports whether head starts with the header of a block, apart from its first byte.
 func StartsWithBlock(head []byte) bool {
-	_, ok := streamInfo{}.parseHeader(append([]byte{syncByte}, head[min(1, len(head)):min(maxHeaderSize, len(head))]...))
-	return ok && head[1]&^1 == 0xF8
+	_, ok := streamInfo{}.parseHeader(head)
+	return ok
 }
 
-// parseHeader parses the header at the start of data, whose sync code the caller
-// has checked. It rejects a header that has a wrong checksum or disagrees with
+// parseHeader parses the header at the start of data, and takes its first byte
+// to be the syncByte. It rejects a header that has a wrong checksum or disagrees with
 // the stream information, because the library checks only the former. A zero streamInfo agrees with any header.
 func (s streamInfo) parseHeader(data []byte) (h header, ok bool) {
-	var b [maxHeaderSize]byte
-	copy(b[:], data)
+	if len(data) < 2 || data[1]&^1 != 0xF8 { // the rest of the sync code
+		return header{}, false
+	}
+	b := [maxHeaderSize]byte{syncByte}
+	copy(b[1:], data[1:])
 	framesCode, rateCode, channelsCode, bitsCode := b[2]>>4, b[2]&15, int(b[3]>>4), b[3]>>1&7
 	size := 4
 	read := func(width int) (value int) {

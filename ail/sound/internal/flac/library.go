@@ -25,17 +25,13 @@ type library struct {
 // call. After an error the samples are silence.
 func (l *library) decode(data []byte, frames int) (samples []byte, size int, err error) {
 	l.output = format.Resize(l.output, frames*l.stream.channels*l.stream.sampleWidth())
-	err = format.Guard(func() (err error) {
-		if l.decoder == nil {
-			l.decoder, err = l.newDecoder()
-			if err != nil {
-				return err
-			}
-		}
+	if l.decoder == nil {
+		l.decoder, err = l.newDecoder()
+	}
+	if err == nil {
 		l.input.Reset(data)
-		_, err = io.ReadFull(l.decoder, l.output)
-		return err
-	})
+		_, err = format.Guard(func() (int, error) { return io.ReadFull(l.decoder, l.output) })
+	}
 	if err != nil {
 		l.decoder = nil // After one error, a go-flac decoder returns nothing else.
 		clear(l.output)

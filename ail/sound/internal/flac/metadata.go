@@ -45,28 +45,24 @@ func readMetadata(in *format.Input, start int64) (metadata, error) {
 		return metadata{}, format.Malformed("FLAC whose STREAMINFO block is missing or cut short")
 	}
 	fields := be.Uint32(first[metadataHeaderSize+10:])
-	m := metadata{streamInfo: streamInfo{rate: int(fields >> 12), channels: int(fields>>9&7) + 1, bits: int(fields>>4&31) + 1}}
+	m := metadata{streamInfo: streamInfo{rate: int(fields >> 12), channels: int(fields>>9&7) + 1, bits: int(fields>>4&31) + 1}, end: offset}
 	if m.bits < 4 {
 		return metadata{}, format.Malformed("FLAC with samples of %d bits", m.bits)
 	}
 	for range format.MaxChunks {
-		head := in.At(offset, metadataHeaderSize)
+		head := in.At(m.end, metadataHeaderSize)
 		if len(head) < metadataHeaderSize {
 			return metadata{}, format.Malformed("FLAC cut short in its metadata")
 		}
 		blockType, size := head[0], int(be.Uint32(head)&0xFFFFFF)
 		if blockType == syncByte {
-			// The audio starts here, though no block was marked as the last.
-			m.end = offset
-			return m, nil
+			return m, nil // The audio starts here, though no block was marked as the last.
 		}
-		offset += metadataHeaderSize
 		if blockType&^isLastMetadata == typeComments && m.channels > 2 {
-			m.channelMask = findChannelMask(in.At(offset, min(size, format.ProbeSize)))
+			m.channelMask = findChannelMask(in.At(m.end+metadataHeaderSize, min(size, format.ProbeSize)))
 		}
-		offset += int64(size)
+		m.end += metadataHeaderSize + int64(size)
 		if blockType&isLastMetadata != 0 {
-			m.end = offset
 			return m, nil
 		}
 	}

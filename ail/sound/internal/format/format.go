@@ -46,11 +46,9 @@ type Decoder interface {
 	// Info describes the sound.
 	Info() Info
 
-	// Decode returns the next interleaved frames, or an error, which is io.EOF
-	// at the end. It may return no frames. It either decodes into the start of
-	// dst, which may be nil, or returns a buffer of its own that is valid until
-	// the next Decode or SeekBefore.
-	Decode(dst []int16) ([]int16, error)
+	// Decode returns the next interleaved frames, or an error, which is io.EOF at the
+	// end. It may return no frames. They are valid until the next Decode or SeekBefore.
+	Decode() ([]int16, error)
 
 	// SeekBefore moves to frame or to an earlier one, and returns the frame that
 	// it reached. The caller decodes and discards the frames in between, which
@@ -58,8 +56,9 @@ type Decoder interface {
 	// error, the next call must be SeekBefore(0).
 	SeekBefore(frame int64) (reached int64, err error)
 
-	// Length counts the frames of the whole file. It does not move the position.
-	Length() (int64, error)
+	// Count reads the whole file through in, which is a fork of the decoder's Input, and
+	// returns its frames and the error that ended them. It does not move the position.
+	Count(in *Input) (frames int64, end error)
 }
 
 // Info converts to sound.Info, which documents the fields.
@@ -92,7 +91,7 @@ func NewInfo(container string, rate int64, channels int) (Info, error) {
 // Guard calls f and turns a panic into ErrMalformed. Every call that hands a
 // file's bytes to a decoding library goes through it, because damaged data can
 // make a library index past the end of its tables.
-func Guard(f func() error) (err error) {
+func Guard[T any](f func() (T, error)) (result T, err error) {
 	defer func() {
 		if recover() != nil {
 			err = ErrMalformed
@@ -105,8 +104,7 @@ func Guard(f func() error) (err error) {
 // that is large enough.
 func Resize[T any](buf []T, n int) []T { return slices.Grow(buf[:0], n)[:n] }
 
-// HasText reports whether b has text, which is not empty, at offset.
+// HasText reports whether b has text at offset.
 func HasText(b []byte, offset int, text string) bool {
-	// Comparing the first byte on its own spares a call for nearly every Ogg packet.
-	return len(b) >= offset+len(text) && b[offset] == text[0] && string(b[offset:offset+len(text)]) == text
+	return len(b) >= offset+len(text) && string(b[offset:offset+len(text)]) == text
 }

@@ -68,7 +68,7 @@ type decoder struct {
 // Open reads the headers of the first stream at or after offset start that one
 // of the codecs can decode.
 func Open(in *format.Input, start int64, codecs []Codec) (format.Decoder, error) {
-	pages := pageReader{in: in, offset: start, scratch: new([4096]byte)}
+	pages := pageReader{in: in, offset: start, scratch: new([]byte)}
 	c := cursor{packets: packetReader{pages: pages, codecs: codecs, joined: new([]byte)}}
 	if err := c.next(); errors.Is(err, io.EOF) {
 		return nil, format.Malformed("Ogg %s with no frames: it is empty, or cut short or damaged in its headers", c.info.Codec)
@@ -83,7 +83,7 @@ func Open(in *format.Input, start int64, codecs []Codec) (format.Decoder, error)
 
 func (d *decoder) Info() format.Info { return d.start.info }
 
-func (d *decoder) Decode([]int16) ([]int16, error) {
+func (d *decoder) Decode() ([]int16, error) {
 	err := d.next()
 	p := &d.link.packet
 	if err != nil || p.pastEnd {
@@ -92,23 +92,19 @@ func (d *decoder) Decode([]int16) ([]int16, error) {
 	if d.lastUsed != d.link.stream {
 		d.lastUsed = d.link.stream
 		// Only a later link can fail here. It plays as silence, so that the
-		// result of Length stays true.
+		// result of Count stays true.
 		_ = d.lastUsed.Reset()
 	}
 	return d.lastUsed.Decode(p.data, p.frames)[p.from*d.info.Channels : p.to*d.info.Channels], nil
 }
 
-func (d *decoder) Length() (int64, error) {
+func (d *decoder) Count(in *format.Input) (frames int64, end error) {
 	c := d.start
-	c.packets.pages.in = c.packets.pages.in.Fork()
-	var err error
-	for err == nil {
-		err = c.next()
+	c.packets.pages.in = in
+	for end == nil {
+		end = c.next()
 	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return c.frames, c.packets.pages.in.Explain(err)
+	return c.frames, end
 }
 
 // SeekBefore counts packets forward from the current position. To go back, it

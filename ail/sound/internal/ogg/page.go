@@ -66,7 +66,7 @@ type pageReader struct {
 	// by the bytes of each good page. Reading ends when it passes MaxJunk, so damage
 	// cannot cause a long stall.
 	wasted  int64
-	scratch *[4096]byte // the working memory of checksum
+	scratch *[]byte // the working memory of checksum
 }
 
 // next returns the next page that starts before the offset limit, or io.EOF.
@@ -127,26 +127,13 @@ func (r *pageReader) parse() (p page, ok bool) {
 // the IEEE CRC with the bits in the opposite order. Reversing the bits of every
 // byte lets hash/crc32 compute it, with the processor's help.
 func (r *pageReader) checksum(page []byte) uint32 {
-	crc := uint32(math.MaxUint32)
-	for done := 0; done < len(page); done += len(r.scratch) {
-		reversed := r.scratch[:min(len(page)-done, len(r.scratch))]
-		reverseBits(reversed, page[done:])
-		if done == 0 {
-			reversed[0] = bits.Reverse8(pageMagic[0]) // The game may have overwritten this byte.
-			clear(reversed[checksumOffset:][:4])
-		}
-		crc = crc32.Update(crc, crc32.IEEETable, reversed)
+	const word = 8 // Bytes are reversed this many at a time.
+	*r.scratch = append(append((*r.scratch)[:0], page...), make([]byte, word)...)
+	copied := *r.scratch
+	copied[0] = pageMagic[0] // The game may have overwritten this byte.
+	clear(copied[checksumOffset:][:4])
+	for rest := copied; len(rest) >= word; rest = rest[word:] {
+		binary.BigEndian.PutUint64(rest, bits.Reverse64(le.Uint64(rest)))
 	}
-	return bits.Reverse32(^crc)
-}
-
-// reverseBits fills dst with the first bytes of src, with the order of
-// the bits in each byte reversed.
-func reverseBits(dst, src []byte) {
-	for ; len(dst) >= 8 && len(src) >= 8; dst, src = dst[8:], src[8:] {
-		binary.BigEndian.PutUint64(dst, bits.Reverse64(le.Uint64(src)))
-	}
-	for i := range dst {
-		dst[i] = bits.Reverse8(src[i])
-	}
+	return bits.Reverse32(^crc32.Update(math.MaxUint32, crc32.IEEETable, copied[:len(page)]))
 }

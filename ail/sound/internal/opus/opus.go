@@ -140,7 +140,10 @@ func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 		}
 		first, count := d.channelsOf(i)
 		d.decoded = format.Resize(d.decoded, frames*count)
-		d.decodeSubstream(i, packet, d.decoded)
+		if n, err := format.Guard(func() (int, error) { return d.decodePacket(&d.substreams[i], packet, frames) }); err != nil || n != frames {
+			clear(d.decoded) // The packet is damaged, or of another length.
+			d.resetSubstream(i)
+		}
 		for channel, source := range d.mapping {
 			if from := int(source) - first; from >= 0 && from < count {
 				for frame := range frames {
@@ -152,33 +155,21 @@ func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 	return d.downmix.Apply(d.samples)
 }
 
-// decodeSubstream fills dst with the frames of one Opus packet, or with silence
-// if the packet is damaged or of another length.
-func (d *opusDecoder) decodeSubstream(i int, packet []byte, dst []int16) {
-	var frames int
-	_, channels := d.channelsOf(i)
-	err := format.Guard(func() (err error) {
+// decodePacket fills d.decoded with one Opus packet, and returns how many frames it really held.
+func (d *opusDecoder) decodePacket(substream *opus.Decoder, packet []byte, frames int) (int, error) {
+	if d.gain == 1 {
 		// An encoder with DTX leaves the data out of packets in a pause, and expects them to be concealed like
 		// lost ones. The library does that by itself only outside the speech modes.
-		if len(packet) == 1 && d.gain == 1 && d.substreams[i].DecodePLC(dst) == nil {
-			frames = len(dst) / channels
-			return nil
+		if len(packet) == 1 && substream.DecodePLC(d.decoded) == nil {
+			return frames, nil
 		}
-		if d.gain == 1 {
-			// This call rounds off peaks above full scale, as opusdec does.
-			frames, err = d.substreams[i].DecodeToInt16(packet, dst)
-			return err
-		}
-		d.floats = format.Resize(d.floats, len(dst))
-		frames, err = d.substreams[i].DecodeToFloat32(packet, d.floats)
-		for j := range d.floats {
-			d.floats[j] *= d.gain
-		}
-		pcm.FromFloats(dst, d.floats)
-		return err
-	})
-	if err != nil || frames*channels != len(dst) {
-		clear(dst)
-		d.resetSubstream(i)
+		return substream.DecodeToInt16(packet, d.decoded) // This rounds off peaks above full scale, as opusdec does.
 	}
+	d.floats = format.Resize(d.floats, len(d.decoded))
+	frames, err := substream.DecodeToFloat32(packet, d.floats)
+	for i := range d.floats {
+		d.floats[i] *= d.gain
+	}
+	pcm.FromFloats(d.decoded, d.floats)
+	return frames, err
 }

@@ -58,12 +58,12 @@ func cutSelfDelimited(buffer, packets []byte) (packet, rest []byte) {
 		return buffer[:0], nil
 	}
 	offset := 1
-	readByte := func() int {
-		offset++
-		if offset > len(packets) {
-			return 0
+	readByte := func() (value int) {
+		if offset < len(packets) {
+			value = int(packets[offset])
 		}
-		return int(packets[offset-1])
+		offset++
+		return value
 	}
 	readSize := func() int {
 		size := readByte()

@@ -6,12 +6,11 @@ import (
 	"github.com/goail/goail/ail/sound/internal/format"
 )
 
+// Blocks are decoded in batches.
 const (
-	// maxStepSize bounds the bytes that one call of Decode works through, unless
-	// a single block is larger.
-	maxStepSize = 32 << 10
-	// minBatchSize is enough bytes to make the cost of a call insignificant.
-	minBatchSize = 4 << 10
+	// minBatchSize is enough bytes to make the cost of a call insignificant, and
+	// maxBatchSize bounds the work of one call, unless a single block is larger.
+	minBatchSize, maxBatchSize = 1 << 10, 32 << 10
 	// vectorLanes is how many mono blocks package adpcm decodes side by side.
 	// A stereo block takes two lanes. Decoding fewer takes just as long.
 	vectorLanes = 16
@@ -24,7 +23,7 @@ type blockDecoder struct {
 	info       format.Info
 	start, end int64   // the offsets of the run in the file
 	block      int64   // the index of the next block
-	batch      int     // the fewest blocks that are worth decoding at once
+	batch      int     // the number of blocks in a batch
 	buffer     []int16 // holds one batch
 }
 
@@ -42,20 +41,15 @@ func NewDecoder(in *format.Input, info format.Info, c Codec, offset, size, claim
 	if claimedFrames > beforeLastBlock && claimedFrames < info.Frames {
 		info.Frames = claimedFrames
 	}
-	d := &blockDecoder{codec: c, in: in, info: info, start: offset, end: offset + size, batch: 1}
-	// ADPCM and surround sound are decoded in batches. Other sound is converted straight
-	// into the caller's slice, however small that is.
-	if c.encoding == nil || c.channels > 2 {
-		d.batch = max(min(vectorLanes/c.channels, maxStepSize/c.BlockSize), minBatchSize/c.BlockSize, 1)
-	}
+	batch := max(min(vectorLanes/c.channels, maxBatchSize/c.BlockSize), minBatchSize/c.BlockSize, 1)
 	// The buffer is allocated now because Decode may run on the audio thread.
-	d.buffer = make([]int16, int(c.frames(min(int64(d.batch*c.BlockSize), size)))*c.channels)
-	return d
+	buffer := make([]int16, int(c.frames(min(int64(batch*c.BlockSize), size)))*c.channels)
+	return &blockDecoder{codec: c, in: in, info: info, start: offset, end: offset + size, batch: batch, buffer: buffer}
 }
 
 func (d *blockDecoder) Info() format.Info { return d.info }
 
-func (d *blockDecoder) Length() (int64, error) { return d.info.Frames, nil }
+func (d *blockDecoder) Count(*format.Input) (int64, error) { return d.info.Frames, io.EOF }
 
 func (d *blockDecoder) SeekBefore(frame int64) (int64, error) {
 	if frame >= d.info.Frames {
@@ -65,28 +59,13 @@ func (d *blockDecoder) SeekBefore(frame int64) (int64, error) {
 	return d.block * int64(d.codec.blockFrames), nil
 }
 
-func (d *blockDecoder) Decode(dst []int16) ([]int16, error) {
-	blocks, intoDst := d.nextStep(len(dst))
+func (d *blockDecoder) Decode() ([]int16, error) {
 	offset := d.start + d.block*int64(d.codec.BlockSize)
-	src := d.in.At(offset, int(min(int64(blocks*d.codec.BlockSize), max(d.end-offset, 0))))
+	src := d.in.At(offset, int(min(int64(d.batch*d.codec.BlockSize), max(d.end-offset, 0))))
 	frames := min(d.codec.frames(int64(len(src))), d.info.Frames-d.block*int64(d.codec.blockFrames))
 	if frames <= 0 {
 		return nil, io.EOF
 	}
-	d.block += int64(blocks)
-	if !intoDst {
-		dst = d.buffer
-	}
-	return d.codec.Decode(dst, src)[:int(frames)*d.info.Channels], nil
-}
-
-// nextStep chooses how many blocks to decode, and whether they go straight into
-// the caller's slice, whose length is room.
-func (d *blockDecoder) nextStep(room int) (blocks int, intoDst bool) {
-	c := &d.codec
-	fit := min(room/(c.blockFrames*c.channels), max(maxStepSize/c.BlockSize, d.batch))
-	if c.channels <= 2 && fit >= d.batch {
-		return fit / d.batch * d.batch, true
-	}
-	return d.batch, false
+	d.block += int64(d.batch)
+	return d.codec.Decode(d.buffer, src)[:int(frames)*d.info.Channels], nil
 }

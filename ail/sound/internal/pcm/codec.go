@@ -34,11 +34,8 @@ func NewADPCMCodec(f adpcm.Format, mask uint32) (Codec, error) {
 func (c *Codec) Describe(info format.Info) format.Info {
 	if c.encoding != nil {
 		info.Codec, info.Bits = c.encoding.Name, 8*c.encoding.Width
-		return info
-	}
-	info.Codec, info.Bits, info.BlockSize, info.BlockFrames = "IMA ADPCM", 4, c.BlockSize, c.blockFrames
-	if c.adpcm.Codec == adpcm.MS {
-		info.Codec = "MS ADPCM"
+	} else {
+		info.Codec, info.Bits, info.BlockSize, info.BlockFrames = c.adpcm.Codec.String()+" ADPCM", 4, c.BlockSize, c.blockFrames
 	}
 	return info
 }

@@ -24,38 +24,31 @@ type Encoding struct {
 var (
 	Unsigned8 = &Encoding{"PCM", 1, fromUnsigned8}
 	Signed16  = &Encoding{"PCM", 2, fromSigned16}
-	Float32   = &Encoding{"float", 4, fromFloat32}
-	Float64   = &Encoding{"float", 8, fromFloat64}
-	ALaw      = &Encoding{"A-law", 1, byTable(expandALaw)}
-	MuLaw     = &Encoding{"µ-law", 1, byTable(expandMuLaw)}
+	Float32   = newEncoding("float", 4, func(b []byte) int16 { return quantize(float64(math.Float32frombits(le.Uint32(b)))) })
+	Float64   = newEncoding("float", 8, func(b []byte) int16 { return quantize(math.Float64frombits(le.Uint64(b))) })
+	ALaw      = newEncoding("A-law", 1, expandALaw)
+	MuLaw     = newEncoding("µ-law", 1, expandMuLaw)
 )
 
-// memoryOf returns the bytes that samples occupy.
-func memoryOf(samples []int16) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), 2*len(samples))
+// newEncoding returns an encoding that calls convert with the bytes of each sample.
+// The two that the game uses have loops of their own, which are faster.
+func newEncoding(name string, width int, convert func(sample []byte) int16) *Encoding {
+	return &Encoding{name, width, func(dst []int16, src []byte) {
+		for i := range dst {
+			dst[i] = convert(src[i*width:][:width])
+		}
+	}}
 }
 
 func fromUnsigned8(dst []int16, src []byte) {
-	// The first loop converts eight samples at a time. spread moves each of four
-	// bytes to the top of its own 16 bits.
-	spread := func(x uint64) uint64 {
-		x = (x | x<<16) & 0x0000FFFF0000FFFF
-		return (x<<8 | x<<16) & 0xFF00FF00FF00FF00
-	}
-	for !cpu.IsBigEndian && len(dst) >= 8 && len(src) >= 8 {
-		x, out := le.Uint64(src)^0x8080808080808080, (*[16]byte)(unsafe.Pointer(&dst[0]))
-		le.PutUint64(out[:8], spread(x&0xFFFFFFFF))
-		le.PutUint64(out[8:], spread(x>>32))
-		dst, src = dst[8:], src[8:]
-	}
-	for i := range dst {
-		dst[i] = int16(src[i]^0x80) << 8
+	for i, sample := range src[:len(dst)] {
+		dst[i] = int16(sample^0x80) << 8
 	}
 }
 
 func fromSigned16(dst []int16, src []byte) {
 	if !cpu.IsBigEndian {
-		copy(memoryOf(dst), src)
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(dst))), 2*len(dst)), src)
 		return
 	}
 	for i := range dst {
@@ -69,33 +62,15 @@ func Signed(bits, width int) *Encoding {
 	if bits == 16 && width == 2 {
 		return Signed16
 	}
-	return &Encoding{"PCM", width, func(dst []int16, src []byte) {
-		for i := range dst {
-			var word uint32
-			if rest := src[i*width:]; len(rest) >= 4 {
-				word = le.Uint32(rest)
-			} else {
-				var padded [4]byte
-				copy(padded[:], rest)
-				word = le.Uint32(padded[:])
-			}
-			// The sample is moved to the top of 32 bits, and then rounded to 16.
-			sample := int32(word << ((32 - bits) & 31))
-			dst[i] = int16(min((sample>>15+1)>>1, math.MaxInt16))
+	return newEncoding("PCM", width, func(container []byte) int16 {
+		var word uint32
+		for i, b := range container {
+			word |= uint32(b) << (8 * i)
 		}
-	}}
-}
-
-func fromFloat32(dst []int16, src []byte) {
-	for i := range dst {
-		dst[i] = quantize(float64(math.Float32frombits(le.Uint32(src[4*i:]))))
-	}
-}
-
-func fromFloat64(dst []int16, src []byte) {
-	for i := range dst {
-		dst[i] = quantize(math.Float64frombits(le.Uint64(src[8*i:])))
-	}
+		// The sample is moved to the top of 32 bits, and then rounded to 16.
+		sample := int32(word << (32 - bits))
+		return int16(min((sample>>15+1)>>1, math.MaxInt16))
+	})
 }
 
 // FromFloats fills dst with samples from the range ±1, rounded to 16 bits.
@@ -122,23 +97,10 @@ func quantize(v float64) int16 {
 	return math.MaxInt16
 }
 
-// byTable returns a conversion that looks each byte up in a table made with expand.
-func byTable(expand func(code byte) int16) func([]int16, []byte) {
-	var table [256]int16
-	for code := range table {
-		table[code] = expand(byte(code))
-	}
-	return func(dst []int16, src []byte) {
-		for i, code := range src[:len(dst)] {
-			dst[i] = table[code]
-		}
-	}
-}
-
 // expandALaw and expandMuLaw follow ITU-T G.711, in which a code is a sign bit,
 // an exponent of three bits and a mantissa of four.
-func expandALaw(code byte) int16 {
-	code ^= 0x55
+func expandALaw(sample []byte) int16 {
+	code := sample[0] ^ 0x55
 	v := int16(code&15)<<4 + 8
 	if exponent := code >> 4 & 7; exponent > 0 {
 		v = (v + 256) << (exponent - 1)
@@ -149,9 +111,9 @@ func expandALaw(code byte) int16 {
 	return v
 }
 
-func expandMuLaw(code byte) int16 {
+func expandMuLaw(sample []byte) int16 {
 	const bias = 132
-	code = ^code
+	code := ^sample[0]
 	v := (int16(code&15)<<3+bias)<<(code>>4&7) - bias
 	if code&0x80 != 0 {
 		return -v

@@ -25,6 +25,8 @@ const (
 	codecSigned16  = 4
 )
 
+var encodings = map[int]*pcm.Encoding{codecUnsigned8: pcm.Unsigned8, codecSigned16: pcm.Signed16}
+
 const blockHeaderSize = 4
 
 // fieldSizes says how many bytes of fields each type of block starts with.
@@ -44,17 +46,13 @@ type sampleFormat struct {
 // open checks the format and returns its description and its codec.
 func (f sampleFormat) open() (format.Info, pcm.Codec, error) {
 	info, err := format.NewInfo("VOC", f.rate, f.channels)
+	if err == nil && encodings[f.codec] == nil {
+		err = format.Unsupported("VOC that holds %s (codec %d)", cmp.Or(unsupportedCodecs[f.codec], "an unknown codec"), f.codec)
+	}
 	if err != nil {
 		return format.Info{}, pcm.Codec{}, err
 	}
-	encoding := pcm.Unsigned8
-	if f.codec == codecSigned16 {
-		encoding = pcm.Signed16
-	} else if f.codec != codecUnsigned8 {
-		name := cmp.Or(unsupportedCodecs[f.codec], "an unknown codec")
-		return format.Info{}, pcm.Codec{}, format.Unsupported("VOC that holds %s (codec %d)", name, f.codec)
-	}
-	codec := pcm.NewCodec(encoding, f.channels, 0)
+	codec := pcm.NewCodec(encodings[f.codec], f.channels, 0)
 	return codec.Describe(info), codec, nil
 }
 
@@ -138,11 +136,8 @@ func newSoundCodec(fields []byte) int {
 // and the end marker, and they are not a block, it skips them and returns 8.
 func (r *blockReader) takeUncountedBytes() int64 {
 	const uncounted = 8
-	if r.in.Size()-r.offset != uncounted+1 {
-		return 0
-	}
-	tail := r.in.At(r.offset, uncounted+1)
-	if len(tail) <= uncounted || tail[uncounted] != typeEnd {
+	tail := r.in.At(r.offset, uncounted+2)
+	if len(tail) != uncounted+1 || tail[uncounted] != typeEnd {
 		return 0
 	}
 	if isBlock := tail[0] != typeEnd && le.Uint32(tail)>>8 <= uncounted-blockHeaderSize; isBlock {

@@ -1,10 +1,6 @@
 package voc
 
-import (
-	"math"
-
-	"github.com/goail/goail/ail/sound/internal/format"
-)
+import "math"
 
 // A converter brings a block to the rate and channel count that the file started
 // with, because those of a Source cannot change. Files that need this are rare
@@ -24,10 +20,6 @@ func rateRatio(from, to int) float64 {
 		return ratio
 	}
 	return 1
-}
-
-func (c *converter) reset(from, to format.Info) {
-	*c = converter{fromChannels: from.Channels, toChannels: to.Channels, step: rateRatio(from.Rate, to.Rate), phase: 1, buffer: c.buffer}
 }
 
 // inputFrames returns how many frames convert to at most about stepFrames.

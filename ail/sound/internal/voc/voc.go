@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/goail/goail/ail/sound/internal/format"
 	"github.com/goail/goail/ail/sound/internal/pcm"
@@ -37,7 +38,7 @@ type decoder struct {
 	sampleFormat sampleFormat // the format that codec and converter are set up for
 	codec        pcm.Codec
 	converter    converter
-	partialFrame []byte // the first bytes of a frame that continues in the next block
+	undecoded    []byte // Between calls, the first bytes of a frame that may continue in the next block.
 	buffer       []int16
 }
 
@@ -49,128 +50,84 @@ func Open(in *format.Input, start int64) (format.Decoder, error) {
 		return nil, format.Malformed("VOC cut short in its header")
 	}
 	blocks := blockReader{in: in, offset: start + max(int64(le.Uint16(head[firstBlockField:])), headerSize)}
-	first, err := firstSampleFormat(blocks)
-	if err != nil {
-		return nil, err
+	// The first block with samples sets the format. If the file holds only silence, its last block does.
+	var first block
+	for scan := blocks; first.size == 0; {
+		b, err := scan.next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		first = b
+	}
+	if first == (block{}) {
+		return nil, format.Malformed("VOC with no sound blocks")
 	}
 	info, _, err := first.open()
-	if err != nil {
-		return nil, err
-	}
-	return &decoder{info: info, start: blocks, blocks: blocks}, nil
-}
-
-// firstSampleFormat returns the format of the first block that has samples. If
-// the file holds only silence, it returns the format of the last silent block.
-func firstSampleFormat(blocks blockReader) (sampleFormat, error) {
-	var silent sampleFormat
-	for {
-		b, err := blocks.next()
-		switch {
-		case err == nil && b.size > 0:
-			return b.sampleFormat, nil
-		case err == nil:
-			silent = b.sampleFormat
-		case !errors.Is(err, io.EOF):
-			return sampleFormat{}, err
-		case silent.rate == 0:
-			return sampleFormat{}, format.Malformed("VOC with no sound blocks")
-		default:
-			return silent, nil
-		}
-	}
+	return &decoder{info: info, start: blocks, blocks: blocks}, err
 }
 
 func (d *decoder) Info() format.Info { return d.info }
 
-func (d *decoder) Decode([]int16) ([]int16, error) {
-	if err := d.loadBlock(); err != nil {
-		return nil, err
-	}
-	frames := min(d.block.silentFrames, stepFrames)
-	d.block.silentFrames -= frames
-	samples := silence[:int(frames)*d.info.Channels]
-	if d.block.size > 0 {
-		d.buffer = d.codec.Decode(d.buffer, d.takeFrames())
+func (d *decoder) Decode() (samples []int16, err error) {
+	switch b := &d.block; {
+	case b.size > 0:
+		size := min(b.size, d.converter.inputFrames()*int64(d.codec.BlockSize))
+		d.undecoded = append(d.undecoded, d.blocks.in.At(b.offset, int(size))...)
+		b.offset, b.size = b.offset+size, b.size-size
+		d.buffer = d.codec.Decode(d.buffer, d.undecoded)
+		d.undecoded = slices.Delete(d.undecoded, 0, len(d.undecoded)/d.codec.BlockSize*d.codec.BlockSize)
 		samples = d.converter.convert(d.buffer)
+	case b.silentFrames > 0:
+		frames := min(b.silentFrames, stepFrames)
+		b.silentFrames -= frames
+		samples = silence[:int(frames)*d.info.Channels]
+	default:
+		err = d.nextBlock()
 	}
 	d.position += int64(len(samples) / d.info.Channels)
-	return samples, nil
+	return samples, err
 }
 
 // SeekBefore only ever goes back to the start, because decoding PCM is about as fast as skipping it.
 func (d *decoder) SeekBefore(frame int64) (int64, error) {
 	if frame == 0 || frame < d.position {
-		*d = decoder{info: d.info, start: d.start, blocks: d.start, buffer: d.buffer}
+		*d = decoder{info: d.info, start: d.start, blocks: d.start, undecoded: d.undecoded[:0], buffer: d.buffer}
 	}
 	return d.position, nil
 }
 
-func (d *decoder) Length() (int64, error) {
+func (d *decoder) Count(in *format.Input) (frames int64, end error) {
 	scan := decoder{info: d.info, blocks: d.start}
-	in := d.start.in.Fork()
 	scan.blocks.in = in
 	for scan.position <= in.Size()+MaxPadding {
-		if _, err := scan.Decode(nil); errors.Is(err, io.EOF) {
-			return scan.position, in.Explain(nil)
-		} else if err != nil {
-			return 0, in.Explain(err)
+		if _, err := scan.Decode(); err != nil {
+			return scan.position, err
 		}
 	}
 	return 0, format.TooLarge("VOC that silence or changes of rate pad with over %d frames", MaxPadding)
 }
 
-// loadBlock moves on to the next block if the current one is used up.
-func (d *decoder) loadBlock() (err error) {
-	for d.block.size == 0 && d.block.silentFrames == 0 {
-		d.block, err = d.blocks.next()
-		if err != nil {
-			return err
-		}
-		if d.block.size > 0 {
-			return d.prepareForSamples()
-		}
-		d.block.silentFrames = int64(math.Round(float64(d.block.silentFrames) / rateRatio(int(d.block.rate), d.info.Rate)))
-	}
-	return nil
-}
-
-// prepareForSamples sets the codec and the converter up for the current block.
-func (d *decoder) prepareForSamples() error {
-	changed := d.block.sampleFormat != d.sampleFormat
-	if changed || !d.block.isContinuation {
-		d.partialFrame = d.partialFrame[:0]
-	}
-	if !changed {
-		return nil
-	}
-	from, codec, err := d.block.open()
+// nextBlock moves on to the next block, and sets the codec and the converter up for its samples.
+func (d *decoder) nextBlock() (err error) {
+	d.block, err = d.blocks.next()
 	if err != nil {
 		return err
 	}
-	d.sampleFormat, d.codec = d.block.sampleFormat, codec
-	d.converter.reset(from, d.info)
-	return nil
-}
-
-// takeFrames returns the bytes of the next frames of the current block. It
-// collects a frame that is split between blocks in partialFrame, and returns
-// that frame on its own.
-func (d *decoder) takeFrames() []byte {
-	frameSize := int64(d.codec.BlockSize)
-	if len(d.partialFrame) == 0 && d.block.size >= frameSize {
-		return d.take(min(d.block.size/frameSize, d.converter.inputFrames()) * frameSize)
+	if d.block.size == 0 {
+		d.block.silentFrames = int64(math.Round(float64(d.block.silentFrames) / rateRatio(int(d.block.rate), d.info.Rate)))
+		return nil
 	}
-	d.partialFrame = append(d.partialFrame, d.take(min(frameSize-int64(len(d.partialFrame)), d.block.size))...)
-	frame := d.partialFrame
-	if int64(len(frame)) == frameSize {
-		d.partialFrame = frame[:0]
+	changed := d.block.sampleFormat != d.sampleFormat
+	if changed || !d.block.isContinuation {
+		d.undecoded = d.undecoded[:0]
 	}
-	return frame
-}
-
-func (d *decoder) take(size int64) []byte {
-	src := d.blocks.in.At(d.block.offset, int(size))
-	d.block.offset, d.block.size = d.block.offset+size, d.block.size-size
-	return src
+	if changed {
+		var from format.Info
+		from, d.codec, err = d.block.open()
+		d.sampleFormat = d.block.sampleFormat
+		d.converter = converter{fromChannels: from.Channels, toChannels: d.info.Channels, step: rateRatio(from.Rate, d.info.Rate), phase: 1, buffer: d.converter.buffer}
+	}
+	return err
 }

@@ -105,10 +105,10 @@ func (d *vorbisDecoder) Reset() error {
 	if d.samples == nil {
 		size := d.blockSizes[1] / 2 * d.channels
 		d.downmix, d.floats, d.samples = pcm.OggDownmix(d.channels), make([]float32, size), make([]int16, size)
-		err := format.Guard(func() error {
-			return errors.Join(d.library.ReadHeader(d.identification), d.library.ReadHeader(d.setup.repairedHeader()))
+		_, d.setupErr = format.Guard(func() (any, error) {
+			return nil, errors.Join(d.library.ReadHeader(d.identification), d.library.ReadHeader(d.setup.repairedHeader()))
 		})
-		if err != nil {
+		if d.setupErr != nil {
 			d.setupErr = errBadSetup
 		}
 	}
@@ -117,11 +117,7 @@ func (d *vorbisDecoder) Reset() error {
 }
 
 func (d *vorbisDecoder) Decode(packet []byte, frames int) []int16 {
-	var floats []float32
-	err := format.Guard(func() (err error) {
-		floats, err = d.library.DecodeInto(packet, d.floats)
-		return err
-	})
+	floats, err := format.Guard(func() ([]float32, error) { return d.library.DecodeInto(packet, d.floats) })
 	if err != nil {
 		d.library.Clear()
 	}

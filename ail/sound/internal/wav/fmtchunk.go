@@ -46,7 +46,7 @@ type fmtChunk struct {
 	extensible                bool
 	channelMask               uint32
 	codecFields               []byte
-	alignment                 alignment
+	isLowAligned              bool
 }
 
 func parseFmtChunk(b []byte) (fmtChunk, error) {
@@ -81,7 +81,7 @@ func (f *fmtChunk) codec() (pcm.Codec, error) {
 		return f.adpcmCodec()
 	case f.tag == tagMP3:
 		return pcm.Codec{}, format.ErrMP3
-	case f.alignment == lowBytes:
+	case f.isLowAligned:
 		return pcm.NewCodec(pcm.Signed(24, 4), f.channels, 0), nil
 	case encodings == nil:
 		name := cmp.Or(unsupportedTags[f.tag], "an unknown codec")

@@ -52,10 +52,7 @@ func Open(in *format.Input, start int64) (format.Decoder, error) {
 	}
 	info.LoopStart, info.LoopEnd = c.loopStart, c.loopEnd
 	if f.mayBeLowAligned() {
-		f.alignment = findAlignment(in, c.dataOffset, c.dataSize)
-	}
-	if f.alignment == highBytesQuiet {
-		info.QuietCause = quietCause
+		f.isLowAligned, info.QuietCause = findAlignment(in, c.dataOffset, c.dataSize)
 	}
 	codec, err := f.codec()
 	if err != nil {
