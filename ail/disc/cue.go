@@ -21,7 +21,7 @@ var (
 	quotedFile = regexp.MustCompile(`^(?:"(.*)"|“(.*)”|'(.*)')[\s\pZ]*(\w*)`)
 	fileKinds  = []string{"BINARY", "MOTOROLA", "WAVE", "WAV", "MP3", "AIFF", "OGG", "VORBIS", "FLAC", "OPUS"}
 	trackMode  = regexp.MustCompile(`^(AUDIO(/\d+)?|CDG|(MODE[12]|CDI)(\W?\w+)?)$`)
-	indexTime  = regexp.MustCompile(`^(\d{1,3}):(\d{1,2}):(\d{1,2})$`)
+	indexTime  = regexp.MustCompile(`^\d{1,3}:\d{1,2}:\d{1,2}$`)
 )
 
 // parseCue reads a cue sheet. A bad line costs only the tracks whose start or end it puts in doubt. They
@@ -197,13 +197,7 @@ func (p *cueParser) index(rest string) error {
 
 // parseTime turns mm:ss:ff into sectors.
 func parseTime(stamp string) (sector int64, ok bool) {
-	m := indexTime.FindStringSubmatch(stamp)
-	if m == nil {
-		return 0, false
-	}
-	var part [3]int64
-	for i := range part {
-		part[i], _ = strconv.ParseInt(m[i+1], 10, 64) // It cannot fail, since the pattern allows only a few digits.
-	}
-	return (part[0]*60+part[1])*sectorsPerSecond + part[2], part[1] < 60 && part[2] < sectorsPerSecond
+	var minutes, seconds, sectors int64
+	_, _ = fmt.Sscanf(stamp, "%d:%d:%d", &minutes, &seconds, &sectors) // It cannot fail if the pattern matches.
+	return (minutes*60+seconds)*sectorsPerSecond + sectors, indexTime.MatchString(stamp) && seconds < 60 && sectors < sectorsPerSecond
 }

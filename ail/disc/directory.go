@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/goail/goail/internal/files"
@@ -24,15 +24,10 @@ const (
 	flagMultiExtent = 0x80
 )
 
+// reachableName matches the names that a path can hold. Those of a directory's records for itself and its parent are bytes 0 and 1.
+var reachableName = regexp.MustCompile(`^[^\x00-\x1f/\\]+$`)
+
 var errDirectoryLoop = errors.New("damaged directory: it loops back to another")
-
-// directories holds the directories of an image that have been read so far.
-type directories struct {
-	root *entry
-
-	mu          sync.Mutex // guards sectorsRead, and each entry's children and damage, and is held while a directory is read
-	sectorsRead map[int64]bool
-}
 
 // entry is a file or directory of an image. It implements fs.FileInfo and fs.DirEntry.
 type entry struct {
@@ -83,8 +78,9 @@ func parseSector(sector []byte, modified time.Time) (entries []fs.DirEntry, inta
 			return entries, false
 		}
 		// CD-XA and Rock Ridge fields may follow the name. The record's length includes them.
-		name, ok := entryName(sector[recordHeader:][:sector[32]])
-		if ok && sector[25]&flagAssociated == 0 {
+		name, _, _ := strings.Cut(string(sector[recordHeader:][:sector[32]]), ";")
+		name = strings.ToValidUTF8(strings.TrimRight(name, "."), "_") // "NAME.;1" has become "NAME".
+		if reachableName.MatchString(name) && sector[25]&flagAssociated == 0 {
 			entries = append(entries, parseRecord(sector, name, modified))
 		}
 		sector = sector[length:]
@@ -92,22 +88,11 @@ func parseSector(sector []byte, modified time.Time) (entries []fs.DirEntry, inta
 	return entries, true
 }
 
-// entryName turns "NAME.;1" into "NAME". It refuses the records of the
-// directory itself and of its parent, and names that no path could reach.
-func entryName(identifier []byte) (name string, ok bool) {
-	name, _, _ = strings.Cut(string(identifier), ";")
-	name = strings.ToValidUTF8(strings.TrimRight(name, "."), "_")
-	return name, name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return r < ' ' || r == '/' || r == '\\'
-	})
-}
-
 // list returns the entries of a directory. If it is damaged, list returns those that
 // can be read, and an error.
 func (d *Disc) list(dir *entry) (files.Entries, error) {
-	known := &d.image.directories
-	known.mu.Lock()
-	defer known.mu.Unlock()
+	d.image.mu.Lock()
+	defer d.image.mu.Unlock()
 	if dir.children != nil {
 		return dir.children, dir.damage
 	}
@@ -124,23 +109,23 @@ func (d *Disc) list(dir *entry) (files.Entries, error) {
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, err // The next attempt may succeed, so this is not remembered.
 	}
-	children, damage := known.parse(dir, data[:n])
+	children, damage := d.image.parseDirectory(dir, data[:n])
 	dir.children, dir.damage = children, cmp.Or(err, damage)
 	return dir.children, dir.damage
 }
 
-// parse returns the entries of a directory. The caller holds d.mu.
-func (d *directories) parse(dir *entry, data []byte) (_ files.Entries, damage error) {
+// parseDirectory returns the entries of a directory. The caller holds img.mu.
+func (img *image) parseDirectory(dir *entry, data []byte) (_ files.Entries, damage error) {
 	var entries []fs.DirEntry
 	number := dir.sector
 	for sector := range slices.Chunk(data, blockSize) {
 		// A sector may belong to one directory only. That ends a walk of a damaged
 		// image, and bounds the number of entries by the image's size.
-		if d.sectorsRead[number] {
+		if img.sectorsRead[number] {
 			damage = errDirectoryLoop
 			break
 		}
-		d.sectorsRead[number] = true
+		img.sectorsRead[number] = true
 		more, intact := parseSector(sector, dir.modified)
 		if !intact {
 			damage = fmt.Errorf("damaged directory: a bad record in sector %d", number)
@@ -150,16 +135,4 @@ func (d *directories) parse(dir *entry, data []byte) (_ files.Entries, damage er
 	}
 	// A name may have several versions. The first record is the newest.
 	return slices.CompactFunc(files.NewEntries(entries), func(a, b files.Entry) bool { return a.Name() == b.Name() }), damage
-}
-
-// child finds name in dir, in any letter case. An exact match wins.
-func (d *Disc) child(dir *entry, name string) (*entry, error) {
-	if !dir.directory {
-		return nil, fs.ErrNotExist
-	}
-	entries, damage := d.list(dir)
-	if found := entries.Find(name); found != nil {
-		return found[0].DirEntry.(*entry), nil
-	}
-	return nil, cmp.Or(damage, fs.ErrNotExist)
 }

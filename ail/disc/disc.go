@@ -110,15 +110,12 @@ func openImage(tree *files.Tree, path string, maxHeader int64) (*Disc, error) {
 	return &Disc{Image: path, Label: img.label, SectorSize: int(img.sectorSize), tree: tree, image: img}, nil
 }
 
-// openImageFile opens the image, or returns ErrChanged if its size or time has changed.
-func (d *Disc) openImageFile() (*files.File, error) {
-	file, err := d.tree.OpenFile(d.Image)
-	if err != nil {
-		return nil, err
-	}
-	if file.Size() != d.image.size || !file.Modified.Equal(d.image.modified) {
+// openRipFile opens the image or a track's file. It returns ErrChanged if the image's size or time has changed.
+func (d *Disc) openRipFile(path string) (*files.File, error) {
+	file, err := d.tree.OpenFile(path)
+	if err == nil && path == d.Image && (file.Size() != d.image.size || !file.Modified.Equal(d.image.modified)) {
 		file.Close()
 		return nil, ErrChanged
 	}
-	return file, nil
+	return file, err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/goail/goail/internal/files"
@@ -66,9 +67,12 @@ type image struct {
 	size          int64 // of the file, in bytes
 	modified      time.Time
 	label         string
-	volumeSectors int64 // the size that the file system claims
-	directories   directories
-	order         knownOrder // of the audio tracks in the image
+	volumeSectors int64        // the size that the file system claims
+	order         atomic.Int32 // the byteOrder of the audio tracks in the image
+	root          *entry
+
+	mu          sync.Mutex     // guards sectorsRead, and each entry's children and damage, and is held while a directory is read
+	sectorsRead map[int64]bool // the sectors of the directories that have been read
 }
 
 // findImage recognises an image that follows a header of at most maxHeader bytes, or
@@ -156,7 +160,8 @@ func newImage(l layout, primary []byte, file *files.File) *image {
 		modified:      file.Modified,
 		label:         strings.TrimRight(string(primary[40:72]), " \x00"),
 		volumeSectors: int64(binary.LittleEndian.Uint32(primary[80:])),
-		directories:   directories{root: root, sectorsRead: map[int64]bool{}},
+		root:          root,
+		sectorsRead:   map[int64]bool{},
 	}
 }
 
@@ -167,6 +172,7 @@ type sectorReader struct {
 	start      int64 // the offset in the file of the first part
 	sectorSize int64
 	partSize   int64
+	errAtEnd   error // what a read past the end of the file returns
 }
 
 // offset converts an offset that ReadAt takes to an offset in the file.
@@ -180,7 +186,7 @@ var spans = sync.Pool{New: func() any { return new([]byte) }}
 // ReadAt makes one request for each 256 KiB of p.
 func (r sectorReader) ReadAt(p []byte, off int64) (done int, err error) {
 	if r.partSize == r.sectorSize {
-		return r.file.ReadAt(p, r.start+off)
+		done, err = r.file.ReadAt(p, r.start+off)
 	}
 	span := spans.Get().(*[]byte)
 	defer spans.Put(span)
@@ -195,17 +201,8 @@ func (r sectorReader) ReadAt(p []byte, off int64) (done int, err error) {
 			done += copy(p[done:], rest[:min(len(rest), int(r.partSize-at%r.partSize))])
 		}
 	}
-	return done, err
-}
-
-// dataReader reads the data of an image's sectors. It never returns io.EOF,
-// because whatever the file system points at ought to be there.
-type dataReader struct{ sectorReader }
-
-func (r dataReader) ReadAt(p []byte, off int64) (int, error) {
-	n, err := r.sectorReader.ReadAt(p, off)
 	if errors.Is(err, io.EOF) {
-		err = errCutShort
+		err = r.errAtEnd
 	}
-	return n, err
+	return done, err
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/goail/goail/internal/files"
 )
@@ -35,13 +34,10 @@ func (s *sheet) matchTo(d *Disc) (match, *sheetFile) {
 	if d.image == nil {
 		return s.matchToLostImage(d.tree), nil
 	}
-	for _, file := range s.files {
-		if file.path == d.Image {
-			return namedBySheet, file
-		}
-	}
 	data := s.dataFile()
-	switch {
+	switch named := slices.IndexFunc(s.files, func(f *sheetFile) bool { return f.path == d.Image }); {
+	case named >= 0:
+		return namedBySheet, s.files[named]
 	case data == nil || data.path != "":
 		return noMatch, nil
 	case d.hasStemOf(d.tree.Base(s.path)) || d.hasStemOf(data.base()):
@@ -73,67 +69,22 @@ func (d *Disc) hasStemOf(name string) bool {
 // fits reports whether the audio tracks that the sheet places in data begin
 // where the image's file system ends, and lie within the image.
 func (s *sheet) fits(img *image, data *sheetFile) bool {
-	var starts []int64
-	for _, track := range s.tracks {
-		if isAudioMode(track.mode) && track.start.file == data && track.fault == nil {
-			starts = append(starts, track.start.sector)
-		}
-	}
-	if len(starts) == 0 {
+	inImage := slices.DeleteFunc(slices.Clone(s.tracks), func(t sheetTrack) bool { return !isAudioMode(t.mode) || t.start.file != data || t.fault != nil })
+	if len(inImage) == 0 {
 		return true
 	}
-	gap := starts[0] - img.volumeSectors
-	return gap >= 0 && gap <= maxGap && starts[len(starts)-1]*img.sectorSize < img.size
+	gap, lastStart := inImage[0].start.sector-img.volumeSectors, inImage[len(inImage)-1].start.sector
+	return gap >= 0 && gap <= maxGap && lastStart*img.sectorSize < img.size
 }
 
-// matchingSheet is a sheet that may describe an image.
-type matchingSheet struct {
-	*sheet
-	match         match
-	imageFile     *sheetFile
-	presentTracks int // how many of its tracks have their file
-}
-
-// withSheet returns a copy of d with the tracks of the sheet in folder that describes its
-// image best, or with the reason why no sheet does.
+// withSheet returns a copy of d with the tracks of the sheet in folder that describes its image
+// best, or with the reason why no sheet does. It stops at a sheet that names the image and has all its files.
 func (d *Disc) withSheet(folder *files.Folder) *Disc {
-	matches, others := d.readSheets(folder)
-	slices.SortStableFunc(matches, func(a, b matchingSheet) int {
-		return cmp.Or(cmp.Compare(b.match, a.match), cmp.Compare(b.presentTracks, a.presentTracks))
-	})
-	withoutSheet := *d
-	if len(matches) == 0 {
-		withoutSheet.SheetErr = because(errNoSheet, append(unreadRips(folder), others...))
-		return &withoutSheet
-	}
-	best := matches[0]
-	for _, other := range matches[1:] {
-		if best.match == tracksFit && !sameTracks(best.sheet, other.sheet) {
-			withoutSheet.SheetErr = fmt.Errorf("%s and %s differ, and neither names the image: correct the FILE line of the right one", best.path, other.path)
-			return &withoutSheet
-		}
-	}
-	return d.withTracks(best.sheet, best.imageFile)
-}
-
-// readSheets reads the sheets beside the image, the likeliest first, until one
-// names the image and has all its files. It returns those that match the image,
-// and what is wrong with the others.
-func (d *Disc) readSheets(folder *files.Folder) (matches []matchingSheet, others []error) {
-	var namedLikeImage, namedOtherwise []files.Entry
-	for _, ext := range sheetExtensions {
-		for _, entry := range folder.Entries {
-			switch {
-			case !strings.HasSuffix(entry.Folded, ext) || entry.IsDir():
-			case d.hasStemOf(entry.Name()):
-				namedLikeImage = append(namedLikeImage, entry)
-			default:
-				namedOtherwise = append(namedOtherwise, entry)
-			}
-		}
-	}
-	entries := slices.Concat(namedLikeImage, namedOtherwise)
-	for _, entry := range entries[:min(len(entries), maxCandidates)] {
+	var best *Disc
+	var bestMatch match
+	var others []error   // what is wrong with the sheets that do not match
+	var fitting []*sheet // the sheets that match by tracksFit
+	for _, entry := range d.sheetCandidates(folder) {
 		path := folder.Join(entry.Name())
 		s, err := readSheet(folder, path)
 		if err != nil {
@@ -143,23 +94,49 @@ func (d *Disc) readSheets(folder *files.Folder) (matches []matchingSheet, others
 			}
 			continue
 		}
-		m := matchingSheet{sheet: s}
-		m.match, m.imageFile = s.matchTo(d)
-		if m.match == noMatch {
+		m, imageFile := s.matchTo(d)
+		switch m {
+		case noMatch:
 			others = append(others, fmt.Errorf("%s describes %q", path, s.files[0].base()))
 			continue
+		case tracksFit:
+			fitting = append(fitting, s)
 		}
-		for _, track := range s.tracks {
-			if track.fault == nil && (track.start.file == m.imageFile || track.start.file.missing == nil) {
-				m.presentTracks++
-			}
+		if with := d.withTracks(s, imageFile); m > bestMatch || m == bestMatch && with.presentTracks() > best.presentTracks() {
+			best, bestMatch = with, m
 		}
-		matches = append(matches, m)
-		if m.match == namedBySheet && m.presentTracks == len(s.tracks) && len(s.tracks) > 1 {
+		if bestMatch == namedBySheet && best.presentTracks() == len(best.Tracks) && len(best.Tracks) > 1 {
 			break
 		}
 	}
-	return matches, others
+	withoutSheet := *d
+	switch i := slices.IndexFunc(fitting, func(s *sheet) bool { return !sameTracks(s, fitting[0]) }); {
+	case best == nil:
+		withoutSheet.SheetErr = because(errNoSheet, append(unreadRips(folder), others...))
+	case bestMatch == tracksFit && i >= 0:
+		withoutSheet.SheetErr = fmt.Errorf("%s and %s differ, and neither names the image: correct the FILE line of the right one", fitting[0].path, fitting[i].path)
+	default:
+		return best
+	}
+	return &withoutSheet
+}
+
+// sheetCandidates returns the files in folder that may be sheets, the likeliest first.
+func (d *Disc) sheetCandidates(folder *files.Folder) []files.Entry {
+	rank := func(e files.Entry) int {
+		if d.hasStemOf(e.Name()) {
+			return slices.Index(sheetExtensions, e.Ext())
+		}
+		return slices.Index(sheetExtensions, e.Ext()) + len(sheetExtensions)
+	}
+	entries := slices.DeleteFunc(slices.Clone(folder.Entries), func(e files.Entry) bool { return e.IsDir() || !slices.Contains(sheetExtensions, e.Ext()) })
+	slices.SortStableFunc(entries, func(a, b files.Entry) int { return rank(a) - rank(b) })
+	return entries[:min(len(entries), maxCandidates)]
+}
+
+// presentTracks counts the tracks that have their file, and no fault in the sheet.
+func (d *Disc) presentTracks() int {
+	return len(slices.DeleteFunc(slices.Clone(d.Tracks), func(t Track) bool { return t.fileErr != nil }))
 }
 
 func sameTracks(a, b *sheet) bool {
@@ -188,11 +165,11 @@ func chooseImage(folder *files.Folder, s *sheet) *Disc {
 			}
 			return m == similarName
 		})
+		if !found && len(fitting) == 1 {
+			d, found = fitting[0], true
+		}
 		if found {
 			return d.withTracks(s, data)
-		}
-		if len(fitting) == 1 {
-			return fitting[0].withTracks(s, data)
 		}
 	}
 	return (&Disc{tree: folder.Tree}).withTracks(s, nil)
@@ -204,7 +181,6 @@ func (d *Disc) withTracks(s *sheet, imageFile *sheetFile) *Disc {
 	result := *d
 	result.Sheet = s.path
 	data := s.dataTrack()
-	subchannel := d.SectorSize == subchannelSectorSize || data != nil && hasSubchannel(data.mode)
 	firstAudio := map[*sheetFile]int64{}
 	for i, track := range s.tracks {
 		file := track.start.file
@@ -221,11 +197,11 @@ func (d *Disc) withTracks(s *sheet, imageFile *sheetFile) *Disc {
 		if _, ok := firstAudio[track.first.file]; !ok && t.IsAudio() {
 			firstAudio[track.first.file] = track.first.sector
 		}
-		if data != nil && data.start.file == file {
+		if data.start.file == file {
 			t.dataStart = data.start.sector
 		}
 		t.firstAudio = firstAudio[file]
-		t.subchannel = subchannel || hasSubchannel(track.mode)
+		t.subchannel = d.SectorSize == subchannelSectorSize || hasSubchannel(data.mode) || hasSubchannel(track.mode)
 		// A sheet that starts after track 1 has left the data track out.
 		t.followsData = track.number > 1 && (i == 0 || !isAudioMode(s.tracks[i-1].mode))
 		result.Tracks = append(result.Tracks, t)

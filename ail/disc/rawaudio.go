@@ -3,6 +3,7 @@ package disc
 import (
 	"cmp"
 	"encoding/binary"
+	"io"
 	"slices"
 	"sync/atomic"
 
@@ -19,17 +20,13 @@ const (
 )
 
 // byteOrder is the order of the two bytes of a sample. Some rips are big-endian and do not say so.
-type byteOrder int
+type byteOrder = int32
 
 const (
 	unclear byteOrder = iota
 	littleEndian
 	bigEndian
 )
-
-// knownOrder holds the byteOrder of a file once a track has shown it, and else nil. It spares
-// the file's other tracks the reads that sampling takes.
-type knownOrder = atomic.Pointer[byteOrder]
 
 // rawAudio reads audio sectors as little-endian samples.
 type rawAudio struct {
@@ -39,7 +36,8 @@ type rawAudio struct {
 }
 
 // openRaw opens a track whose sectors start at the offset from, in a file whose audio ends at the offset to.
-func (a *Audio) openRaw(from, to, sectorSize int64, known *knownOrder) (err error) {
+// known holds the file's byteOrder once a track has shown it, which spares the other tracks the reads that sampling takes.
+func (a *Audio) openRaw(from, to, sectorSize int64, known *atomic.Int32) (err error) {
 	inFile := max(to-from, 0)
 	size := inFile/sectorSize*rawSectorSize + min(inFile%sectorSize, rawSectorSize)
 	if a.Track.End >= 0 {
@@ -48,34 +46,30 @@ func (a *Audio) openRaw(from, to, sectorSize int64, known *knownOrder) (err erro
 	if size < frameSize {
 		return errPastEnd
 	}
-	r := &rawAudio{sectors: sectorReader{a.file, from, sectorSize, rawSectorSize}, declared: littleEndian}
+	r := &rawAudio{sectors: sectorReader{a.file, from, sectorSize, rawSectorSize, io.EOF}, declared: littleEndian}
 	if a.Track.fileKind == "MOTOROLA" {
 		r.declared = bigEndian
 	}
-	r.order = r.findOrder(size, known)
+	if known.Load() == unclear {
+		known.CompareAndSwap(unclear, sampleOrder(r.sectors, size))
+	}
+	r.order = known.Load()
 	a.BigEndian = cmp.Or(r.order, r.declared) == bigEndian
 	a.Source, err = sound.PCM{Rate: cdRate, Channels: 2, Bits: 16}.Open(r, size)
 	return err
 }
 
-// findOrder judges the byte order of a track of the given size. It ignores read errors,
-// because playing the track reports them.
-func (r *rawAudio) findOrder(size int64, known *knownOrder) byteOrder {
-	if order := known.Load(); order != nil {
-		return *order
-	}
-	var votes orderVotes
+// sampleOrder judges the byte order of a track of the given size by windows across it. It ignores
+// read errors, because playing the track reports them.
+func sampleOrder(track sectorReader, size int64) byteOrder {
+	var windows []byte
 	window := make([]byte, windowSectors*rawSectorSize)
 	for i := range int64(orderWindows) {
 		from := size / rawSectorSize * i / orderWindows * rawSectorSize
-		n, _ := r.sectors.ReadAt(window[:min(int64(len(window)), size-from)], from)
-		votes.add(window[:n])
+		n, _ := track.ReadAt(window[:min(int64(len(window)), size-from)], from)
+		windows = append(windows, window[:n/frameSize*frameSize]...)
 	}
-	order := votes.winner()
-	if order != unclear {
-		known.Store(&order)
-	}
-	return order
+	return judgeOrder(windows)
 }
 
 // ReadAt must be asked for whole frames. If sampling the track met only silence or noise,
@@ -83,9 +77,7 @@ func (r *rawAudio) findOrder(size int64, known *knownOrder) byteOrder {
 func (r *rawAudio) ReadAt(p []byte, off int64) (int, error) {
 	n, err := r.sectors.ReadAt(p, off)
 	if r.order == unclear {
-		var votes orderVotes
-		votes.add(p[:n])
-		r.order = votes.winner()
+		r.order = judgeOrder(p[:n])
 	}
 	if cmp.Or(r.order, r.declared) == bigEndian {
 		for i := 0; i+1 < n; i += 2 {
@@ -95,21 +87,22 @@ func (r *rawAudio) ReadAt(p []byte, off int64) (int, error) {
 	return n, err
 }
 
-// orderVotes counts, for each byteOrder, the sectors that are clearly smoother
-// when they are read in that order. Music read in the wrong order is loud noise.
-type orderVotes [bigEndian + 1]int
-
-func (v *orderVotes) add(sectors []byte) {
-	for sector := range slices.Chunk(sectors, rawSectorSize) {
-		v[smootherOrder(sector)]++
+// judgeOrder returns the byte order in which far more sectors are the smoother, or
+// unclear. Music that is read in the wrong order is loud noise.
+func judgeOrder(audio []byte) byteOrder {
+	var votes [bigEndian + 1]int
+	for sector := range slices.Chunk(audio, rawSectorSize) {
+		votes[smootherOrder(sector)]++
 	}
+	return clearWinner(votes[littleEndian], votes[bigEndian])
 }
 
-func (v *orderVotes) winner() byteOrder {
+// clearWinner returns the order that has over twice the other's score, or unclear.
+func clearWinner(forLittle, forBig int) byteOrder {
 	switch {
-	case v[bigEndian] > 2*v[littleEndian]:
+	case forBig > 2*forLittle:
 		return bigEndian
-	case v[littleEndian] > 2*v[bigEndian]:
+	case forLittle > 2*forBig:
 		return littleEndian
 	}
 	return unclear
@@ -127,15 +120,10 @@ func smootherOrder(audio []byte) byteOrder {
 		little += difference(int16(le.Uint16(now)), int16(le.Uint16(before)))
 		big += difference(int16(be.Uint16(now)), int16(be.Uint16(before)))
 	}
-	switch {
-	case changed&0xff == 0 || changed>>8 == 0:
+	if changed&0xff == 0 || changed>>8 == 0 {
 		// This is silence, or sound that was widened from 8 bits. With its bytes
 		// swapped that is almost silent, so it looks smoother than it should.
 		return unclear
-	case 2*big < little:
-		return bigEndian
-	case 2*little < big:
-		return littleEndian
 	}
-	return unclear
+	return clearWinner(big, little) // Roughness in one order speaks for the other.
 }

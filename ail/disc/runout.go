@@ -25,15 +25,17 @@ func (a *Audio) skipRunOut() error {
 		return nil
 	}
 	// Nearly every track shows in its first sector that it is not noise.
-	samples, err := a.readSamples(sectorSamples)
-	if err == nil && isNoise(samples[:silenceStart(samples)]) {
-		var more []int16
-		more, err = a.readSamples(maxRunOutSectors * sectorSamples)
-		samples = append(samples, more...)
+	samples := make([]int16, (1+maxRunOutSectors)*sectorSamples)
+	frames, err := a.Read(samples[:sectorSamples])
+	if err == nil && isNoise(samples[:silenceStart(samples[:2*frames])]) {
+		var more int
+		more, err = a.Read(samples[2*frames:])
+		frames += more
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
+	samples = samples[:2*frames]
 	end := silenceStart(samples)
 	if end == len(samples) || !isNoise(samples[:end]) {
 		return a.SeekFrame(0)
@@ -43,26 +45,14 @@ func (a *Audio) skipRunOut() error {
 	return err
 }
 
-// readSamples reads n samples, or as many as are left.
-func (a *Audio) readSamples(n int) ([]int16, error) {
-	samples := make([]int16, n)
-	frames, err := a.Read(samples)
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return samples[:2*frames], err
-}
-
 // silenceStart returns the index at which digital silence first starts, or len(samples).
 func silenceStart(samples []int16) int {
-	zeros := 0
+	start := 0
 	for i, sample := range samples {
-		zeros++
 		if sample != 0 {
-			zeros = 0
-		}
-		if zeros == silenceSamples {
-			return i + 1 - zeros
+			start = i + 1
+		} else if i+1-start == silenceSamples {
+			return start
 		}
 	}
 	return len(samples)

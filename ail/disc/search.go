@@ -27,8 +27,7 @@ var (
 // is none, it returns some other image, or else an error. A raw image is better than a cooked one,
 // and then the larger is. Search opens as few files as it can, and passes over those that it cannot read.
 func Search(fsys fs.FS, dir string, wanted func(*Disc) bool) (*Disc, error) {
-	tree := files.New(fsys)
-	folder := tree.Folder(tree.Respell(tree.Abs(dir)))
+	folder := files.New(fsys).FindFolder(dir)
 	if d, _ := search(folder, wanted); d != nil {
 		return d.withSheet(folder), nil
 	}
@@ -37,8 +36,8 @@ func Search(fsys fs.FS, dir string, wanted func(*Disc) bool) (*Disc, error) {
 
 // SearchSheet returns the tracks of the best sheet in dir whose image was deleted or emptied, or nil.
 func SearchSheet(fsys fs.FS, dir string) *Disc {
-	tree := files.New(fsys)
-	if d := (&Disc{tree: tree}).withSheet(tree.Folder(tree.Respell(tree.Abs(dir)))); d.SheetErr == nil {
+	folder := files.New(fsys).FindFolder(dir)
+	if d := (&Disc{tree: folder.Tree}).withSheet(folder); d.SheetErr == nil {
 		return d
 	}
 	return nil
@@ -99,19 +98,10 @@ func search(folder *files.Folder, wanted func(*Disc) bool) (*Disc, bool) {
 		likely, possible = append(likely, possible...), nil
 	}
 	s := imageSearch{folder: folder, wanted: wanted, images: map[string]bool{}}
-	for _, entries := range [][]files.Entry{likely, possible} {
-		candidates := s.candidates(entries)
-		for _, maxHeader := range []int64{0, maxHeaderSize} {
-			s.try(candidates, maxHeader)
-			if s.best != nil {
-				return s.best, true
-			}
-		}
-	}
-	// No header is looked for in these files. That would read a megabyte of each of
+	// No header is looked for in the unlikely files. That would read a megabyte of each of
 	// the game's archives whenever a piece is missing from an install with no image.
-	s.try(s.candidates(unlikely), 0)
-	return cmp.Or(s.best, s.unwanted), s.best != nil
+	found := s.try(likely, 0, maxHeaderSize) || s.try(possible, 0, maxHeaderSize) || s.try(unlikely, 0)
+	return s.best, found
 }
 
 // imageSearch is the state of a search.
@@ -119,9 +109,9 @@ type imageSearch struct {
 	folder *files.Folder
 	wanted func(*Disc) bool
 
-	images   map[string]bool // the paths of the images found so far
-	best     *Disc           // of the wanted images
-	unwanted *Disc           // the best of the others
+	images map[string]bool // the paths of the images found so far
+	best   *Disc           // Any wanted image is better than the others.
+	found  bool            // whether best is wanted
 }
 
 // candidate is a file that may be an image.
@@ -162,23 +152,24 @@ func (s *imageSearch) candidates(entries []files.Entry) []candidate {
 	return all[:min(len(all), maxCandidates)]
 }
 
-// try opens each candidate that could be better than the best image so far.
-func (s *imageSearch) try(candidates []candidate, maxHeader int64) {
-	for _, c := range candidates {
-		if s.images[c.path] || s.best != nil && !c.mayBeat(s.best.image) {
-			continue
-		}
-		d, err := openImage(s.folder.Tree, c.path, maxHeader)
-		if err != nil {
-			continue
-		}
-		s.images[c.path] = true
-		if s.wanted(d) {
-			s.best = s.better(s.best, d)
-		} else {
-			s.unwanted = s.better(s.unwanted, d)
+// try searches the entries with each limit on the size of a header in turn, until it has found a wanted
+// image. From then on it opens only the files that could be better.
+func (s *imageSearch) try(entries []files.Entry, maxHeaders ...int64) (found bool) {
+	candidates := s.candidates(entries)
+	for ; !s.found && len(maxHeaders) > 0; maxHeaders = maxHeaders[1:] {
+		for _, c := range candidates {
+			if s.images[c.path] || s.found && !c.mayBeat(s.best.image) {
+				continue
+			}
+			if d, err := openImage(s.folder.Tree, c.path, maxHeaders[0]); err == nil {
+				s.images[c.path] = true
+				if wanted := s.wanted(d); wanted && !s.found || wanted == s.found && s.beatsBest(d) {
+					s.best, s.found = d, wanted
+				}
+			}
 		}
 	}
+	return s.found
 }
 
 // mayBeat reports whether the candidate could be better than best, if it is an image.
@@ -190,15 +181,15 @@ func (c candidate) mayBeat(best *image) bool {
 	return mayBeRaw || asLarge
 }
 
-// better returns the better of two images. The first may be nil, and wins a tie.
-func (s *imageSearch) better(a, b *Disc) *Disc {
+// beatsBest reports whether d is better than the best image so far.
+func (s *imageSearch) beatsBest(d *Disc) bool {
 	switch {
-	case a == nil, b.image.isRaw() && !a.image.isRaw():
-		return b
-	case a.image.isRaw() != b.image.isRaw(), b.image.size < a.image.size:
-		return a
-	case b.image.size > a.image.size, len(b.withSheet(s.folder).Tracks) > len(a.withSheet(s.folder).Tracks):
-		return b // Of two copies, take the one that a sheet describes.
+	case s.best == nil:
+		return true
+	case d.image.isRaw() != s.best.image.isRaw():
+		return d.image.isRaw()
+	case d.image.size != s.best.image.size:
+		return d.image.size > s.best.image.size
 	}
-	return a
+	return len(d.withSheet(s.folder).Tracks) > len(s.best.withSheet(s.folder).Tracks) // Of two copies, take the one that a sheet describes.
 }

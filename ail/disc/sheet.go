@@ -50,23 +50,16 @@ type sheetTrack struct {
 	fault  error    // why its lines cannot be trusted
 }
 
-// dataTrack returns the first track that is not audio, or nil.
-func (s *sheet) dataTrack() *sheetTrack {
-	for i, track := range s.tracks {
-		if !isAudioMode(track.mode) {
-			return &s.tracks[i]
-		}
+// dataTrack returns the first track that is not audio, or else the zero track.
+func (s *sheet) dataTrack() sheetTrack {
+	if i := slices.IndexFunc(s.tracks, func(t sheetTrack) bool { return !isAudioMode(t.mode) }); i >= 0 {
+		return s.tracks[i]
 	}
-	return nil
+	return sheetTrack{}
 }
 
 // dataFile returns the file that holds the first data track, or nil.
-func (s *sheet) dataFile() *sheetFile {
-	if track := s.dataTrack(); track != nil {
-		return track.start.file
-	}
-	return nil
-}
+func (s *sheet) dataFile() *sheetFile { return s.dataTrack().start.file }
 
 // isNotASheet reports whether readSheet's error suggests that the file was never meant as a sheet.
 func isNotASheet(err error) bool { return errors.Is(err, errNotSheet) || errors.Is(err, ErrTooLarge) }

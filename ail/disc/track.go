@@ -1,6 +1,7 @@
 package disc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/goail/goail/ail/sound"
@@ -70,43 +72,31 @@ func (a *Audio) Close() error { return a.file.Close() }
 
 // OpenTrack opens the audio track with the given number.
 func (d *Disc) OpenTrack(number int) (*Audio, error) {
-	if d.SheetErr != nil {
-		return nil, fmt.Errorf("track %d of %s: %w", number, d.Image, d.SheetErr)
+	var err error
+	switch i := slices.IndexFunc(d.Tracks, func(t Track) bool { return t.Number == number }); {
+	case d.SheetErr != nil:
+		err = d.SheetErr
+	case i < 0:
+		err = fmt.Errorf("no such track: the last is %d", d.Tracks[len(d.Tracks)-1].Number)
+	case !d.Tracks[i].IsAudio():
+		err = fmt.Errorf("it is a data track (%s)", d.Tracks[i].Mode)
+	case d.Tracks[i].fileErr != nil:
+		err = d.Tracks[i].fileErr
+	case d.Tracks[i].Start == d.Tracks[i].End:
+		err = errors.New("it is empty")
+	default:
+		a := &Audio{Track: d.Tracks[i]}
+		if err = d.openAudio(a); err == nil {
+			return a, nil
+		}
+		err = fmt.Errorf("%s: %w", d.tree.Base(a.Track.File), err)
 	}
-	audio, err := d.openTrack(number)
-	if err != nil {
-		return nil, fmt.Errorf("track %d of %s: %w", number, d.Sheet, err)
-	}
-	return audio, nil
-}
-
-func (d *Disc) openTrack(number int) (*Audio, error) {
-	i := slices.IndexFunc(d.Tracks, func(t Track) bool { return t.Number == number })
-	if i < 0 {
-		return nil, fmt.Errorf("no such track: the last is %d", d.Tracks[len(d.Tracks)-1].Number)
-	}
-	a := &Audio{Track: d.Tracks[i]}
-	switch {
-	case !a.Track.IsAudio():
-		return nil, fmt.Errorf("it is a data track (%s)", a.Track.Mode)
-	case a.Track.fileErr != nil:
-		return nil, a.Track.fileErr
-	case a.Track.Start == a.Track.End:
-		return nil, errors.New("it is empty")
-	}
-	if err := d.openAudio(a); err != nil {
-		return nil, fmt.Errorf("%s: %w", d.tree.Base(a.Track.File), err)
-	}
-	return a, nil
+	return nil, fmt.Errorf("track %d of %s: %w", number, cmp.Or(d.Sheet, d.Image), err)
 }
 
 // openAudio opens the file of a.Track, and fills in the rest of a.
 func (d *Disc) openAudio(a *Audio) (err error) {
-	if a.Track.File == d.Image {
-		a.file, err = d.openImageFile()
-	} else {
-		a.file, err = d.tree.OpenFile(a.Track.File)
-	}
+	a.file, err = d.openRipFile(a.Track.File)
 	if err != nil {
 		return err
 	}
@@ -153,7 +143,7 @@ func (d *Disc) openSource(a *Audio) error {
 	if a.Track.subchannel && (size%subchannelSectorSize == 0 || size%rawSectorSize != 0) {
 		sectorSize = subchannelSectorSize
 	}
-	return a.openRaw(a.Track.Start*sectorSize, size, sectorSize, new(knownOrder))
+	return a.openRaw(a.Track.Start*sectorSize, size, sectorSize, new(atomic.Int32))
 }
 
 // openInImage opens a track that follows the data track in an image.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/goail/goail/internal/files"
@@ -27,34 +28,31 @@ type File struct {
 func (f *File) Stat() (fs.FileInfo, error) { return f.entry, nil }
 
 // OpenFile opens a file of the image by its slash path, in any letter case.
-func (d *Disc) OpenFile(name string) (*File, error) {
-	file, err := d.openFile(name)
+func (d *Disc) OpenFile(name string) (file *File, err error) {
+	e, err := d.find(name)
+	switch {
+	case err != nil:
+	case e.directory:
+		err = errIsDirectory
+	case e.scattered:
+		err = errScattered
+	default:
+		file, err = d.openEntry(e)
+	}
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
 	return file, nil
 }
 
-func (d *Disc) openFile(name string) (*File, error) {
-	switch e, err := d.find(name); {
-	case err != nil:
-		return nil, err
-	case e.directory:
-		return nil, errIsDirectory
-	case e.scattered:
-		return nil, errScattered
-	default:
-		return d.openEntry(e)
-	}
-}
-
 // openEntry opens the image for the data of one file or directory.
 func (d *Disc) openEntry(e *entry) (*File, error) {
-	image, err := d.openImageFile()
+	image, err := d.openRipFile(d.Image)
 	if err != nil {
 		return nil, err
 	}
-	data := dataReader{sectorReader{image, d.image.offset(0), d.image.sectorSize, blockSize}}
+	// Whatever the file system points at ought to be there, so the end of the image is an error.
+	data := sectorReader{image, d.image.offset(0), d.image.sectorSize, blockSize, errCutShort}
 	return &File{io.NewSectionReader(data, e.sector*blockSize, e.size), image, e}, nil
 }
 
@@ -80,26 +78,27 @@ func (d *Disc) Stat(name string) (fs.FileInfo, error) {
 	return e, nil
 }
 
-func (d *Disc) find(name string) (e *entry, err error) {
-	if d.image == nil {
-		return nil, fmt.Errorf("%w: no disc image lies beside the cue sheet", fs.ErrNotExist)
-	}
-	e = d.image.directories.root
+// find follows a path in any letter case. An exact match wins.
+func (d *Disc) find(name string) (*entry, error) {
 	switch {
+	case d.image == nil:
+		return nil, fmt.Errorf("%w: no disc image lies beside the cue sheet", fs.ErrNotExist)
 	case !fs.ValidPath(name):
 		return nil, fs.ErrInvalid
 	case name == ".":
-		return e, nil
+		return d.image.root, nil
 	case strings.Count(name, "/") >= MaxDepth:
 		return nil, fmt.Errorf("%w: more than %d levels deep", ErrTooLarge, MaxDepth)
 	}
-	for element := range strings.SplitSeq(name, "/") {
-		e, err = d.child(e, element)
-		if err != nil {
-			return nil, err
-		}
+	parent, err := d.find(path.Dir(name))
+	if err != nil || !parent.directory {
+		return nil, cmp.Or(err, fs.ErrNotExist)
 	}
-	return e, nil
+	entries, damage := d.list(parent)
+	if found := entries.Find(path.Base(name)); found != nil {
+		return found[0].DirEntry.(*entry), nil
+	}
+	return nil, cmp.Or(damage, fs.ErrNotExist)
 }
 
 type openDirectory struct {

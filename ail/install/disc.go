@@ -66,7 +66,7 @@ func chooseDisc(tree *files.Tree, at discPlace) *gameDisc {
 	if d != nil {
 		g = inspect(d)
 	}
-	if (d == nil || g.isOtherDisc) && tree.Folder(tree.Respell(at.path)).Find(markerFile) != nil {
+	if (d == nil || g.isOtherDisc) && tree.FindFolder(at.path).Find(markerFile) != nil {
 		if sheet := disc.SearchSheet(tree, at.path); sheet != nil {
 			return inspect(sheet)
 		}

@@ -91,14 +91,10 @@ func (f *Finder) Open(name string) (*Music, error) {
 	return retryIfChanged(f, func() (*Music, error) {
 		path := f.tree.Abs(name)
 		dir, base := f.tree.Dir(path), f.tree.Base(path)
-		names := looseNames(base)
 		l := lookup{finder: f}
-		music := l.tryLoose(dir, names)
+		music := l.tryLoose(dir, base)
 		if music == nil && strings.EqualFold(f.tree.Base(dir), "music") {
 			music = l.tryCD(l.findDisc(f.tree.Dir(dir)), strings.ToUpper(files.Stem(base)))
-		}
-		if music == nil {
-			l.noteMisnamed(names)
 		}
 		return l.result(name, music)
 	})
@@ -106,8 +102,8 @@ func (f *Finder) Open(name string) (*Music, error) {
 
 // OpenFile opens the sound file at exactly that path, and tries no other source.
 func (f *Finder) OpenFile(path string) (*Music, error) {
-	tree, path := f.tree, f.tree.Abs(path)
-	return openMusicFile(func() (*File, error) { return openLooseFile(tree, path) })
+	path = f.tree.Abs(path)
+	return openMusicFile(func() (*File, error) { return f.openLooseFile(path) })
 }
 
 // MusicFiles returns those of the names in a music folder that hold a piece, such as
@@ -164,12 +160,7 @@ func (f *Finder) OpenTrack(track int) (*Music, error) {
 				return l.result(name, music)
 			}
 		}
-		names := looseNames(fmt.Sprintf("Track%02d.wav", track))
-		music := l.tryLoose(f.tree.Join(here, "music"), names)
-		if music == nil {
-			l.noteMisnamed(names)
-		}
-		return l.result(name, music)
+		return l.result(name, l.tryLoose(f.tree.Join(here, "music"), fmt.Sprintf("Track%02d.wav", track)))
 	})
 }
 

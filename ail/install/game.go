@@ -34,8 +34,8 @@ type Game struct {
 	// DiscErr says why Disc is nil, or names a file that could not be read while it was looked for.
 	DiscErr error
 
-	finder    *Finder
-	otherDirs []string // the install's other folders that hold archives
+	finder *Finder
+	dirs   []string // Dir, and then the install's other folders that hold archives
 }
 
 // OpenGame finds the game in dir or in a folder below it where a release keeps
@@ -56,7 +56,7 @@ func OpenGame(fsys fs.FS, dir string) (*Game, error) {
 // Game is like [OpenGame], but uses the disc that the Finder was given, if any.
 // It fails only if dir is not a folder: see [Game.Found].
 func (f *Finder) Game(dir string) (*Game, error) {
-	top := f.tree.Folder(f.tree.Respell(f.tree.Abs(dir)))
+	top := f.tree.FindFolder(dir)
 	if !top.Exists() {
 		return nil, notExistError(dir + ": no such folder")
 	}
@@ -67,7 +67,7 @@ func (f *Finder) Game(dir string) (*Game, error) {
 		score := 0
 		if folder.Find(markerFile) != nil || folder.Find(demoMarkerFile) != nil || folder.Find("SAMPLES.HQR") != nil {
 			score |= withArchives
-			g.otherDirs = append(g.otherDirs, folder.Path)
+			g.dirs = append(g.dirs, folder.Path)
 		}
 		if looseRelease(folder) != Unknown {
 			score |= withMusic
@@ -83,7 +83,7 @@ func (f *Finder) Game(dir string) (*Game, error) {
 		}
 	}
 	g.Dir = chosen.Path
-	g.otherDirs = slices.DeleteFunc(g.otherDirs, func(dir string) bool { return dir == g.Dir })
+	g.dirs = append([]string{g.Dir}, slices.DeleteFunc(g.dirs, func(dir string) bool { return dir == g.Dir })...)
 	d := f.disc(f.discFor(g.Dir))
 	g.Disc, g.DiscErr, g.Release = d.Disc, cmp.Or(d.failedRead, d.absent), d.release()
 	g.Found = best > 0 || d.Disc != nil && !d.isOtherDisc
@@ -133,17 +133,26 @@ type File struct {
 func (g *Game) OpenFile(name string) (*File, error) {
 	return retryIfChanged(g.finder, func() (*File, error) {
 		l := lookup{finder: g.finder}
-		file := l.tryFileIn(g.Dir, name)
-		if file == nil {
-			file = l.tryFileOnDisc(g.Dir, name)
+		for _, dir := range g.dirs {
+			paths := g.finder.tree.Folder(dir).Paths(name)
+			if paths == nil {
+				l.note(NoFile, dir, errors.New("not in "+dir))
+			}
+			if file := tryPaths(&l, paths, g.finder.openLooseFile); file != nil {
+				return file, nil
+			}
+			if dir != g.Dir {
+				continue
+			}
+			if d := l.findDisc(dir); d.Disc != nil {
+				file, err := d.openFile(name)
+				if err == nil {
+					return file, nil
+				}
+				l.noteInImage(d, err)
+			}
 		}
-		for i := 0; file == nil && i < len(g.otherDirs); i++ {
-			file = l.tryFileIn(g.otherDirs[i], name)
-		}
-		if file == nil {
-			return nil, l.err(name)
-		}
-		return file, nil
+		return nil, l.err(name)
 	})
 }
 
@@ -151,7 +160,7 @@ func (g *Game) OpenFile(name string) (*File, error) {
 // [Game.OpenFile] looks. Names that differ only in letter case are given once.
 func (g *Game) List(dir string) []string {
 	var listing []fs.DirEntry
-	for _, top := range append([]string{g.Dir}, g.otherDirs...) {
+	for _, top := range g.dirs {
 		for _, path := range g.finder.tree.Folder(top).Paths(dir) {
 			for _, entry := range g.finder.tree.Folder(path).Entries {
 				listing = append(listing, entry)
@@ -163,30 +172,8 @@ func (g *Game) List(dir string) []string {
 	return slices.CompactFunc(files.NewEntries(listing), sameName).Names()
 }
 
-// tryFileIn tries a loose file below dir, in every letter case.
-func (l *lookup) tryFileIn(dir, name string) *File {
-	paths := l.finder.tree.Folder(dir).Paths(name)
-	if paths == nil {
-		l.note(NoFile, dir, errors.New("not in "+dir))
-	}
-	return tryPaths(l, paths, func(path string) (*File, error) { return openLooseFile(l.finder.tree, path) })
-}
-
-// tryFileOnDisc tries a file inside the image of the install in dir.
-func (l *lookup) tryFileOnDisc(dir, name string) *File {
-	d := l.findDisc(dir)
-	if d.Disc == nil {
-		return nil
-	}
-	file, err := d.openFile(name)
-	if err != nil {
-		l.note(kindInImage(err), d.String(), err)
-	}
-	return file
-}
-
-func openLooseFile(tree *files.Tree, path string) (*File, error) {
-	file, err := tree.OpenFile(path)
+func (f *Finder) openLooseFile(path string) (*File, error) {
+	file, err := f.tree.OpenFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

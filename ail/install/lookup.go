@@ -17,6 +17,7 @@ import (
 type lookup struct {
 	finder  *Finder
 	folders []*files.Folder // the spellings of the music's folder, once they are listed
+	names   []string        // those that the music may have there, the best first
 	causes  []Cause
 	failed  error  // a read that failed, and may be why a source was not found
 	advice  string // is added to the text of the error
@@ -37,6 +38,7 @@ func (l *lookup) err(name string) error {
 // result ends a lookup for name that has found music, which may be nil.
 func (l *lookup) result(name string, music *Music) (*Music, error) {
 	if music == nil {
+		l.noteMisnamed()
 		return nil, l.err(name)
 	}
 	music.Skipped = badFiles(l.causes)
@@ -57,17 +59,17 @@ func tryPaths[T any](l *lookup, paths []string, open func(path string) (*T, erro
 	return nil
 }
 
-// tryLoose tries each name in dir, in every letter case.
-func (l *lookup) tryLoose(dir string, names []string) *Music {
+// tryLoose tries each name in dir that music called base may have, in every letter case.
+func (l *lookup) tryLoose(dir, base string) *Music {
 	// The first name is tried as it is written, which needs no listing.
-	if music, err := l.finder.OpenFile(l.finder.tree.Join(dir, names[0])); err == nil {
+	if music, err := l.finder.OpenFile(l.finder.tree.Join(dir, base)); err == nil {
 		return music
 	}
 	tree, failure := l.finder.tree.Watch()
-	l.folders = tree.Folders(dir)
+	l.folders, l.names = tree.Folders(dir), looseNames(base)
 	l.failed = cmp.Or(l.failed, failure())
 	var absent []string
-	for _, name := range names {
+	for _, name := range l.names {
 		noted := len(l.causes)
 		for _, folder := range l.folders {
 			if music := tryPaths(l, folder.Paths(name), l.finder.OpenFile); music != nil {
@@ -122,7 +124,7 @@ func (l *lookup) tryDisc(d *gameDisc, piece string) *Music {
 	if err == nil {
 		return music
 	}
-	l.note(kindInImage(err), d.String(), err)
+	l.noteInImage(d, err)
 	r := d.rip
 	r.hasThemes = r.hasThemes || slices.ContainsFunc(l.folders, func(f *files.Folder) bool { return holdsThemes(f.Names()) })
 	number, err := r.trackOf(piece)
@@ -134,12 +136,13 @@ func (l *lookup) tryDisc(d *gameDisc, piece string) *Music {
 	return l.tryTrack(d, number)
 }
 
-// kindInImage returns the kind of an error from gameDisc.openFile.
-func kindInImage(err error) CauseKind {
+// noteInImage notes an error from gameDisc.openFile.
+func (l *lookup) noteInImage(d *gameDisc, err error) {
+	kind := BadFile
 	if _, ok := errors.AsType[notExistError](err); ok {
-		return NoFile
+		kind = NoFile
 	}
-	return BadFile
+	l.note(kind, d.String(), err)
 }
 
 func (l *lookup) tryTrack(d *gameDisc, number int) *Music {
@@ -160,14 +163,14 @@ func (l *lookup) tryTrack(d *gameDisc, number int) *Music {
 // noteMisnamed looks for files that were probably meant as one of the names
 // that tryLoose did not find, such as TADPCM1.mp3, TADPCM1.WAV.wav or "Track 1.ogg".
 // They are only reported, because playing a guess could give the wrong music.
-func (l *lookup) noteMisnamed(names []string) {
+func (l *lookup) noteMisnamed() {
 	const mostNamed = 3
 	named := 0
-	// The first name has the piece's own stem, and the last has "track<N>" if the piece is a theme.
-	isLikePiece, isLikeTrack := resembling(names[0]), resembling(names[len(names)-1])
 	for _, folder := range l.folders {
+		// The first name has the piece's own stem, and the last has "track<N>" if the piece is a theme.
+		isLikePiece, isLikeTrack := resembling(l.names[0]), resembling(l.names[len(l.names)-1])
 		for _, entry := range folder.Entries {
-			advice := "if it is this music, rename it to " + names[0]
+			advice := "if it is this music, rename it to " + l.names[0]
 			switch {
 			case isLikePiece(entry.Folded):
 			case isLikeTrack(entry.Folded) && rippedNumber(entry.Folded) == 0:
@@ -175,7 +178,7 @@ func (l *lookup) noteMisnamed(names []string) {
 			default:
 				continue
 			}
-			if named == mostNamed || entry.IsDir() || slices.ContainsFunc(names, func(name string) bool { return files.Fold(name) == entry.Folded }) {
+			if named == mostNamed || entry.IsDir() || slices.ContainsFunc(l.names, func(name string) bool { return files.Fold(name) == entry.Folded }) {
 				continue
 			}
 			path := folder.Join(entry.Name())

@@ -69,6 +69,9 @@ func (t *Tree) Folder(dir string) *Folder {
 	return f
 }
 
+// FindFolder lists dir, which may be relative and in any letter case.
+func (t *Tree) FindFolder(dir string) *Folder { return t.Folder(t.Respell(t.Abs(dir))) }
+
 // Exists reports whether the folder may be there, even if it could not be listed.
 func (f *Folder) Exists() bool { return !IsAbsent(f.err) }
 
