@@ -10,6 +10,13 @@
 
 #define ROW(n) (32*(n))(SP)
 
+#define LOAD_ARGUMENTS \
+	MOVQ dst+0(FP), DI; \
+	MOVQ src+8(FP), SI; \
+	MOVQ b+16(FP), BX; \
+	MOVQ words+24(FP), CX; \
+	MOVQ channels+32(FP), DX
+
 // BROADCAST sets every 32 bits of y, whose low half is x, to value.
 #define BROADCAST(value, x, y) \
 	MOVL         $(value), AX; \

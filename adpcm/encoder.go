@@ -20,13 +20,15 @@ type blockEncoder struct {
 func newBlockEncoder(f Format) *blockEncoder {
 	e := &blockEncoder{format: f, searcher: newSearcher(f.Codec), samples: make([]int16, f.BlockFrames())}
 	e.codes = make([]byte, len(e.samples)-f.framesIn(f.headerSize()))
-	steps := imaHeaderIndexes()
+	// A header is tried with every step index of IMA, or with deltas of MS that each grow by two thirds.
+	first, last, next := int32(0), int32(imaMaxIndex), func(index int32) int32 { return index + 1 }
 	e.predictors = [][2]int16{imaPredictor}
 	if f.Codec == MS {
-		steps, e.predictors = msHeaderDeltas(), f.coefficients()
+		first, last, next = msMinDelta, msMaxDelta, func(delta int32) int32 { return delta + delta*2/3 }
+		e.predictors = f.coefficients()
 	}
 	for predictor := range e.predictors {
-		for _, step := range steps {
+		for step := first; step <= last; step = next(step) {
 			e.candidates = append(e.candidates, candidate{predictor: predictor, step: step})
 		}
 	}

@@ -65,11 +65,7 @@
 
 // func decodeIMAAVX2(dst *int16, src *byte, b *batch, words, channels int)
 TEXT ·decodeIMAAVX2(SB), NOSPLIT, $256-40
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), SI
-	MOVQ b+16(FP), BX
-	MOVQ words+24(FP), CX
-	MOVQ channels+32(FP), DX
+	LOAD_ARGUMENTS
 
 	VBROADCASTI128 imaIndexRises<>(SB), Y10
 	BROADCAST(0x00010001, X11, ONES)

@@ -1,13 +1,5 @@
 package adpcm
 
-// imaHeaderIndexes returns the step indexes to try in a block's header.
-func imaHeaderIndexes() (indexes []int32) {
-	for index := range imaSteps {
-		indexes = append(indexes, int32(index))
-	}
-	return indexes
-}
-
 // imaPredictor is IMA's prediction, the last sample, in the form of an MS predictor.
 var imaPredictor = [2]int16{256, 0}
 

@@ -71,11 +71,7 @@ GLOBL reverseBytes<>(SB), RODATA|NOPTR, $16
 
 // func decodeMSAVX2(dst *int16, src *byte, b *batch, words, channels int)
 TEXT ·decodeMSAVX2(SB), NOSPLIT, $256-40
-	MOVQ dst+0(FP), DI
-	MOVQ src+8(FP), SI
-	MOVQ b+16(FP), BX
-	MOVQ words+24(FP), CX
-	MOVQ channels+32(FP), DX
+	LOAD_ARGUMENTS
 
 	VMOVDQU        msScales<>(SB), SCALES
 	VBROADCASTI128 reverseBytes<>(SB), REVERSE
@@ -124,7 +120,7 @@ next:
 	VZEROUPPER
 	RET
 
-// followMSAVX2 is followMSPlain for the eight paths from first on.
+// followMSAVX2 is followPlain for MS, and for the eight paths from first on.
 //
 //	Y6   the last two samples, paired for VPMADDWD
 //	Y7   the predictor

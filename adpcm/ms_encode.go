@@ -5,14 +5,6 @@ import "math"
 // msMaxDelta is the largest delta that the encoder uses, because some decoders keep it in 16 bits.
 const msMaxDelta = math.MaxInt16
 
-// msHeaderDeltas returns the deltas to try in a block's header.
-func msHeaderDeltas() (deltas []int32) {
-	for delta := int32(msMinDelta); delta <= msMaxDelta; delta += delta * 2 / 3 {
-		deltas = append(deltas, delta)
-	}
-	return deltas
-}
-
 // msMaxChange limits a level times its delta. Within it, no level adapts the delta past msMaxDelta.
 const msMaxChange = 87000
 

@@ -7,7 +7,7 @@ const hasKernels = false
 
 func (f Format) decodeBatches(dst []int16, src []byte) ([]int16, []byte) { return dst, src }
 
-var followIMA, followMS = followIMAPlain, followMSPlain
+func (c Codec) follow(p *paths, n int, targets []target) { c.followPlain(p, n, targets) }
 
 func (c Codec) branch(p *paths, targets []target, links []linkRow) {
 	c.branchPlain(p, targets, links)

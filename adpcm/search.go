@@ -1,7 +1,7 @@
 package adpcm
 
 import (
-	"math"
+	"cmp"
 	"slices"
 )
 
@@ -93,25 +93,22 @@ func oneIf(condition bool) int32 {
 	return 0
 }
 
-// followIMAPlain moves each of the first n paths through targets by itself, always by the cheaper choice.
-func followIMAPlain(p *paths, n int, targets []target) {
+// followPlain adds to each of the first n paths the cost of going through targets by itself, with no search.
+//
+// IMA always takes the cheaper choice. MS is followed through whole blocks, so it is simpler: it takes
+// the nearest level, and caps the delta where the search limits the level. Only IMA's states are updated.
+func (c Codec) followPlain(p *paths, n int, targets []target) {
 	var both [2]choice
-	for at := range targets {
-		for i := range n {
-			IMA.choices(&both, p, i, p.cost[i], &targets[at])
-			cheaper := &both[oneIf(both[1].cost < both[0].cost)]
-			p.set(i, cheaper.state, cheaper.cost)
-		}
-	}
-}
-
-// followMSPlain estimates the cost of taking the nearest levels from each of the first n paths.
-// It runs on whole blocks, so it is simpler than the search: it caps the delta where the search
-// limits the level. It sets only the costs.
-func followMSPlain(p *paths, n int, targets []target) {
 	for i := range n {
 		s, weights := p.state(i), newPredictor(p.predictor[i])
-		for _, t := range targets {
+		for at := range targets {
+			t := &targets[at]
+			if c == IMA {
+				c.choices(&both, p, i, p.cost[i], t)
+				cheaper := &both[oneIf(both[1].cost < both[0].cost)]
+				p.set(i, cheaper.state, cheaper.cost)
+				continue
+			}
 			prediction := weights.predict(s)
 			level := floorDiv(t.sample-prediction+s.step/2, s.step)
 			s = s.nextMS(prediction, max(lowestLevel, min(level, highestLevel)))
@@ -167,17 +164,12 @@ func (s *searcher) search(codes []byte, start state, pair [2]int16) state {
 	s.codec.branch(p, s.targets, s.links)
 
 	best := slices.Index(p.cost[:], slices.Min(p.cost[:]))
-	var codeOf [16]byte
-	for level := int32(lowestLevel); level <= highestLevel; level++ {
-		codeOf[level&15] = byte(level & 15)
+	for at, i := len(s.links)-1, uint(best); at >= 0; at-- {
+		link := s.links[at][i%2][i%pathCount/2]
+		codes[at] = byte(link >> 1 & 15)
 		if s.codec == IMA {
-			codeOf[level&15] = imaCode(level)
+			codes[at] = imaCode(int32(link >> 1))
 		}
-	}
-	links := s.links
-	for at, i := len(links)-1, uint(best); at >= 0; at-- {
-		link := links[at][i%2][i%pathCount/2]
-		codes[at] = codeOf[link>>1&15]
 		i = i/2 + uint(link&1)*pathCount/2
 	}
 	return p.state(best)
@@ -192,10 +184,6 @@ type candidate struct {
 
 // measure sets each candidate's cost to that of encoding the first n samples greedily, with no search.
 func (s *searcher) measure(candidates []candidate, header state, coefficients [][2]int16, n int) {
-	follow := followIMA
-	if s.codec == MS {
-		follow = followMS
-	}
 	for batch := range slices.Chunk(candidates, pathCount) {
 		p := s.paths
 		for i := range pathCount {
@@ -203,7 +191,7 @@ func (s *searcher) measure(candidates []candidate, header state, coefficients []
 			p.set(i, state{header.last, header.older, c.step}, 0)
 			p.predictor[i] = coefficients[c.predictor]
 		}
-		follow(p, len(batch), s.targets[:min(n, len(s.targets))])
+		s.codec.follow(p, len(batch), s.targets[:min(n, len(s.targets))])
 		for i := range batch {
 			batch[i].cost = p.cost[i]
 		}
@@ -212,11 +200,5 @@ func (s *searcher) measure(candidates []candidate, header state, coefficients []
 
 // cheapest returns the first candidate of the least cost.
 func cheapest(candidates []candidate) candidate {
-	best := candidate{cost: math.MaxFloat32}
-	for _, c := range candidates {
-		if c.cost < best.cost {
-			best = c
-		}
-	}
-	return best
+	return slices.MinFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.cost, b.cost) })
 }

@@ -2,23 +2,17 @@
 
 package adpcm
 
-// followIMA is followIMAPlain, with a vector kernel where there is one. It may move the other paths too.
-func followIMA(p *paths, n int, targets []target) {
-	if hasKernels && len(targets) > 0 {
+// follow is followPlain, with a vector kernel where there is one. It may move the other paths too.
+func (c Codec) follow(p *paths, n int, targets []target) {
+	switch {
+	case !hasKernels || len(targets) == 0:
+		c.followPlain(p, n, targets)
+	case c == IMA:
 		followIMAAVX2(p, targets)
-	} else {
-		followIMAPlain(p, n, targets)
-	}
-}
-
-// followMS is followMSPlain in the same way.
-func followMS(p *paths, n int, targets []target) {
-	if !hasKernels || len(targets) == 0 {
-		followMSPlain(p, n, targets)
-		return
-	}
-	for first := 0; first < n; first += 8 {
-		followMSAVX2(p, first, targets)
+	default:
+		for first := 0; first < n; first += 8 {
+			followMSAVX2(p, first, targets)
+		}
 	}
 }
 

@@ -4,7 +4,7 @@
 #include "textflag.h"
 #include "ima_amd64.h"
 
-// These are the AVX2 versions of branchPlain and followIMAPlain. A vector holds 16 paths as 16-bit
+// These are the AVX2 versions of branchPlain and of followPlain for IMA. A vector holds 16 paths as 16-bit
 // values, so there is a lower and an upper vector of paths.
 //
 // The work on a vector is a long chain in which each instruction waits for the last. So it is cut into
@@ -302,8 +302,11 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 	LOAD_HALF(paths_predictor, i, n, a, b); \
 	VMOVDQU a, PREDICTOR(i, n)
 
-// SET_UP aligns the scratch space and fills in what is the same for all targets.
+// SET_UP loads the first two arguments, aligns the scratch space, and fills in what is the same for all targets.
 #define SET_UP \
+	MOVQ         p+0(FP), BX;                \
+	MOVQ         targets_base+8(FP), SI;     \
+	MOVQ         targets_len+16(FP), CX;     \
 	LEAQ         63(SP), R8;                 \
 	ANDQ         $~63, R8;                   \
 	ALL(LOAD_PREDICTOR);                     \
@@ -374,6 +377,7 @@ BY_CHOICE(highestLevel, const_highestLevel-1)
 
 // BRANCH is branchPlain for one codec. IMA has no use for the older sample, and does not store it.
 #define BRANCH(CHOICES, STORE_OLDER) \
+	MOVQ links_base+32(FP), DI;                                                                \
 	SET_UP;                                                                                    \
 target:                                                                                        \
 	BROADCAST(VPBROADCASTD, paths_cost(BX), FIRST_COST);                                       \
@@ -394,9 +398,6 @@ target:                                                                         
 
 // func followIMAAVX2(p *paths, targets []target)
 TEXT ·followIMAAVX2(SB), 0, $1728-32
-	MOVQ p+0(FP), BX
-	MOVQ targets_base+8(FP), SI
-	MOVQ targets_len+16(FP), CX
 	SET_UP
 
 target:
@@ -408,18 +409,10 @@ target:
 
 // func branchIMAAVX2(p *paths, targets []target, links []linkRow)
 TEXT ·branchIMAAVX2(SB), 0, $1728-56
-	MOVQ p+0(FP), BX
-	MOVQ targets_base+8(FP), SI
-	MOVQ targets_len+16(FP), CX
-	MOVQ links_base+32(FP), DI
 	BRANCH(IMA_CHOICES, NOP)
 	RET
 
 // func branchMSAVX2(p *paths, targets []target, links []linkRow)
 TEXT ·branchMSAVX2(SB), 0, $1728-56
-	MOVQ p+0(FP), BX
-	MOVQ targets_base+8(FP), SI
-	MOVQ targets_len+16(FP), CX
-	MOVQ links_base+32(FP), DI
 	BRANCH(MS_CHOICES, MS_STORE_OLDER)
 	RET

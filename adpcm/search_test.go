@@ -47,13 +47,8 @@ func TestSearchKernelsEqualPlainSearch(t *testing.T) {
 		start, targets := randomSearch(r, codec)
 
 		got, want := start, start
-		if codec == MS {
-			followMS(&got, pathCount, targets)
-			followMSPlain(&want, pathCount, targets)
-		} else {
-			followIMA(&got, pathCount, targets)
-			followIMAPlain(&want, pathCount, targets)
-		}
+		codec.follow(&got, pathCount, targets)
+		codec.followPlain(&want, pathCount, targets)
 		if !samePaths(codec, got, want) {
 			t.Fatalf("%v: following gave\n%v, want\n%v", codec, got, want)
 		}

@@ -18,15 +18,12 @@ var wavTags = [...]uint16{IMA: 17, MS: 2}
 // SoX reads other files too, but FFmpeg refuses or misreads them.
 func (f Format) WriteWAV(w io.Writer, rate, frames int, data []byte) error {
 	header, err := f.wavHeader(rate, int64(frames), int64(len(data)))
-	if err != nil {
-		return err
-	}
 	for _, part := range [][]byte{header, data, make([]byte, len(data)%2)} {
-		if _, err := w.Write(part); err != nil {
-			return err
+		if err == nil {
+			_, err = w.Write(part)
 		}
 	}
-	return nil
+	return err
 }
 
 // WAVHeader returns the start of a WAV file, for a writer that knows the length of the sound but

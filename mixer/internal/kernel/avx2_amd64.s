@@ -25,6 +25,26 @@ DATA lanes<>+16(SB)/8, $0x0000000500000004
 DATA lanes<>+24(SB)/8, $0x0000000700000006
 GLOBL lanes<>(SB), RODATA|NOPTR, $32
 
+// ZIP is a function that writes the values of first and second in turn into pairs. The sizes are in bytes.
+#define ZIP(size, pairSize, UNPACK_LOW, UNPACK_HIGH) \
+	MOVQ pairs_base+0(FP), DI; \
+	MOVQ first_base+24(FP), SI; \
+	MOVQ first_len+32(FP), CX; \
+	MOVQ second_base+48(FP), DX; \
+	XORL AX, AX; \
+vector: \
+	VPERMQ      $0xd8, (SI)(AX*size), Y0; \
+	VPERMQ      $0xd8, (DX)(AX*size), Y1; \
+	UNPACK_LOW  Y1, Y0, Y2; \
+	UNPACK_HIGH Y1, Y0, Y3; \
+	VMOVDQU     Y2, (DI)(AX*pairSize); \
+	VMOVDQU     Y3, 32(DI)(AX*pairSize); \
+	ADDQ $(32/size), AX; \
+	CMPQ AX, CX; \
+	JLT  vector; \
+	VZEROUPPER; \
+	RET
+
 // func lowpassAVX2(dst, src, taps []int16, stride int)
 TEXT ·lowpassAVX2(SB), NOSPLIT, $0-80
 	MOVQ dst_base+0(FP), DI
@@ -183,45 +203,11 @@ vector:
 
 // func joinVector(pairs, first, second []int16)
 TEXT ·joinVector(SB), NOSPLIT, $0-72
-	MOVQ pairs_base+0(FP), DI
-	MOVQ first_base+24(FP), SI
-	MOVQ first_len+32(FP), CX
-	MOVQ second_base+48(FP), DX
-	XORL AX, AX
+	ZIP(2, 4, VPUNPCKLWD, VPUNPCKHWD)
 
-group:
-	VPERMQ     $0xd8, (SI)(AX*2), Y0
-	VPERMQ     $0xd8, (DX)(AX*2), Y1
-	VPUNPCKLWD Y1, Y0, Y2
-	VPUNPCKHWD Y1, Y0, Y3
-	VMOVDQU    Y2, (DI)(AX*4)
-	VMOVDQU    Y3, 32(DI)(AX*4)
-	ADDQ $16, AX
-	CMPQ AX, CX
-	JLT  group
-	VZEROUPPER
-	RET
-
-// func interleaveVector(stereo, left, right []float32)
+// func interleaveVector(pairs, first, second []float32)
 TEXT ·interleaveVector(SB), NOSPLIT, $0-72
-	MOVQ stereo_base+0(FP), DI
-	MOVQ left_base+24(FP), SI
-	MOVQ left_len+32(FP), CX
-	MOVQ right_base+48(FP), DX
-	XORL AX, AX
-
-vector:
-	VPERMQ    $0xd8, (SI)(AX*4), Y0
-	VPERMQ    $0xd8, (DX)(AX*4), Y1
-	VUNPCKLPS Y1, Y0, Y2
-	VUNPCKHPS Y1, Y0, Y3
-	VMOVUPS   Y2, (DI)(AX*8)
-	VMOVUPS   Y3, 32(DI)(AX*8)
-	ADDQ $8, AX
-	CMPQ AX, CX
-	JLT  vector
-	VZEROUPPER
-	RET
+	ZIP(4, 8, VUNPCKLPS, VUNPCKHPS)
 
 // func peakVector(x []float32) (bits uint32)
 TEXT ·peakVector(SB), NOSPLIT, $0-28

@@ -93,13 +93,7 @@ func Join(pairs, first, second []int16) {
 	if vectorized {
 		joinVector(pairs, first, second)
 	} else {
-		join(pairs, first, second)
-	}
-}
-
-func join(pairs, first, second []int16) {
-	for i := range first {
-		pairs[2*i], pairs[2*i+1] = first[i], second[i]
+		zip(pairs, first, second)
 	}
 }
 
@@ -109,12 +103,12 @@ func Interleave(stereo, left, right []float32) {
 	if n > 0 {
 		interleaveVector(stereo[:2*n], left[:n], right[:n])
 	}
-	interleave(stereo[2*n:], left[n:], right[n:])
+	zip(stereo[2*n:], left[n:], right[n:])
 }
 
-func interleave(stereo, left, right []float32) {
-	for i := range left {
-		stereo[2*i], stereo[2*i+1] = left[i], right[i]
+func zip[T any](pairs, first, second []T) {
+	for i := range first {
+		pairs[2*i], pairs[2*i+1] = first[i], second[i]
 	}
 }
 

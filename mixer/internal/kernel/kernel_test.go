@@ -57,7 +57,7 @@ func compareWithPlainGo(t *testing.T) {
 			n = (n/Group + 1) * Group
 			x, got, want := noise(rng, 2*n, math.MaxInt16), make([]int16, 2*n), make([]int16, 2*n)
 			Join(got, x[:n], x[n:])
-			join(want, x[:n], x[n:])
+			zip(want, x[:n], x[n:])
 			equal(t, got, want)
 		},
 		"Lowpass": func(t *testing.T, rng *rand.Rand, n int) {
@@ -90,7 +90,7 @@ func compareWithPlainGo(t *testing.T) {
 		"Interleave": func(t *testing.T, rng *rand.Rand, n int) {
 			x, got, want := floats(rng, 2*n), make([]float32, 2*n), make([]float32, 2*n)
 			Interleave(got, x[:n], x[n:])
-			interleave(want, x[:n], x[n:])
+			zip(want, x[:n], x[n:])
 			equal(t, got, want)
 		},
 		"Peak": func(t *testing.T, rng *rand.Rand, n int) {

@@ -23,6 +23,20 @@
 
 #define CLEAR(a, b) VEOR a.B16, a.B16, a.B16; VEOR b.B16, b.B16, b.B16
 
+// ZIP is a function that writes the values of first and second in turn into pairs, through the vectors a and b.
+#define ZIP(lanes, a, b) \
+	MOVD pairs_base+0(FP), R3; \
+	MOVD first_base+24(FP), R0; \
+	MOVD first_len+32(FP), R2; \
+	MOVD second_base+48(FP), R1; \
+vector: \
+	VLD1.P 16(R0), [a]; \
+	VLD1.P 16(R1), [b]; \
+	VST2.P [a, b], 32(R3); \
+	SUBS $lanes, R2; \
+	BGT  vector; \
+	RET
+
 // func lowpassVector(dst, src, taps []int16, stride int)
 TEXT ·lowpassVector(SB), NOSPLIT, $0-80
 	MOVD dst_base+0(FP), R0
@@ -164,33 +178,11 @@ vector:
 
 // func joinVector(pairs, first, second []int16)
 TEXT ·joinVector(SB), NOSPLIT, $0-72
-	MOVD pairs_base+0(FP), R3
-	MOVD first_base+24(FP), R0
-	MOVD first_len+32(FP), R2
-	MOVD second_base+48(FP), R1
+	ZIP(8, V0.H8, V1.H8)
 
-vector:
-	VLD1.P 16(R0), [V0.H8]
-	VLD1.P 16(R1), [V1.H8]
-	VST2.P [V0.H8, V1.H8], 32(R3)
-	SUBS $8, R2
-	BGT  vector
-	RET
-
-// func interleaveVector(stereo, left, right []float32)
+// func interleaveVector(pairs, first, second []float32)
 TEXT ·interleaveVector(SB), NOSPLIT, $0-72
-	MOVD stereo_base+0(FP), R3
-	MOVD left_base+24(FP), R0
-	MOVD left_len+32(FP), R2
-	MOVD right_base+48(FP), R1
-
-vector:
-	VLD1.P 16(R0), [V0.S4]
-	VLD1.P 16(R1), [V1.S4]
-	VST2.P [V0.S4, V1.S4], 32(R3)
-	SUBS $4, R2
-	BGT  vector
-	RET
+	ZIP(4, V0.S4, V1.S4)
 
 // func peakVector(x []float32) (bits uint32)
 TEXT ·peakVector(SB), NOSPLIT, $0-28

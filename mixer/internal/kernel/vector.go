@@ -9,7 +9,7 @@ func splitVector(left, right, stereo []int16)
 func joinVector(pairs, first, second []int16)
 
 //go:noescape
-func interleaveVector(stereo, left, right []float32)
+func interleaveVector(pairs, first, second []float32)
 
 //go:noescape
 func peakVector(x []float32) (bits uint32)

@@ -9,7 +9,7 @@ var (
 	lowpassVector     = lowpass
 	interpolateVector = interpolate
 	splitVector       = split
-	joinVector        = join
-	interleaveVector  = interleave
+	joinVector        = zip[int16]
+	interleaveVector  = zip[float32]
 	peakVector        = peak
 )
