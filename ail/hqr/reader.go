@@ -92,16 +92,34 @@ func (r *Reader) Sharing(index int) []int {
 //
 // The error is an [*EntryError] that wraps [ErrAbsent], [ErrFormat], [ErrTooLarge] or an error
 // from the underlying reader. An index outside the table counts as absent.
-func (r *Reader) Entry(index int) (parts [][]byte, err error) {
-	err = r.eachPart(index, func(h header) error {
-		part, err := r.readPart(h)
-		parts = append(parts, part)
-		return err
-	})
+func (r *Reader) Entry(index int) ([][]byte, error) {
+	headers, err := r.headers(index)
+	parts := make([][]byte, len(headers))
+	for i := 0; i < len(parts) && err == nil; i++ {
+		parts[i], err = r.readPart(headers[i])
+	}
 	if err != nil {
 		return nil, &EntryError{index, err}
 	}
 	return parts, nil
+}
+
+// Head returns the size of an entry's first part, and up to n of that part's first bytes. It reads little more
+// than those, and so is a quick way to tell entries apart. Its errors are those of [Reader.Entry].
+func (r *Reader) Head(index, n int) (size int, head []byte, err error) {
+	headers, err := r.headers(index)
+	if err == nil {
+		h, stored := headers[0], int64(n)
+		if h.method != 0 {
+			stored += stored/8 + 3 // Compressed data is longest where it is all literals, with a byte of flags for each eight.
+		}
+		size, h.size, h.storedSize = int(h.size), min(h.size, int64(n)), min(h.storedSize, stored)
+		head, err = r.readPart(h)
+	}
+	if err != nil {
+		return 0, nil, &EntryError{index, err}
+	}
+	return size, head, nil
 }
 
 // readPart reads and decompresses one part.
@@ -120,46 +138,40 @@ func (r *Reader) readPart(h header) ([]byte, error) {
 // RunsOn reports whether the last part of a line of dialogue has its flag set, as when a tool has left the R of "RIFF" there.
 // The engine then goes on into whatever follows in the file. Giving the line's parts to [Reader.Rewrite] mends it.
 func (r *Reader) RunsOn(index int) bool {
-	var last header
-	err := r.eachPart(index, func(h header) error {
-		last = h
-		return nil
-	})
-	return err == nil && r.kind == VOX && last.flagged
+	headers, err := r.headers(index)
+	return err == nil && r.kind == VOX && headers[len(headers)-1].flagged
 }
 
-// eachPart calls use with the header of each part of an entry, until there is an error.
-func (r *Reader) eachPart(index int, use func(header) error) error {
+// headers returns the header of each part of an entry.
+func (r *Reader) headers(index int) (headers []header, err error) {
 	if index < 0 || index >= r.Len() {
-		return fmt.Errorf("%w, which has %d entries, counted from 0", ErrAbsent, r.Len())
+		return nil, fmt.Errorf("%w, which has %d entries, counted from 0", ErrAbsent, r.Len())
 	}
 	offset, remaining := r.offsets[index], int64(MaxEntrySize)
 	if offset == 0 {
-		return ErrAbsent
+		return nil, ErrAbsent
 	}
-	for part := 1; part <= MaxParts; part++ {
+	for len(headers) < MaxParts {
 		h, err := r.readHeader(offset)
-		offset, remaining = h.start+h.storedSize, remaining-h.size
-		switch {
-		case err != nil:
-			return err
-		case h.method > 2:
-			return fmt.Errorf("%w: unknown compression method %d", ErrFormat, h.method)
-		case remaining < 0 || h.storedSize > 2*MaxEntrySize:
-			return errEntryTooLarge
-		case offset > r.file.Size():
-			return errCutShort
-		case part > 1 && offset > r.nextBound(r.offsets[index]):
-			return fmt.Errorf("%w: part %d runs into the next entry", ErrFormat, part)
-		}
+		headers, offset, remaining = append(headers, h), h.start+h.storedSize, remaining-h.size
 		// A following part is never listed in the table. Without that test, an archive built from
 		// ordinary files, whose first byte is the R of "RIFF", would read as one long line.
-		_, listed := slices.BinarySearch(r.bounds, offset)
-		if err := use(h); err != nil || r.kind != VOX || !h.flagged || listed {
-			return err
+		switch _, listed := slices.BinarySearch(r.bounds, offset); {
+		case err != nil:
+			return nil, err
+		case h.method > 2:
+			return nil, fmt.Errorf("%w: unknown compression method %d", ErrFormat, h.method)
+		case remaining < 0 || h.storedSize > 2*MaxEntrySize:
+			return nil, errEntryTooLarge
+		case offset > r.file.Size():
+			return nil, errCutShort
+		case len(headers) > 1 && offset > r.nextBound(r.offsets[index]):
+			return nil, fmt.Errorf("%w: part %d runs into the next entry", ErrFormat, len(headers))
+		case r.kind != VOX || !h.flagged || listed:
+			return headers, nil
 		}
 	}
-	return errTooManyParts
+	return nil, errTooManyParts
 }
 
 // nextBound returns the start of the first entry after offset, or else the end of the file.
