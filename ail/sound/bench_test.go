@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
-	st "github.com/goail/goail/internal/soundtest"
+	"github.com/goail/goail/internal/signal"
 )
 
 func benchmarkEachFormat(b *testing.B, f func(b *testing.B, data []byte)) {
@@ -24,9 +24,9 @@ func BenchmarkStart(b *testing.B) {
 	benchmarkEachFormat(b, func(b *testing.B, data []byte) {
 		buf := make([]int16, 2*4800)
 		for b.Loop() {
-			src := st.Must(sound.OpenBytes(data))
-			st.Must(src.Length())
-			st.Must(src.Read(buf[:src.Info().Rate/10*src.Info().Channels]))
+			src := signal.Must(sound.OpenBytes(data))
+			signal.Must(src.Length())
+			signal.Must(src.Read(buf[:src.Info().Rate/10*src.Info().Channels]))
 		}
 	})
 }
@@ -34,13 +34,13 @@ func BenchmarkStart(b *testing.B) {
 // BenchmarkLoop plays a sound once through, as each turn of a loop does.
 func BenchmarkLoop(b *testing.B) {
 	benchmarkEachFormat(b, func(b *testing.B, data []byte) {
-		src := st.Must(sound.OpenBytes(data))
+		src := signal.Must(sound.OpenBytes(data))
 		buf := make([]int16, 4096)
 		for b.Loop() {
 			for err := src.SeekFrame(0); err == nil; {
 				_, err = src.Read(buf)
 			}
 		}
-		b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(st.Must(src.Length())), "ns/frame")
+		b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(signal.Must(src.Length())), "ns/frame")
 	})
 }

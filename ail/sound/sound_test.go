@@ -17,11 +17,11 @@ import (
 
 func TestOtherFormatsAreNamed(t *testing.T) {
 	named := func(name string, head ...any) st.Refusal {
-		return st.Unsupported(st.Pack(st.Pack(head...), st.RandomBytes(99)), name)
+		return st.Unsupported(signal.Bytes(signal.Bytes(head...), st.RandomBytes(99)), name)
 	}
 	st.WantRefusals(t, map[string]st.Refusal{
 		"empty":     st.Malformed(nil, "empty"),
-		"text":      st.Malformed(st.Pack("no sound"), "no header"),
+		"text":      st.Malformed(signal.Bytes("no sound"), "no header"),
 		"false tag": st.Malformed(st.ID3Tag(100)[:50], "no header"),
 		"AAC":       named("AAC", "\xff\xf1\x50"),
 		"RIFX":      named("RIFX", "RIFX....WAVE"),
@@ -32,11 +32,11 @@ func TestOtherFormatsAreNamed(t *testing.T) {
 func TestMP3IsRefusedWithTheCommandThatConvertsIt(t *testing.T) {
 	frames := st.RandomBytes(999)
 	for _, data := range [][]byte{
-		st.Pack("\xff\xfb\x90", frames),
-		st.Pack(st.ID3Tag(999), "\xff\xf3\x90", frames),
-		st.Pack(st.ID3Tag(999), make([]byte, 500), "\xff\xfb\x90", frames),
-		st.Pack("W", st.ID3Tag(999)[1:], "\xff\xfb\x90", frames),
-		st.Pack("W", bytes.Repeat(st.Pack("\xff\xfb\x90", frames[:414]), 5)[1:]),
+		signal.Bytes("\xff\xfb\x90", frames),
+		signal.Bytes(st.ID3Tag(999), "\xff\xf3\x90", frames),
+		signal.Bytes(st.ID3Tag(999), make([]byte, 500), "\xff\xfb\x90", frames),
+		signal.Bytes("W", st.ID3Tag(999)[1:], "\xff\xfb\x90", frames),
+		signal.Bytes("W", bytes.Repeat(signal.Bytes("\xff\xfb\x90", frames[:414]), 5)[1:]),
 		st.RIFF(st.FmtChunk(0x55, 2, 44100, 1, 0), st.Chunk("data", frames)),
 	} {
 		_, err := sound.OpenBytes(data)
@@ -53,8 +53,8 @@ func TestStreamsWithoutAHeaderAreNamed(t *testing.T) {
 		"-ar 8000 -id3v2_version 0 -f mp3": "MP3", "-ar 48000 -f mp2": "MP2", "-ar 24000 -b:a 64k -f mp2": "MP2",
 		"-f adts": "AAC", "-write_mpeg2 1 -f adts": "AAC",
 	} {
-		data := st.Must(exec.Command("ffmpeg", strings.Fields("-f lavfi -i anoisesrc=d=1:seed=1 -ac 2 "+options+" -")...).Output())
-		for _, file := range [][]byte{data, data[57:], st.Pack("W", data[1:]), st.Pack(make([]byte, 300), data)} {
+		data := signal.Must(exec.Command("ffmpeg", strings.Fields("-f lavfi -i anoisesrc=d=1:seed=1 -ac 2 "+options+" -")...).Output())
+		for _, file := range [][]byte{data, data[57:], signal.Bytes("W", data[1:]), signal.Bytes(make([]byte, 300), data)} {
 			_, err := sound.OpenBytes(file)
 			st.WantError(t, err, sound.ErrUnsupported, "it is "+name)
 			if !sound.Recognises(file[:min(len(file), sound.HeadSize)]) {
@@ -76,7 +76,7 @@ func TestRawSamplesAreNotRecognised(t *testing.T) {
 		for _, level := range []float64{0.002, 0.04, 0.2, 0.5, 1} {
 			tone := signal.Sine(hz/44100, level, sound.HeadSize/4)
 			for _, stereo := range [][]int16{slices.Concat([]int16{-1025, 0x90}, tone, tone), inStereo(tone)} {
-				if sound.Recognises(st.Pack(stereo)) {
+				if sound.Recognises(signal.Bytes(stereo)) {
 					t.Errorf("%v Hz at %v is taken for a sound file", hz, level)
 				}
 			}
@@ -137,11 +137,11 @@ func (f *faultyFile) ReadAt(p []byte, offset int64) (int, error) {
 func TestFileThatShrinksOrFails(t *testing.T) {
 	errDisk := errors.New("disk on fire")
 	for _, data := range oneOfEach() {
-		intact := st.Must(sound.OpenBytes(data))
-		info, whole := intact.Info(), st.Must(st.ReadAll(intact))
+		intact := signal.Must(sound.OpenBytes(data))
+		info, whole := intact.Info(), signal.Must(st.ReadAll(intact))
 		for readErr, want := range map[error]error{io.EOF: nil, errDisk: errDisk} {
 			file := &faultyFile{data, readErr}
-			src := st.Must(sound.Open(file, int64(len(data))))
+			src := signal.Must(sound.Open(file, int64(len(data))))
 			file.data = data[:len(data)-20_001]
 			got, err := st.ReadAll(src)
 			if !errors.Is(err, want) || len(got) >= len(whole) {
@@ -156,7 +156,7 @@ func TestFileThatShrinksOrFails(t *testing.T) {
 }
 
 func TestReadNeedsRoomForAFrame(t *testing.T) {
-	src := st.Must(sound.OpenBytes(st.Testdata("sweep.ogg")))
+	src := signal.Must(sound.OpenBytes(st.Testdata("sweep.ogg")))
 	if _, err := src.Read(make([]int16, 1)); !errors.Is(err, io.ErrShortBuffer) {
 		t.Errorf("got %v", err)
 	}
@@ -166,9 +166,9 @@ func TestPCM(t *testing.T) {
 	samples := st.Noise(40_002)
 	for p, data := range map[sound.PCM][]byte{
 		{Rate: 8000, Channels: 1, Bits: 8}:   st.AsUnsigned8(samples),
-		{Rate: 44100, Channels: 2, Bits: 16}: st.Pack(samples, "odd"),
+		{Rate: 44100, Channels: 2, Bits: 16}: signal.Bytes(samples, "odd"),
 	} {
-		st.WantClose(t, st.Must(st.ReadAll(st.Must(p.Open(bytes.NewReader(data), int64(len(data)))))), samples, 0)
+		st.WantClose(t, signal.Must(st.ReadAll(signal.Must(p.Open(bytes.NewReader(data), int64(len(data)))))), samples, 0)
 		for _, room := range []int{0, 21, 50_000} {
 			dst := make([]int16, room)
 			n := min(room, len(samples)) / p.Channels * p.Channels
@@ -179,7 +179,7 @@ func TestPCM(t *testing.T) {
 		}
 	}
 	for _, p := range []sound.PCM{{Rate: 8000, Channels: 1, Bits: 12}, {Rate: 8000, Bits: 16}, {Rate: 8000, Channels: 9, Bits: 16}} {
-		if _, err := p.Open(bytes.NewReader(st.Pack(samples)), 100); err == nil || p.Decode(make([]int16, 99), st.Pack(samples)) != 0 {
+		if _, err := p.Open(bytes.NewReader(signal.Bytes(samples)), 100); err == nil || p.Decode(make([]int16, 99), signal.Bytes(samples)) != 0 {
 			t.Errorf("%+v is accepted", p)
 		}
 	}

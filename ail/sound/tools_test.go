@@ -26,7 +26,7 @@ func run(t *testing.T, dir, line string) []byte {
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", line, err, output)
 	}
-	return st.Must(os.ReadFile(filepath.Join(dir, words[len(words)-1])))
+	return signal.Must(os.ReadFile(filepath.Join(dir, words[len(words)-1])))
 }
 
 const inputFrames = 6001

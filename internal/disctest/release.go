@@ -13,7 +13,6 @@ import (
 	"testing/fstest"
 
 	"github.com/goail/goail/internal/signal"
-	"github.com/goail/goail/internal/soundtest"
 )
 
 // PieceSectors is the length of every piece of music, and PieceFrames the same in frames.
@@ -41,7 +40,7 @@ func Tone(piece string) []int16 {
 
 // Bytes returns samples as raw audio.
 func Bytes(samples []int16, order binary.ByteOrder) []byte {
-	return soundtest.Must(binary.Append(nil, order, samples))
+	return signal.Must(binary.Append(nil, order, samples))
 }
 
 // WAV returns a WAV file of 44.1 kHz stereo samples.

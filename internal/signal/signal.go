@@ -54,31 +54,35 @@ func Sides[T any](stereo []T) (left, right []T) {
 	return left, right
 }
 
-// Bytes returns values as little-endian bytes.
+// Bytes joins strings, little-endian numbers of fixed size, and slices of those.
 func Bytes(values ...any) (data []byte) {
 	for _, value := range values {
-		data = must(binary.Append(data, binary.LittleEndian, value))
+		if text, ok := value.(string); ok {
+			value = []byte(text)
+		}
+		data = Must(binary.Append(data, binary.LittleEndian, value))
 	}
 	return data
 }
 
 // WAV returns a PCM file of interleaved signed 16-bit or unsigned 8-bit samples.
 func WAV[T int16 | uint8](rate, channels int, samples []T) []byte {
-	header := must(wavfile.PCMHeader(rate, channels, 8*binary.Size(T(0)), int64(len(samples)/channels)))
+	header := Must(wavfile.PCMHeader(rate, channels, 8*binary.Size(T(0)), int64(len(samples)/channels)))
 	return Bytes(header, samples)
 }
 
 // ADPCM returns a WAV file of a tone that lasts at least this many frames. It repeats one encoded
 // block, so that even a long file is made quickly.
 func ADPCM(format adpcm.Format, rate, frames int) []byte {
-	block := must(format.Encode(Sine(0.01, 0.2, format.BlockFrames()*format.Channels)))
+	block := Must(format.Encode(Sine(0.01, 0.2, format.BlockFrames()*format.Channels)))
 	blocks := (frames + format.BlockFrames() - 1) / format.BlockFrames()
 	var file bytes.Buffer
-	must(0, format.WriteWAV(&file, rate, blocks*format.BlockFrames(), bytes.Repeat(block, blocks)))
+	Must(0, format.WriteWAV(&file, rate, blocks*format.BlockFrames(), bytes.Repeat(block, blocks)))
 	return file.Bytes()
 }
 
-func must[T any](value T, err error) T {
+// Must returns value, and panics if err is not nil.
+func Must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}

@@ -1,39 +1,21 @@
 package soundtest
 
 import (
-	"encoding/binary"
 	"math/rand/v2"
 	"os"
 	"slices"
-)
 
-// Must returns v, and panics if err is not nil.
-func Must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
+	"github.com/goail/goail/internal/signal"
+)
 
 // Testdata returns a file from the testdata folder at the top of the module.
 func Testdata(name string) []byte {
 	// Tests run in ail/sound, or in a format's folder two levels below it.
 	data, err := os.ReadFile("../../testdata/" + name)
 	if err != nil {
-		data = Must(os.ReadFile("../../../../testdata/" + name))
+		data = signal.Must(os.ReadFile("../../../../testdata/" + name))
 	}
 	return data
-}
-
-// Pack joins strings, little-endian numbers of fixed size, and slices of those.
-func Pack(parts ...any) (b []byte) {
-	for _, part := range parts {
-		if text, ok := part.(string); ok {
-			part = []byte(text)
-		}
-		b = Must(binary.Append(b, binary.LittleEndian, part))
-	}
-	return b
 }
 
 // RandomBytes returns the same bytes on every call.
@@ -61,13 +43,13 @@ func AsUnsigned8(samples []int16) []byte {
 
 // ID3Tag returns an ID3v2 tag with a body of size bytes.
 func ID3Tag(size int) []byte {
-	return Pack("ID3\x04\x00\x00", []byte{byte(size >> 21), byte(size>>14) & 127, byte(size>>7) & 127, byte(size) & 127}, make([]byte, size))
+	return signal.Bytes("ID3\x04\x00\x00", []byte{byte(size >> 21), byte(size>>14) & 127, byte(size>>7) & 127, byte(size) & 127}, make([]byte, size))
 }
 
 // Chunk returns a WAV chunk, padded to an even size.
 func Chunk(id string, parts ...any) []byte {
-	body := Pack(parts...)
-	return Pack(id, uint32(len(body)), body, make([]byte, len(body)%2))
+	body := signal.Bytes(parts...)
+	return signal.Bytes(id, uint32(len(body)), body, make([]byte, len(body)%2))
 }
 
 // RIFF returns a WAV file with those chunks.
@@ -77,7 +59,7 @@ func RIFF(chunks ...[]byte) []byte {
 
 // FmtChunk returns the fmt chunk of a WAV file.
 func FmtChunk(tag, channels uint16, rate uint32, blockSize, bits uint16, extra ...any) []byte {
-	return Chunk("fmt ", tag, channels, rate, rate*uint32(blockSize), blockSize, bits, Pack(extra...))
+	return Chunk("fmt ", tag, channels, rate, rate*uint32(blockSize), blockSize, bits, signal.Bytes(extra...))
 }
 
 // CRC returns a checksum of width bits, computed highest bit first from 0, as in

@@ -11,7 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/signal"
 )
 
 // A File is a file in memory that counts how it is read.
@@ -63,10 +66,10 @@ func Decode(t testing.TB, data []byte) (sound.Info, []int16) {
 	if length != frames || info.Frames != -1 && info.Frames != frames {
 		t.Fatalf("Read gave %d frames, Info has %d, and Length gives %d, %v", frames, info.Frames, length, lengthErr)
 	}
-	inMemory := Must(sound.OpenBytes(data))
+	inMemory := signal.Must(sound.OpenBytes(data))
 	again := make([]int16, len(samples)+info.Channels)
 	for range 2 {
-		if n := Must(inMemory.Read(again)); !slices.Equal(again[:n*info.Channels], samples) {
+		if n := signal.Must(inMemory.Read(again)); !slices.Equal(again[:n*info.Channels], samples) {
 			t.Fatal("OpenBytes and Open give different sounds")
 		}
 		if err := inMemory.SeekFrame(0); err != nil {
@@ -81,12 +84,12 @@ func WantSound(t *testing.T, data []byte, want []int16) {
 	t.Helper()
 	info, got := Decode(t, data)
 	WantClose(t, got, want, 0)
-	WantSeek(t, Must(sound.OpenBytes(data)), want, int64(len(want)/info.Channels*2/3), 1000)
+	WantSeek(t, signal.Must(sound.OpenBytes(data)), want, int64(len(want)/info.Channels*2/3), 1000)
 }
 
 // WantSeek seeks to frame and reads up to count frames. It checks them against
 // whole, which is all the samples of src.
-func WantSeek(t Failer, src sound.Source, whole []int16, frame int64, count int) {
+func WantSeek(t rapid.TB, src sound.Source, whole []int16, frame int64, count int) {
 	t.Helper()
 	if err := src.SeekFrame(frame); err != nil {
 		t.Fatalf("SeekFrame(%d): %v", frame, err)
@@ -115,26 +118,20 @@ func WantCountedSeeks(t *testing.T, data []byte) {
 	info, whole := Decode(t, damaged)
 	frames := int64(len(whole) / info.Channels)
 	for _, step := range []int64{frames / 7, min(frames/2, sound.MaxCountedSeek)} {
-		src := Must(sound.OpenBytes(damaged))
+		src := signal.Must(sound.OpenBytes(damaged))
 		for frame := step; frame < frames+2*step; frame += step {
 			// The second seek goes to just beyond what the first has decoded.
 			WantSeek(t, src, whole, frame, 500)
 			WantSeek(t, src, whole, frame+3000, 500)
 		}
 	}
-	src := Must(sound.OpenBytes(damaged))
-	Must(ReadAll(src))
+	src := signal.Must(sound.OpenBytes(damaged))
+	signal.Must(ReadAll(src))
 	WantSeek(t, src, whole, frames, 500)
 }
 
-// A Failer is a test, or a case of a property test.
-type Failer interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
 // WantClose checks that no sample is further than tolerance from the wanted one.
-func WantClose(t Failer, got, want []int16, tolerance int) {
+func WantClose(t rapid.TB, got, want []int16, tolerance int) {
 	t.Helper()
 	if len(got) != len(want) {
 		t.Fatalf("got %d samples, want %d", len(got), len(want))
@@ -212,7 +209,7 @@ func Fuzz(t *testing.T, data []byte) {
 	case err != nil:
 		t.Fatalf("an error of no known kind: %v", err)
 	case length > longest:
-		Must(src.Read(make([]int16, longest)))
+		signal.Must(src.Read(make([]int16, longest)))
 	default:
 		info, samples := Decode(t, data)
 		if info.Codec != "Opus" { // Damaged Opus need not converge after a seek.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+
+	"github.com/goail/goail/internal/signal"
 )
 
 // These are the flags of an Ogg page.
@@ -61,7 +63,7 @@ func Packets(pages ...Page) (packets [][]byte) {
 // Ogg returns pages as a file, with correct checksums.
 func Ogg(pages ...Page) (data []byte) {
 	for _, p := range pages {
-		b := Pack("OggS\x00", p.Flags, p.Granule, p.Serial, p.Sequence, uint32(0), byte(len(p.Segments)), p.Segments, p.Body)
+		b := signal.Bytes("OggS\x00", p.Flags, p.Granule, p.Serial, p.Sequence, uint32(0), byte(len(p.Segments)), p.Segments, p.Body)
 		binary.LittleEndian.PutUint32(b[22:], CRC(b, 32, 0x04C11DB7))
 		data = append(data, b...)
 	}

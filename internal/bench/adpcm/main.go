@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/goail/goail/adpcm"
+	"github.com/goail/goail/internal/signal"
 )
 
 const (
@@ -26,30 +27,17 @@ func main() {
 	log.SetFlags(0)
 	for _, codec := range []adpcm.Codec{adpcm.IMA, adpcm.MS} {
 		for _, shape := range [][2]int{{1, 1024}, {2, 2048}} {
-			if err := compare(adpcm.Format{Codec: codec, Channels: shape[0], BlockSize: shape[1]}); err != nil {
-				log.Fatal(err)
-			}
+			compare(adpcm.Format{Codec: codec, Channels: shape[0], BlockSize: shape[1]})
 		}
 	}
 }
 
 // compare prints how fast each decodes a whole file of one format.
-func compare(f adpcm.Format) error {
-	data, err := f.Encode(music(f.Channels))
-	if err != nil {
-		return err
-	}
-	libavcodec, err := newPeer(f, data)
-	if err != nil {
-		return err
-	}
+func compare(f adpcm.Format) {
+	data := signal.Must(f.Encode(music(f.Channels)))
 	frames := int(f.Frames(int64(len(data))))
 	pcm := make([]int16, frames*f.Channels)
-	ours := func() int {
-		n, _ := f.Decode(pcm, data) // A failure shows in the number of frames.
-		return n
-	}
-	decoders := [...]func() int{libavcodec.decode, ours}
+	decoders := [...]func() int{libavcodec(f, data), func() int { return signal.Must(f.Decode(pcm, data)) }}
 
 	// Taking turns, and keeping the best of each, evens out whatever else the machine is doing.
 	var best [len(decoders)]float64
@@ -57,14 +45,13 @@ func compare(f adpcm.Format) error {
 		for i, decode := range decoders {
 			start := time.Now()
 			if got := decode(); got != frames {
-				return fmt.Errorf("%+v: decoder %d gave %d frames, not %d", f, i, got, frames)
+				log.Fatalf("%+v: decoder %d gave %d frames, not %d", f, i, got, frames)
 			}
 			best[i] = max(best[i], float64(len(pcm))/time.Since(start).Seconds()/1e6)
 		}
 	}
 	fmt.Printf("%-3v %d ch, %4d-byte blocks, M samples/s: libavcodec %3.0f, goail %4.0f (%.1fx)\n",
 		f.Codec, f.Channels, f.BlockSize, best[0], best[1], best[1]/best[0])
-	return nil
 }
 
 // music returns fading notes over a little noise.

@@ -3,7 +3,6 @@ package main
 
 import (
 	"image/color"
-	"log"
 	"math/cmplx"
 	"os"
 	"strconv"
@@ -32,8 +31,7 @@ const (
 func spectrum(resampler mixer.Resampler) plotter.XYs {
 	snd := ail.OpenOffline(ail.Config{Resampler: resampler})
 	defer snd.Close()
-	_, err := snd.PlaySample(signal.WAV(rate, 1, signal.Sine(tone, amplitude, rate)), 1, pitchbend, 1, 127, 64)
-	check(err)
+	signal.Must(snd.PlaySample(signal.WAV(rate, 1, signal.Sine(tone, amplitude, rate)), 1, pitchbend, 1, 127, 64))
 	out, left := make([]float32, 2*frames), make([]float64, frames)
 	snd.Render(out[:2*mixer.ChunkFrames])
 	snd.Render(out)
@@ -60,29 +58,20 @@ func main() {
 		resampler mixer.Resampler
 		colour    color.RGBA
 	}{{"linear", mixer.Linear, color.RGBA{230, 140, 60, 255}}, {"goail", mixer.BandLimited, color.RGBA{20, 70, 160, 255}}} {
-		line, err := plotter.NewLine(spectrum(curve.resampler))
-		check(err)
+		line := signal.Must(plotter.NewLine(spectrum(curve.resampler)))
 		line.Color = curve.colour
 		p.Add(line)
 		p.Legend.Add(curve.name, line)
 	}
 	p.Legend.Top, p.Y.Max = true, 0
-	var x, y plot.ConstantTicks
-	for kHz := 0; kHz <= 22; kHz += 2 {
-		x = append(x, plot.Tick{Value: float64(kHz), Label: strconv.Itoa(kHz)})
-	}
-	for dB := 0; dB >= floor; dB -= 20 {
-		y = append(y, plot.Tick{Value: float64(dB), Label: strconv.Itoa(dB)})
-	}
-	p.X.Tick.Marker, p.Y.Tick.Marker = x, y
-	png, err := p.WriterTo(8*vg.Inch, 3.5*vg.Inch, "png")
-	check(err)
-	_, err = png.WriteTo(os.Stdout)
-	check(err)
+	p.X.Tick.Marker, p.Y.Tick.Marker = ticks(0, 22, 2), ticks(floor, 0, 20)
+	png := signal.Must(p.WriterTo(8*vg.Inch, 3.5*vg.Inch, "png"))
+	signal.Must(png.WriteTo(os.Stdout))
 }
 
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
+func ticks(first, last, step int) (marks plot.ConstantTicks) {
+	for value := first; value <= last; value += step {
+		marks = append(marks, plot.Tick{Value: float64(value), Label: strconv.Itoa(value)})
 	}
+	return marks
 }

@@ -8,8 +8,11 @@ import (
 
 // A block is a stretch of audio that can be decoded on its own.
 type block struct {
-	header
-	data []byte
+	frames int
+	data   []byte
+	// firstFrame is where its header says that it starts, or -1 if no header follows it. The following header shows
+	// that this one is not a coincidence among the samples, and whether its number counts blocks or frames.
+	firstFrame int64
 }
 
 // A blockReader finds the blocks of a file among junk and damage. Copying it
@@ -31,12 +34,13 @@ type blockReader struct {
 // is decoded to find its end, and is dropped if that fails.
 func (r *blockReader) next() (block, error) {
 	for {
-		h, ok := r.findHeader(r.in.Size())
+		h, ok := r.findHeader()
 		if !ok {
 			return block{}, io.EOF
 		}
-		data := r.readAhead(h)
-		_, size := r.findSuccessor(data, h)
+		// Encoders store a block uncompressed rather than let it grow, so twice the uncompressed size is plenty.
+		data := r.in.At(r.offset, 2*h.frames*r.stream.channels*r.stream.sampleWidth()+1024)
+		size, firstFrame := r.findSuccessor(data, h)
 		if size < 0 {
 			samples, used, err := r.library.decode(data, h.frames)
 			size, r.wasted = used, r.wasted+int64(len(data))
@@ -48,14 +52,14 @@ func (r *blockReader) next() (block, error) {
 		}
 		r.offset += int64(size)
 		r.wasted = max(r.wasted-int64(size), 0)
-		return block{h, data[:size]}, nil
+		return block{h.frames, data[:size], firstFrame}, nil
 	}
 }
 
-// findHeader moves to the next header, and gives up at about the offset limit.
-func (r *blockReader) findHeader(limit int64) (header, bool) {
+// findHeader moves to the next header.
+func (r *blockReader) findHeader() (header, bool) {
 	const stride = 1024
-	for r.wasted <= format.MaxJunk && r.offset < min(limit, r.in.Size()) {
+	for r.wasted <= format.MaxJunk && r.offset < r.in.Size() {
 		h, i := r.stream.findHeader(r.in.At(r.offset, stride+maxHeaderSize), 0)
 		if i >= 0 {
 			r.offset += int64(i)
@@ -67,21 +71,18 @@ func (r *blockReader) findHeader(limit int64) (header, bool) {
 	return header{}, false
 }
 
-// readAhead returns enough bytes to hold the block that starts with h, and the
-// next header. Encoders store a block uncompressed rather than let it grow, so
-// twice the uncompressed size is plenty.
-func (r *blockReader) readAhead(h header) []byte {
-	return r.in.At(r.offset, 2*h.frames*r.stream.channels*r.stream.sampleWidth()+1024)
-}
-
-// findSuccessor returns the header that follows h, with which data starts, and
-// its index. It returns an index of -1 if there is none.
-func (r *blockReader) findSuccessor(data []byte, h header) (header, int) {
-	for i := 0; ; {
+// findSuccessor returns the index of the header that follows h, with which data starts, and
+// the first frame of h's block. Both are -1 if there is no such header.
+func (r *blockReader) findSuccessor(data []byte, h header) (index int, firstFrame int64) {
+	for {
 		var next header
-		next, i = r.stream.findHeader(data, i+1)
-		if i < 0 || next.follows(h) {
-			return next, i
+		switch next, index = r.stream.findHeader(data, index+1); {
+		case index < 0:
+			return -1, -1
+		case next.number == h.number+1:
+			return index, h.number * int64(h.frames)
+		case next.number == h.number+int64(h.frames):
+			return index, h.number
 		}
 	}
 }
@@ -89,37 +90,18 @@ func (r *blockReader) findSuccessor(data []byte, h header) (header, int) {
 // bisect moves from the first block to a block shortly before frame, and
 // returns the first frame of that block.
 func (r *blockReader) bisect(frame int64) int64 {
+	landmarkAfter := func(offset int64, _ format.Landmark) (format.Landmark, bool) {
+		probe := *r
+		probe.offset, probe.wasted = offset, format.MaxJunk-8*format.ProbeSize // This makes it give up early.
+		b, err := probe.next()
+		return format.Landmark{Offset: probe.offset - int64(len(b.data)), Frame: b.firstFrame}, err == nil && b.firstFrame >= 0
+	}
 	// The first block's number need not be 0, if the file was cut from a longer one.
-	first, ok := r.landmarkAfter(r.offset)
+	first, ok := landmarkAfter(r.offset, format.Landmark{})
 	if !ok || first.Offset != r.offset {
 		return 0
 	}
-	found := r.in.Bisect(first, first.Frame+frame, func(offset int64, _ format.Landmark) (format.Landmark, bool) {
-		return r.landmarkAfter(offset)
-	})
+	found := r.in.Bisect(first, first.Frame+frame, landmarkAfter)
 	r.offset = found.Offset
 	return found.Frame - first.Frame
-}
-
-// landmarkAfter returns the first block after offset that has a successor. The
-// successor shows that the header is not a coincidence among the samples, and
-// whether its number counts blocks or frames.
-func (r *blockReader) landmarkAfter(offset int64) (format.Landmark, bool) {
-	probe := blockReader{in: r.in, stream: r.stream, offset: offset}
-	for ; ; probe.offset++ {
-		h, ok := probe.findHeader(offset + 8*format.ProbeSize)
-		if !ok {
-			return format.Landmark{}, false
-		}
-		data := probe.readAhead(h)
-		next, i := probe.findSuccessor(data, h)
-		switch {
-		case i < 0:
-			probe.wasted += int64(len(data))
-		case next.number == h.number+1:
-			return format.Landmark{Offset: probe.offset, Frame: h.number * int64(h.frames)}, true
-		default:
-			return format.Landmark{Offset: probe.offset, Frame: h.number}, true
-		}
-	}
 }

@@ -27,11 +27,6 @@ type header struct {
 	number int64
 }
 
-// follows reports whether h is the header that should come after previous.
-func (h header) follows(previous header) bool {
-	return h.number == previous.number+1 || h.number == previous.number+int64(previous.frames)
-}
-
 // findHeader returns the first valid header in data at or after start, and its
 // index. It returns an index of -1 if there is none.
 func (s streamInfo) findHeader(data []byte, start int) (header, int) {

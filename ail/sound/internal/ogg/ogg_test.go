@@ -9,6 +9,7 @@ import (
 	"github.com/jfreymuth/oggvorbis"
 
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/signal"
 	st "github.com/goail/goail/internal/soundtest"
 )
 
@@ -20,7 +21,7 @@ func interleaved(a, b []st.Page) (pages []st.Page) {
 }
 
 func foreignStream(magic string) []st.Page {
-	return st.Stream(77, st.Paginate(st.FirstPage, 0, st.Pack(magic)), st.Paginate(0, 0, st.Pack("more")), st.Paginate(st.LastPage, 9, st.RandomBytes(300)))
+	return st.Stream(77, st.Paginate(st.FirstPage, 0, signal.Bytes(magic)), st.Paginate(0, 0, signal.Bytes("more")), st.Paginate(st.LastPage, 9, st.RandomBytes(300)))
 }
 
 // sweep returns an undamaged Vorbis file. Its first page holds the identification
@@ -33,7 +34,7 @@ func sweep() (data []byte, pages []st.Page) {
 func sweepWithComment(comment []byte) []byte {
 	_, pages := sweep()
 	setup := st.Packets(pages[1])[1]
-	return st.Ogg(st.Stream(1, pages[:1], st.Paginate(0, 0, st.Pack("\x03vorbis", comment), setup), pages[2:])...)
+	return st.Ogg(st.Stream(1, pages[:1], st.Paginate(0, 0, signal.Bytes("\x03vorbis", comment), setup), pages[2:])...)
 }
 
 // variants returns different files that all sound like the sweep.
@@ -41,19 +42,19 @@ func variants() map[string][]byte {
 	clean, pages := sweep()
 	head, tail := st.Ogg(pages[:4]...), st.Ogg(pages[4:]...)
 	return map[string][]byte{
-		"tags":              st.Pack(st.ID3Tag(100), st.ID3Tag(5), clean, "TAG", make([]byte, 125)),
-		"junk first":        st.Pack("junk", make([]byte, 3000), clean),
-		"junk between":      st.Pack(head, st.RandomBytes(2047), "OggS\x00", tail),
+		"tags":              signal.Bytes(st.ID3Tag(100), st.ID3Tag(5), clean, "TAG", make([]byte, 125)),
+		"junk first":        signal.Bytes("junk", make([]byte, 3000), clean),
+		"junk between":      signal.Bytes(head, st.RandomBytes(2047), "OggS\x00", tail),
 		"empty page":        st.Ogg(st.Stream(1, pages[:4], []st.Page{{Granule: -1}}, pages[4:])...),
 		"skeleton":          st.Ogg(interleaved(foreignStream("fishead\x00"), pages)...),
 		"second Vorbis":     st.Ogg(interleaved(pages, st.Stream(99, st.Pages(st.Testdata("surround.ogg"))))...),
-		"comment bomb":      sweepWithComment(st.Pack(uint32(0), uint32(math.MaxInt32))),
-		"then other rate":   st.Pack(clean, st.Testdata("surround.ogg")),
-		"then Speex":        st.Pack(clean, st.Ogg(foreignStream("Speex")...)),
-		"first byte a flag": st.Pack("W", clean[1:]),
-		"flag in a tag":     st.Pack("\x01", st.ID3Tag(100)[1:], clean),
-		"then a cut link":   st.Pack(clean, clean[:2000]),
-		"then a link with no start": st.Pack(st.Ogg(st.Stream(1, pages)...),
+		"comment bomb":      sweepWithComment(signal.Bytes(uint32(0), uint32(math.MaxInt32))),
+		"then other rate":   signal.Bytes(clean, st.Testdata("surround.ogg")),
+		"then Speex":        signal.Bytes(clean, st.Ogg(foreignStream("Speex")...)),
+		"first byte a flag": signal.Bytes("W", clean[1:]),
+		"flag in a tag":     signal.Bytes("\x01", st.ID3Tag(100)[1:], clean),
+		"then a cut link":   signal.Bytes(clean, clean[:2000]),
+		"then a link with no start": signal.Bytes(st.Ogg(st.Stream(1, pages)...),
 			st.Ogg(st.Stream(1, st.Pages(st.Testdata("surround.ogg")))[1:]...)),
 	}
 }
@@ -82,11 +83,11 @@ func TestVariantsGiveTheSameSound(t *testing.T) {
 		t.Run(name, func(t *testing.T) { st.WantSound(t, data, want) })
 	}
 	t.Run("chain", func(t *testing.T) {
-		st.WantSound(t, st.Pack(clean, st.ID3Tag(9), clean, st.Ogg(st.Stream(5, pages)...)), slices.Repeat(want, 3))
+		st.WantSound(t, signal.Bytes(clean, st.ID3Tag(9), clean, st.Ogg(st.Stream(5, pages)...)), slices.Repeat(want, 3))
 	})
 	t.Run("tags larger than junk may be", func(t *testing.T) {
-		ape := st.Pack("APETAGEX", []uint32{2000, sound.MaxJunk + 9999, 0, 1 << 29, 0, 0}, make([]byte, sound.MaxJunk+9999))
-		st.WantSound(t, st.Pack(ape, clean, st.ID3Tag(sound.MaxJunk+9999), clean), slices.Repeat(want, 2))
+		ape := signal.Bytes("APETAGEX", []uint32{2000, sound.MaxJunk + 9999, 0, 1 << 29, 0, 0}, make([]byte, sound.MaxJunk+9999))
+		st.WantSound(t, signal.Bytes(ape, clean, st.ID3Tag(sound.MaxJunk+9999), clean), slices.Repeat(want, 2))
 	})
 }
 
@@ -95,7 +96,7 @@ func TestCoverArtTakesNoMemory(t *testing.T) {
 	clean, _ := sweep()
 	_, want := st.Decode(t, clean)
 	st.WantSound(t, data, want)
-	with, without := st.Allocated(func() { st.Must(sound.OpenBytes(data)) }), st.Allocated(func() { st.Must(sound.OpenBytes(clean)) })
+	with, without := st.Allocated(func() { signal.Must(sound.OpenBytes(data)) }), st.Allocated(func() { signal.Must(sound.OpenBytes(clean)) })
 	if with > without+512<<10 {
 		t.Errorf("opening takes %d bytes with cover art, and %d without", with, without)
 	}
@@ -108,7 +109,7 @@ func TestOggDamage(t *testing.T) {
 	damagedAt := len(st.Ogg(pages[:5]...)) + 100
 
 	st.WantSound(t, clean[:damagedAt], whole[:upTo(pages[4])])
-	st.WantSound(t, st.Pack(clean[:damagedAt], make([]byte, sound.MaxJunk), clean[damagedAt:]), whole[:upTo(pages[4])])
+	st.WantSound(t, signal.Bytes(clean[:damagedAt], make([]byte, sound.MaxJunk), clean[damagedAt:]), whole[:upTo(pages[4])])
 
 	// The frames of a damaged page are dropped, and the rest plays.
 	holed := bytes.Clone(clean)
@@ -155,17 +156,17 @@ func TestOggSurround(t *testing.T) {
 
 func TestOggRefusals(t *testing.T) {
 	clean, pages := sweep()
-	falsePages := bytes.Repeat(st.Pack("OggS\x00", bytes.Repeat([]byte{255}, 300)), 5000)
+	falsePages := bytes.Repeat(signal.Bytes("OggS\x00", bytes.Repeat([]byte{255}, 300)), 5000)
 	st.WantRefusals(t, map[string]st.Refusal{
-		"no page":       st.Malformed(st.Pack("OggS", make([]byte, 2000)), "no intact page"),
-		"false pages":   st.Malformed(st.Pack(falsePages, clean), "no intact page"),
-		"too much junk": st.Malformed(st.Pack(make([]byte, sound.MaxJunk+2000), clean), "no header"),
+		"no page":       st.Malformed(signal.Bytes("OggS", make([]byte, 2000)), "no intact page"),
+		"false pages":   st.Malformed(signal.Bytes(falsePages, clean), "no intact page"),
+		"too much junk": st.Malformed(signal.Bytes(make([]byte, sound.MaxJunk+2000), clean), "no header"),
 		"Speex":         st.Unsupported(st.Ogg(foreignStream("Speex")...), "Speex"),
 		"no start":      st.Malformed(st.Ogg(pages[1:]...), "does not start"),
 		"cut headers":   st.Malformed(clean[:2000], "in its headers"),
-		"no set-up":     st.Malformed(st.Pack(st.Ogg(pages[0]), st.Ogg(pages[2:]...)), "set-up header is missing"),
+		"no set-up":     st.Malformed(signal.Bytes(st.Ogg(pages[0]), st.Ogg(pages[2:]...)), "set-up header is missing"),
 		"no audio":      st.Malformed(st.Ogg(pages[:2]...), "no frames"),
-		"empty links":   st.TooLarge(st.Pack(bytes.Repeat(st.Ogg(pages[:2]...), 16), clean), "links"),
+		"empty links":   st.TooLarge(signal.Bytes(bytes.Repeat(st.Ogg(pages[:2]...), 16), clean), "links"),
 	})
 }
 
@@ -175,14 +176,14 @@ func TestOggRefusals(t *testing.T) {
 func longStream(short []byte, serial uint32) []byte {
 	pages := st.Pages(short)
 	headers, packets := pages[:2], st.Packets(pages[2:]...)
-	filler := st.Pack("\x03", make([]byte, 9000))
+	filler := signal.Bytes("\x03", make([]byte, 9000))
 	page := func(choice byte, granule int64) []st.Page {
 		first := int(choice) * 9
 		return st.Paginate(0, granule, slices.Concat([][]byte{filler}, packets[first:first+9])...)
 	}
 	// The frames of a page depend only on it and the one before it.
 	length := func(parts ...[]st.Page) int64 {
-		return st.Must(st.Must(sound.OpenBytes(st.Ogg(st.Stream(1, headers, slices.Concat(parts...))...))).Length())
+		return signal.Must(signal.Must(sound.OpenBytes(st.Ogg(st.Stream(1, headers, slices.Concat(parts...))...))).Length())
 	}
 	var frames [4][4]int64
 	for a := range byte(4) {
@@ -207,14 +208,14 @@ func TestSeekInLargeFiles(t *testing.T) {
 	}{
 		"Vorbis":                  {long, 12},
 		"Opus":                    {longStream(opus, 1), 12},
-		"chain":                   {st.Pack(long, longStream(vorbis, 2)), 35},
-		"chain of one file":       {st.Pack(long, long), 35},
-		"chain of one short file": {bytes.Repeat(st.Pack(vorbis, st.ID3Tag(300_000)), 10), 35},
+		"chain":                   {signal.Bytes(long, longStream(vorbis, 2)), 35},
+		"chain of one file":       {signal.Bytes(long, long), 35},
+		"chain of one short file": {bytes.Repeat(signal.Bytes(vorbis, st.ID3Tag(300_000)), 10), 35},
 	} {
 		t.Run(name, func(t *testing.T) {
 			file := &st.File{Data: c.data}
-			src := st.Must(file.Open())
-			whole := st.Must(st.ReadAll(src))
+			src := signal.Must(file.Open())
+			whole := signal.Must(st.ReadAll(src))
 			for _, percent := range []int64{99, 3, 45, 80, 100} {
 				file.Reads = 0
 				st.WantSeek(t, src, whole, int64(len(whole)/2)*percent/100, 500)
@@ -231,8 +232,8 @@ func TestShortSeeksIgnoreTimestamps(t *testing.T) {
 }
 
 func TestASeekDoesNotPassALinkThatCannotBePlayed(t *testing.T) {
-	src := st.Must(sound.OpenBytes(st.Pack(st.Testdata("sweep.ogg"), st.Testdata("surround.opus"), st.Testdata("sweep.ogg"))))
-	whole := st.Must(st.ReadAll(src))
+	src := signal.Must(sound.OpenBytes(signal.Bytes(st.Testdata("sweep.ogg"), st.Testdata("surround.opus"), st.Testdata("sweep.ogg"))))
+	whole := signal.Must(st.ReadAll(src))
 	st.WantSeek(t, src, whole, int64(len(whole)/2)+10_000, 500)
 }
 
@@ -241,7 +242,7 @@ func Fuzz(f *testing.F) {
 	opus := st.Pages(st.Testdata("sweep.opus"))[:3]
 	for _, data := range [][]byte{
 		st.Ogg(pages[:3]...), st.Ogg(slices.Concat(opus, opus)...), st.Ogg(interleaved(foreignStream("fishead\x00"), opus)...),
-		st.Pack(st.ID3Tag(5), st.Ogg(opus...), "junk", st.Ogg(opus...)),
+		signal.Bytes(st.ID3Tag(5), st.Ogg(opus...), "junk", st.Ogg(opus...)),
 	} {
 		f.Add(data, true)
 		f.Add(data, false)

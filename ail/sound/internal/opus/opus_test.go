@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/signal"
 	st "github.com/goail/goail/internal/soundtest"
 )
 
@@ -13,7 +14,7 @@ import (
 const sweepFrames, sweepPreSkip = 72000, 312
 
 func head(channels byte, preSkip uint16, gain int16, mapping ...byte) []byte {
-	return st.Pack("OpusHead\x01", channels, preSkip, uint32(44100), gain, mapping)
+	return signal.Bytes("OpusHead\x01", channels, preSkip, uint32(44100), gain, mapping)
 }
 
 var sweepHead = head(2, sweepPreSkip, 0, 0)
@@ -21,7 +22,7 @@ var sweepHead = head(2, sweepPreSkip, 0, 0)
 // sweepWith returns the sweep with other header packets, and returns its pages.
 func sweepWith(head []byte, comments ...any) []st.Page {
 	audio := st.Pages(st.Testdata("sweep.opus"))[2:]
-	return st.Stream(1, st.Paginate(st.FirstPage, 0, head), st.Paginate(0, 0, st.Pack("OpusTags", st.Pack(comments...))), audio)
+	return st.Stream(1, st.Paginate(st.FirstPage, 0, head), st.Paginate(0, 0, signal.Bytes("OpusTags", signal.Bytes(comments...))), audio)
 }
 
 // power returns the mean square of one channel of stereo samples.
@@ -63,11 +64,11 @@ func TestHeaderAndGranulePositions(t *testing.T) {
 		data []byte
 		want []int16
 	}{
-		"first byte a flag": {st.Pack("W", clean[1:]), whole},
+		"first byte a flag": {signal.Bytes("W", clean[1:]), whole},
 		"cover art":         {st.Ogg(sweepWith(sweepHead, st.RandomBytes(2*sound.MaxOggPacket))...), whole},
 		"long pre-skip":     {st.Ogg(sweepWith(head(2, sweepPreSkip+20_000, 0, 0))...), whole[2*20_000:]},
 		"channel mapping":   {st.Ogg(sweepWith(head(2, sweepPreSkip, 0, 1, 1, 1, 1, 0))...), swapped},
-		"chain":             {st.Pack(clean, clean), slices.Repeat(whole, 2)},
+		"chain":             {signal.Bytes(clean, clean), slices.Repeat(whole, 2)},
 		"cut-off end":       {clean[:len(st.Ogg(pages[:5]...))+99], whole[:2*(pages[4].Granule-sweepPreSkip)]},
 		"end before the last packet": {
 			changed(func(audio []st.Page) { audio[len(audio)-1].Granule -= 2500 }), whole[:len(whole)-2*2500],
@@ -89,7 +90,7 @@ func TestHeaderAndGranulePositions(t *testing.T) {
 
 func TestPacketThatCannotBeDecodedIsSilent(t *testing.T) {
 	// Two parts of equal size cannot take an odd number of bytes.
-	data := st.Ogg(st.Stream(1, sweepWith(head(2, 0, 0, 0))[:2], st.Paginate(st.LastPage, 1920, st.Pack("\xfd", "odd")))...)
+	data := st.Ogg(st.Stream(1, sweepWith(head(2, 0, 0, 0))[:2], st.Paginate(st.LastPage, 1920, signal.Bytes("\xfd", "odd")))...)
 	st.WantSound(t, data, make([]int16, 2*1920))
 }
 
@@ -108,7 +109,7 @@ func TestRefusals(t *testing.T) {
 	with := func(head []byte) []byte { return st.Ogg(sweepWith(head)...) }
 	st.WantRefusals(t, map[string]st.Refusal{
 		"short header":    st.Malformed(with(sweepHead[:12]), "12 bytes"),
-		"later version":   st.Unsupported(with(st.Pack("OpusHead\x10", sweepHead[9:])), "version 16"),
+		"later version":   st.Unsupported(with(signal.Bytes("OpusHead\x10", sweepHead[9:])), "version 16"),
 		"no channels":     st.Malformed(with(head(0, 0, 0, 0)), "no channels"),
 		"many channels":   st.Unsupported(with(head(255, 0, 0, 255)), "255 channels"),
 		"no mapping":      st.Malformed(with(head(6, 0, 0, 0)), "no channel mapping"),
@@ -126,7 +127,7 @@ func Fuzz(f *testing.F) {
 		packets := st.Packets(st.Pages(st.Testdata(name))...)
 		f.Add(packets[0], packets[2], packets[3])
 	}
-	f.Add(head(1, 0, 100, 0), st.Pack("\x08", st.RandomBytes(30)), st.Pack("\x6b\xc2\x01\x09", st.RandomBytes(60)))
+	f.Add(head(1, 0, 100, 0), signal.Bytes("\x08", st.RandomBytes(30)), signal.Bytes("\x6b\xc2\x01\x09", st.RandomBytes(60)))
 	f.Fuzz(func(t *testing.T, head, first, second []byte) {
 		st.Fuzz(t, st.Ogg(st.Stream(1, st.Paginate(st.FirstPage, 0, head), st.Paginate(st.LastPage, -1, first, second, first))...))
 	})

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/signal"
 	st "github.com/goail/goail/internal/soundtest"
 )
 
@@ -22,12 +23,12 @@ const (
 )
 
 func block(kind uint32, parts ...any) []byte {
-	body := st.Pack(parts...)
-	return st.Pack(uint32(len(body))<<8|kind, body)
+	body := signal.Bytes(parts...)
+	return signal.Bytes(uint32(len(body))<<8|kind, body)
 }
 
 func voc(blocks ...[]byte) []byte {
-	return st.Pack("Creative Voice File\x1a", []uint16{26, 0x010A, 0x1129}, slices.Concat(blocks...), "\x00")
+	return signal.Bytes("Creative Voice File\x1a", []uint16{26, 0x010A, 0x1129}, slices.Concat(blocks...), "\x00")
 }
 
 // Sound blocks and silent blocks state their rate as one of these divisors.
@@ -53,19 +54,19 @@ type vocCase struct {
 
 func vocCases(n int) map[string]vocCase {
 	samples := st.Noise(n)
-	pcm := st.Pack(samples)
+	pcm := signal.Bytes(samples)
 	bySox := voc(newSound(8000, 1, pcm))
 	copy(bySox[26:], newSound(8000, 1, pcm[8:])[:4])
 	return map[string]vocCase{
 		"block 1":           {voc(oldSound(at10kHz, samples)), 10000, 1, samples},
-		"first byte a flag": {st.Pack("W", voc(oldSound(at10kHz, samples))[1:]), 10000, 1, samples},
+		"first byte a flag": {signal.Bytes("W", voc(oldSound(at10kHz, samples))[1:]), 10000, 1, samples},
 		"block 8":           {voc(block(typeExtended, uint16(65536-6400), "\x00\x01"), oldSound(0, samples)), 20000, 2, samples},
 		"block 9":           {voc(newSound(44100, 2, pcm)), 44100, 2, samples},
 		"block 9, no codec": {voc(block(typeNewSound, uint32(8000), "\x10\x01", [6]byte{}, pcm)), 8000, 1, samples},
 		"size short by 8":   {bySox, 8000, 1, samples},
 		"short text last":   {voc(newSound(8000, 1, pcm), block(5, "abc\x00")), 8000, 1, samples},
-		"cut short":         {voc(newSound(8000, 1, st.Pack(pcm, "lost")))[:26+16+len(pcm)+1], 8000, 1, samples},
-		"after the end":     {st.Pack(voc(oldSound(at10kHz, samples)), oldSound(at10kHz, samples)), 10000, 1, samples},
+		"cut short":         {voc(newSound(8000, 1, signal.Bytes(pcm, "lost")))[:26+16+len(pcm)+1], 8000, 1, samples},
+		"after the end":     {signal.Bytes(voc(oldSound(at10kHz, samples)), oldSound(at10kHz, samples)), 10000, 1, samples},
 		"frames split between blocks": {
 			voc(newSound(8000, 2, pcm[:5]), block(typeContinuation, pcm[5:6]), block(typeContinuation), block(typeContinuation, pcm[6:])),
 			8000, 2, samples,
@@ -95,7 +96,7 @@ func TestVOC(t *testing.T) {
 				t.Errorf("got %+v", info)
 			}
 			st.WantClose(t, got, c.want, 0)
-			src := st.Must(sound.OpenBytes(c.data))
+			src := signal.Must(sound.OpenBytes(c.data))
 			for frame := len(got) / c.channels; frame > 0; frame = frame * 2 / 3 {
 				st.WantSeek(t, src, c.want, int64(frame), 100)
 			}
@@ -116,17 +117,17 @@ func TestVOCRefusals(t *testing.T) {
 
 func TestVOCPlaysUpToABlockItCannotRead(t *testing.T) {
 	data := voc(oldSound(at10kHz, st.Noise(100)), block(typeSound, at10kHz, "\x01data"))
-	got, err := st.ReadAll(st.Must(sound.OpenBytes(data)))
+	got, err := st.ReadAll(signal.Must(sound.OpenBytes(data)))
 	st.WantClose(t, got, st.Noise(100), 0)
 	st.WantError(t, err, sound.ErrUnsupported, "Creative ADPCM")
-	_, err = st.Must(sound.OpenBytes(data)).Length()
+	_, err = signal.Must(sound.OpenBytes(data)).Length()
 	st.WantError(t, err, sound.ErrUnsupported, "Creative ADPCM")
 }
 
 func TestLengthRefusesTooMuchPadding(t *testing.T) {
 	for _, padding := range [][]byte{bytes.Repeat(silentBlock(0, 65536), 10000), newSound(sound.MinRate, 1, st.Noise(30000))} {
 		data := voc(newSound(sound.MaxRate, 1, int16(1)), padding)
-		src := st.Must(sound.OpenBytes(data))
+		src := signal.Must(sound.OpenBytes(data))
 		used := st.Allocated(func() {
 			_, err := src.Length()
 			st.WantError(t, err, sound.ErrTooLarge, "silence or changes of rate")

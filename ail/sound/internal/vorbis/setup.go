@@ -179,9 +179,6 @@ func (s *setup) readMapping(r *bitReader, floors, residues int) {
 
 // repairedHeader returns the header in a form that the library reads correctly.
 func (s *setup) repairedHeader() []byte {
-	if len(s.repairs) == 0 {
-		return s.header
-	}
 	r, w := &bitReader{data: s.header}, &bitWriter{}
 	for _, fix := range s.repairs {
 		w.copyUpTo(r, fix.position)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/signal"
 	st "github.com/goail/goail/internal/soundtest"
 )
 
@@ -79,7 +80,7 @@ func newTinyVorbis() tinyVorbis {
 func tiny(change func(*tinyVorbis)) []byte {
 	v := newTinyVorbis()
 	change(&v)
-	ident := st.Pack("\x01vorbis", uint32(0), v.channels, v.rate, [12]byte{}, v.blockSizes, "\x01")
+	ident := signal.Bytes("\x01vorbis", uint32(0), v.channels, v.rate, [12]byte{}, v.blockSizes, "\x01")
 	setup := slices.Concat(
 		fields{2 - 1, 8}, orderedBook(1, 2, 1), fields{lookupNone, 4}, v.book,
 		fields{0, 6, 0, 16}, fields{0, 6}, v.floor, fields{0, 6}, v.residue,
@@ -88,7 +89,7 @@ func tiny(change func(*tinyVorbis)) []byte {
 	)
 	return st.Ogg(st.Stream(1,
 		st.Paginate(st.FirstPage, 0, ident),
-		st.Paginate(0, 0, st.Pack("\x03vorbis"), st.Pack("\x05vorbis", setup.bytes(), make([]byte, v.padding))),
+		st.Paginate(0, 0, signal.Bytes("\x03vorbis"), signal.Bytes("\x05vorbis", setup.bytes(), make([]byte, v.padding))),
 		st.Paginate(st.LastPage, -1, slices.Repeat([][]byte{v.packet.bytes()}, v.packets)...),
 	)...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/goail/goail/adpcm"
 	"github.com/goail/goail/ail/sound"
+	"github.com/goail/goail/internal/signal"
 	st "github.com/goail/goail/internal/soundtest"
 )
 
@@ -41,13 +42,13 @@ func adpcmWAV(f adpcm.Format, data []byte, more ...[]byte) []byte {
 
 // variants returns different files that all hold the same mono samples.
 func variants(samples []int16) map[string][]byte {
-	format, pcm := monoFmt(tagPCM, 16), st.Pack(samples)
+	format, pcm := monoFmt(tagPCM, 16), signal.Bytes(samples)
 	data := st.Chunk("data", pcm)
 	wide := st.Chunk("data", st.Map(samples, func(v int16) int32 { return int32(v) << 16 }))
 	floats := st.Chunk("data", st.Map(samples, func(v int16) float32 { return float32(v) / 32768 }))
 	unknown := uint32(math.MaxUint32)
 	ds64 := func(riffSize, dataSize int) []byte {
-		return st.Pack("RF64", unknown, "WAVE", st.Chunk("ds64", int64(riffSize), int64(dataSize), int64(0), uint32(0)))
+		return signal.Bytes("RF64", unknown, "WAVE", st.Chunk("ds64", int64(riffSize), int64(dataSize), int64(0), uint32(0)))
 	}
 	return map[string][]byte{
 		"8":                 st.RIFF(monoFmt(tagPCM, 8), st.Chunk("data", st.AsUnsigned8(samples))),
@@ -62,20 +63,20 @@ func variants(samples []int16) map[string][]byte {
 		"extensible float":  st.RIFF(extensibleFmt(tagFloat, 1, 32, 4), floats),
 		"no block size":     st.RIFF(st.FmtChunk(tagPCM, 1, 22050, 0, 16), data),
 		"odd chunks":        st.RIFF(st.Chunk("JUNK", "abc"), format, st.Chunk("LIST", "INFOx"), data, st.Chunk("id3 ", "x")),
-		"unpadded chunk":    st.RIFF(format, st.Pack("LIST", uint32(1), "x"), data),
+		"unpadded chunk":    st.RIFF(format, signal.Bytes("LIST", uint32(1), "x"), data),
 		"fmt after data":    st.RIFF(data, format),
 		"two data chunks":   st.RIFF(format, data, st.Chunk("data", "more")),
 		"false fact":        st.RIFF(format, st.Chunk("fact", uint32(len(samples)-1)), data),
-		"piped":             st.Pack("RIFF", unknown, "WAVE", format, "data", unknown, pcm),
-		"never finalised":   st.Pack("RIFF", uint32(36), "WAVE", format, "data", uint32(0), pcm),
-		"no sizes":          st.Pack("RIFF", uint32(0), "WAVE", format, "data", uint32(0), pcm),
-		"cut in a frame":    st.Pack("RIFF", uint32(1<<30), "WAVE", format, "data", uint32(1<<30), pcm, "x"),
-		"bytes after":       st.Pack(st.RIFF(format, data), st.RandomBytes(999)),
-		"first byte a flag": st.Pack("\x01", st.RIFF(format, data)[1:]),
-		"tag in front":      st.Pack(st.ID3Tag(100), st.RIFF(format, data)),
-		"RF64":              st.Pack(ds64(1<<20, len(pcm)), format, "data", unknown, pcm, st.Chunk("LIST", "INFO")),
-		"RF64 piped":        st.Pack(ds64(0, 0), format, "data", unknown, pcm),
-		"RF64 with no size": st.Pack(ds64(-1, -1), format, "data", unknown, pcm),
+		"piped":             signal.Bytes("RIFF", unknown, "WAVE", format, "data", unknown, pcm),
+		"never finalised":   signal.Bytes("RIFF", uint32(36), "WAVE", format, "data", uint32(0), pcm),
+		"no sizes":          signal.Bytes("RIFF", uint32(0), "WAVE", format, "data", uint32(0), pcm),
+		"cut in a frame":    signal.Bytes("RIFF", uint32(1<<30), "WAVE", format, "data", uint32(1<<30), pcm, "x"),
+		"bytes after":       signal.Bytes(st.RIFF(format, data), st.RandomBytes(999)),
+		"first byte a flag": signal.Bytes("\x01", st.RIFF(format, data)[1:]),
+		"tag in front":      signal.Bytes(st.ID3Tag(100), st.RIFF(format, data)),
+		"RF64":              signal.Bytes(ds64(1<<20, len(pcm)), format, "data", unknown, pcm, st.Chunk("LIST", "INFO")),
+		"RF64 piped":        signal.Bytes(ds64(0, 0), format, "data", unknown, pcm),
+		"RF64 with no size": signal.Bytes(ds64(-1, -1), format, "data", unknown, pcm),
 	}
 }
 
@@ -114,7 +115,7 @@ func TestADPCMFilesDecodeAsTheirBlocksDo(t *testing.T) {
 	data := st.RandomBytes(140_100) // ends in a short block
 	for _, f := range adpcmFormats {
 		want := make([]int16, int(f.Frames(int64(len(data))))*f.Channels)
-		st.Must(f.Decode(want, data))
+		signal.Must(f.Decode(want, data))
 		st.WantSound(t, adpcmWAV(f, data), want)
 	}
 }
@@ -172,7 +173,7 @@ func TestRefusals(t *testing.T) {
 		"short fmt":       st.Malformed(st.RIFF(st.Chunk("fmt ", "abcd"), data), "4 bytes"),
 		"empty data":      st.Malformed(st.RIFF(format, st.Chunk("data"), st.Chunk("LIST", "INFO")), "no frames"),
 		"half a frame":    st.Malformed(st.RIFF(format, st.Chunk("data", "x")), "no frames"),
-		"endless chunk":   st.Malformed(st.RIFF(format, st.Pack("JUNK", uint32(0xFFFFFFF8)), data), "no data chunk"),
+		"endless chunk":   st.Malformed(st.RIFF(format, signal.Bytes("JUNK", uint32(0xFFFFFFF8)), data), "no data chunk"),
 		"too many chunks": st.TooLarge(st.RIFF(format, bytes.Repeat(st.Chunk("JUNK"), sound.MaxChunks), data), "chunks"),
 		"no channels":     st.Malformed(st.RIFF(st.FmtChunk(tagPCM, 0, 22050, 2, 16), data), "no channels"),
 		"nine channels":   st.Unsupported(st.RIFF(st.FmtChunk(tagPCM, 9, 22050, 18, 16), data), "9 channels"),
@@ -250,7 +251,7 @@ func TestSeekFarIntoALargeFile(t *testing.T) {
 	samples := st.Noise(2_000_000)
 	// The samples come before their format, so the chunk after them is needed.
 	file := &st.File{Data: st.RIFF(st.Chunk("data", samples), monoFmt(tagPCM, 16))}
-	st.WantSeek(t, st.Must(file.Open()), samples, 1_500_001, 1000)
+	st.WantSeek(t, signal.Must(file.Open()), samples, 1_500_001, 1000)
 	if file.Reads > 3 {
 		t.Errorf("opening and seeking took %d reads", file.Reads)
 	}
