@@ -64,10 +64,11 @@ type System struct {
 
 	fadeAnswer, fadeRepeats atomic.Int64 // What the last poll of a fade returned, and how often that has been repeated.
 
-	lifecycle sync.Mutex // It guards the opening and closing of the driver, and Configure.
+	lifecycle sync.Mutex // It guards wasClosed, the opening and closing of the driver, and Configure.
 	rendering sync.Mutex // It is held while the mixer renders. While recording, commands take it too: see betweenChunks.
 	focusing  sync.Mutex // It guards unfocused, and keeps the players in step with it.
 	unfocused bool
+	wasClosed bool // Close has been called since the driver was last opened.
 }
 
 var _ interface {
@@ -128,7 +129,11 @@ func (s *System) openDriver() error {
 	if s.driverOpen.Load() {
 		return nil
 	}
-	s.mixer.DropPending() // Close cut the rendering short.
+	if s.wasClosed {
+		s.wasClosed = false
+		s.mixer.DropPending() // Close cut the rendering short.
+		s.loadPacks(s.config.Load())
+	}
 	if !s.feeder.Offline() {
 		config := s.config.Load()
 		output, err := backend.Open(backend.Config{
@@ -167,6 +172,7 @@ func (s *System) Close() error {
 	s.lifecycle.Lock()
 	defer s.lifecycle.Unlock()
 	s.driverOpen.Store(false)
+	s.wasClosed = true
 	s.recorder.Load().CallClose()
 	s.stopAll()
 	var deviceErr error
@@ -174,7 +180,7 @@ func (s *System) Close() error {
 	if output != nil {
 		deviceErr = output.Close()
 	}
-	return errors.Join(deviceErr, s.feeder.Wait(stallTimeout), s.awaitPacks(stallTimeout), s.recorder.Load().Close(stallTimeout))
+	return errors.Join(deviceErr, s.feeder.Wait(stallTimeout), s.packs.Swap(nil).Close(stallTimeout), s.recorder.Load().Close(stallTimeout))
 }
 
 func (s *System) stopAll() {
@@ -231,7 +237,7 @@ func (s *System) SetFocus(focused bool) {
 		return
 	}
 	s.unfocused = !focused
-	s.silentVideo.set(func(v *silentVideo) { v.held = !focused })
+	s.silentVideo.update(func(v *silentVideo) { v.held = !focused })
 	effect := func() {
 		s.samples.SetFocus(focused)
 		s.music.SetFocus(focused)

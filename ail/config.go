@@ -57,6 +57,6 @@ func (s *System) Configure(config Config) {
 		s.SfxLogEnable(true)
 	}
 	if config.SoundPacks != before.SoundPacks || config.GameDir != before.GameDir {
-		s.packs.Store(s.loadPacks(config))
+		s.loadPacks(&config)
 	}
 }

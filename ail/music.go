@@ -48,14 +48,14 @@ func (s *System) playMusic(log *logChannel, name string, argument slog.Attr, req
 		return music, nil
 	}
 	start, err := s.music.Load(request)
-	closed := s.startSound(func() {
+	closedErr := s.startSound(func() {
 		start()
 		recording.Call(name, recorded...)
 	})
 	if err != nil {
 		request.Report(err)
 	}
-	return cmp.Or(err, closed)
+	return cmp.Or(err, closedErr)
 }
 
 // ChangeVolumeStream implements [stream.Interface].

@@ -1,25 +1,24 @@
 package ail
 
 import (
-	"errors"
-	"time"
-
 	"github.com/goail/goail/ail/sample"
 	"github.com/goail/goail/internal/soundpack"
 )
 
-// loadPacks lists the sound packs that config names. It returns nil if there are none.
-func (s *System) loadPacks(config Config) *soundpack.Set {
-	if config.SoundPacks == "" {
-		return nil
+// loadPacks replaces the sound packs with those that config names. The caller holds lifecycle.
+func (s *System) loadPacks(config *Config) {
+	var packs *soundpack.Set
+	if config.SoundPacks != "" {
+		packs = soundpack.Load(soundpack.Config{
+			FS: config.FS, Finder: s.finder, Dir: config.SoundPacks, GameDir: config.GameDir, Offline: s.feeder.Offline(),
+			Report: func(err error) { s.sfxLog.fault("sound pack", err) },
+		})
 	}
-	return soundpack.Load(soundpack.Config{
-		FS: config.FS, Finder: s.finder, Dir: config.SoundPacks, GameDir: config.GameDir,
-		Report: func(err error) { s.sfxLog.fault("sound pack", err) },
-	})
+	_ = s.packs.Swap(packs).Close(0) // The old packs need not be waited for.
 }
 
-// loadSample is [sample.Player.Load], with a pack's replacement if there is one that can be played. It then adds that to request.
+// loadSample is [sample.Player.Load], with a pack's replacement if there is one that can be played.
+// It sets request.Replacement to the one that it has used, for the log and the recording.
 func (s *System) loadSample(request *sample.Request) (start func() (sample.Playing, error), err error) {
 	if len(request.Replacement) > 0 || len(request.Parts) == 0 {
 		return s.samples.Load(*request)
@@ -38,18 +37,4 @@ func (s *System) loadSample(request *sample.Request) (start func() (sample.Playi
 		replaced.Report(cause)
 	}
 	return start, err
-}
-
-// awaitPacks waits until the packs no longer read the game's archives.
-func (s *System) awaitPacks(timeout time.Duration) error {
-	packs := s.packs.Load()
-	if packs == nil {
-		return nil
-	}
-	select {
-	case <-packs.Indexed():
-		return nil
-	case <-time.After(timeout):
-		return errors.New("the game's dialogue is still being read for a sound pack")
-	}
 }

@@ -301,6 +301,38 @@ func TestAFastReplacementOnSlowStorageHasNoGap(t *testing.T) {
 	}
 }
 
+func TestALineWaitsForTheIndexOnlyAsLongAsItMust(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lines, dub, fsys := map[int][][]byte{}, map[string][]byte{}, new(countingFS)
+		for n := range 500 {
+			lines[n], dub[fmt.Sprintf("dub/vox/FR_001/%d.wav", n)] = [][]byte{constant(0.125, 100+n)}, constant(0.5, 9999)
+		}
+		fsys.readTime.Store(int64(10 * time.Millisecond))
+		snd := live(t, withPacks(t, dub), func(config *ail.Config) {
+			config.FS.(fstest.MapFS)["game/VOX/FR_001.VOX"] = &fstest.MapFile{Data: archive(t, hqr.VOX, lines)}
+		}, fsys.wrap)
+		for _, c := range []struct {
+			line     int
+			limit    time.Duration
+			isDubbed bool
+		}{{3, 200 * time.Millisecond, true}, {499, 2100 * time.Millisecond, false}} {
+			began := time.Now()
+			snd.StopSamples()
+			snd.play(lines[c.line][0], sample.Dialogue, 1)
+			want(t, "that the call is quick enough", time.Since(began) <= c.limit, true)
+			want(t, "that the dub plays", snd.SampleStatus().Voices[0].Length > 100*time.Millisecond, c.isDubbed)
+		}
+		wantInLog(t, snd.takeLog(), "slow disk")
+		snd.must(snd.Close())
+		want(t, "the open files", fsys.open.Load(), 0)
+
+		snd.must(snd.InitSampleDriver())
+		time.Sleep(6 * time.Second)
+		snd.play(lines[499][0], sample.Dialogue, 1)
+		want(t, "that the dub plays once the index is whole", snd.SampleStatus().Voices[0].Length > 100*time.Millisecond, true)
+	})
+}
+
 func TestAPackReachesNothingOutsideItsFolder(t *testing.T) {
 	game := t.TempDir()
 	for _, dir := range []string{"private/samples", "soundpacks/file/samples", "soundpacks/folder", "soundpacks/loop/vox"} {
@@ -431,9 +463,9 @@ func BenchmarkPacks(b *testing.B) {
 				timed(&startUp, func() {
 					snd.Configure(ail.Config{Backend: null.Driver{}, SoundPacks: filepath.Join(game, "soundpacks")})
 				})
-				timed(&index, func() { snd.must(snd.Close()) }) // Close waits for the index.
+				timed(&index, func() { snd.play(gameEffect, sample.Dialogue, 1) }) // A line that is not dubbed waits for the whole index.
 				b.ReportMetric((heap()-before)/1e6, "MB")
-				snd.must(snd.InitSampleDriver())
+				snd.StopSamples()
 				for n, data := range lines {
 					timed(&line, func() { snd.play(data, sample.Dialogue, 1) })
 					timed(&effect, func() { snd.play(gameEffect, uint32(n), 1) })

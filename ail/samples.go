@@ -71,14 +71,14 @@ func (s *System) playSample(request *sample.Request, args []slog.Attr) (playing 
 	}
 	recording := s.recorder.Load()
 	stored := []slog.Attr{recording.StoreSample(request.Parts), recording.StoreReplacement(request.Replacement)}
-	closed := s.startSound(func() {
+	closedErr := s.startSound(func() {
 		playing, err = start()
 		if recording != nil {
 			results := []slog.Attr{slog.Uint64("clock", uint64(playing.Started)), slog.Any("handle", playing.Handle)}
 			recording.Call("PlaySample", slices.Concat(stored, args, results)...)
 		}
 	})
-	return playing, cmp.Or(closed, err)
+	return playing, cmp.Or(closedErr, err)
 }
 
 // ChangePitchbendSample implements [sample.Interface].

@@ -13,18 +13,18 @@ import (
 func (s *System) StartVideoAudio(rate, channels int, is16Bit bool) error {
 	args := []slog.Attr{slog.Int("rate", rate), slog.Int("channels", channels), slog.Bool("is16bit", is16Bit)}
 	isSilent := !s.driverOpen.Load()
-	s.silentVideo.set(func(v *silentVideo) { v.started, v.playing, v.position = isSilent, false, 0 })
+	s.silentVideo.update(func(v *silentVideo) { v.started, v.playing, v.position = isSilent, false, 0 })
 	if isSilent {
 		s.sfxLog.command("StartVideoAudio", args...)
 		return ErrNoDriver
 	}
 	var err error
-	closed := s.startSound(func() {
+	closedErr := s.startSound(func() {
 		err = s.video.StartVideoAudio(rate, channels, is16Bit)
 		s.recorder.Load().Call("StartVideoAudio", args...)
 	})
 	s.sfxLog.outcome("StartVideoAudio", err, args...)
-	return cmp.Or(err, closed)
+	return cmp.Or(err, closedErr)
 }
 
 // PushVideoAudio implements [videoaudio.Interface].
@@ -50,19 +50,19 @@ func (s *System) PushVideoAudio(data []byte) error {
 
 // ResumeVideoAudio implements [videoaudio.Interface].
 func (s *System) ResumeVideoAudio() {
-	s.silentVideo.set(func(v *silentVideo) { v.playing = true })
+	s.silentVideo.update(func(v *silentVideo) { v.playing = true })
 	s.command(&s.sfxLog, "ResumeVideoAudio", s.video.ResumeVideoAudio)
 }
 
 // PauseVideoAudio implements [videoaudio.Interface].
 func (s *System) PauseVideoAudio() {
-	s.silentVideo.set(func(v *silentVideo) { v.playing = false })
+	s.silentVideo.update(func(v *silentVideo) { v.playing = false })
 	s.command(&s.sfxLog, "PauseVideoAudio", s.video.PauseVideoAudio)
 }
 
 // StopVideoAudio implements [videoaudio.Interface].
 func (s *System) StopVideoAudio() {
-	s.silentVideo.set(func(v *silentVideo) { v.started, v.position = false, 0 })
+	s.silentVideo.update(func(v *silentVideo) { v.started, v.position = false, 0 })
 	s.command(&s.sfxLog, "StopVideoAudio", s.video.StopVideoAudio)
 }
 
@@ -79,7 +79,7 @@ func (s *System) GetVolumeVideoAudio() int { return s.video.Volume() }
 // and never goes back. With backend/pull it cannot allow for the reader's buffer.
 // It is 0 with no soundtrack. If StartVideoAudio found no driver, it runs on the wall clock. The engine has no such call.
 func (s *System) VideoAudioPosition() time.Duration {
-	return s.VideoStatus().Position + s.silentVideo.set(func(*silentVideo) {})
+	return s.VideoStatus().Position + s.silentVideo.currentPosition()
 }
 
 // VideoStatus returns a snapshot of the soundtrack.
@@ -99,8 +99,13 @@ type silentVideo struct {
 	updated                time.Time
 }
 
-// set brings the position up to date, then calls change, and returns the position.
-func (v *silentVideo) set(change func(*silentVideo)) time.Duration {
+func (v *silentVideo) currentPosition() (position time.Duration) {
+	v.update(func(v *silentVideo) { position = v.position })
+	return position
+}
+
+// update brings the position up to date, and then calls change with the lock held.
+func (v *silentVideo) update(change func(*silentVideo)) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	now := time.Now()
@@ -109,5 +114,4 @@ func (v *silentVideo) set(change func(*silentVideo)) time.Duration {
 	}
 	v.updated = now
 	change(v)
-	return v.position
 }

@@ -21,13 +21,13 @@ func TestHeadIsTheStartOfTheFirstPart(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for n := range len(content) + 2 {
-			size, head, err := archive.Head(0, n)
-			if size != len(content) || !bytes.Equal(head, content[:min(n, size)]) || err != nil {
-				t.Errorf("with method %d, the first %d bytes are %q of %d, with the error %v", method, n, head, size, err)
+		for n := headerSize; n < 2*len(content); n++ {
+			size, head, err := archive.Head(0, make([]byte, n))
+			if size != len(content) || !bytes.HasPrefix(content, head) || len(head) < min(size, n*8/9-12) || err != nil {
+				t.Errorf("with method %d, a read of %d bytes gives %q of %d, with the error %v", method, n, head, size, err)
 			}
 		}
-		if _, _, err := archive.Head(1, 4); !errors.Is(err, ErrAbsent) {
+		if _, _, err := archive.Head(1, make([]byte, 99)); !errors.Is(err, ErrAbsent) {
 			t.Errorf("an absent entry gives %v", err)
 		}
 	}

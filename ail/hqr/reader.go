@@ -104,35 +104,22 @@ func (r *Reader) Entry(index int) ([][]byte, error) {
 	return parts, nil
 }
 
-// Head returns the size of an entry's first part, and up to n of that part's first bytes. It reads little more
-// than those, and so is a quick way to tell entries apart. Its errors are those of [Reader.Entry].
-func (r *Reader) Head(index, n int) (size int, head []byte, err error) {
-	headers, err := r.headers(index)
-	if err == nil {
-		h, stored := headers[0], int64(n)
-		if h.method != 0 {
-			stored += stored/8 + 3 // Compressed data is longest where it is all literals, with a byte of flags for each eight.
-		}
-		size, h.size, h.storedSize = int(h.size), min(h.size, int64(n)), min(h.storedSize, stored)
-		head, err = r.readPart(h)
-	}
-	if err != nil {
-		return 0, nil, &EntryError{index, err}
-	}
-	return size, head, nil
-}
-
 // readPart reads and decompresses one part.
 func (r *Reader) readPart(h header) ([]byte, error) {
 	part, err := r.read(h.start, h.storedSize)
 	if err != nil || h.method == 0 {
 		return part, err
 	}
-	minCopy := h.method + 1
+	return r.decompress(part, int(h.size), h.method)
+}
+
+// decompress unpacks size bytes of a part that has method 1 or 2.
+func (r *Reader) decompress(part []byte, size, method int) ([]byte, error) {
+	minCopy := method + 1
 	if r.kind == VOX {
 		minCopy = 2 // The engine treats both methods alike in dialogue.
 	}
-	return decompress(part, int(h.size), minCopy)
+	return decompress(part, size, minCopy)
 }
 
 // RunsOn reports whether the last part of a line of dialogue has its flag set, as when a tool has left the R of "RIFF" there.

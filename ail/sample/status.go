@@ -50,7 +50,7 @@ func (p *Player) Status() Status {
 		Steals: p.voices.steals, PausedCount: p.pauses + p.focusPause, MasterVolume: p.master,
 		InverseStereo: p.inverse, FadeLevel: p.fader.currentLevel(),
 	}
-	slots, waiting := p.voices.after(now)
+	slots, waiting := p.voices.previewExpire(now)
 	for slot, s := range slots {
 		if s.isPlaying(now.replaying) && !s.isOverdue(now) {
 			status.Voices[slot] = new(s.status())

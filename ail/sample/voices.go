@@ -37,8 +37,8 @@ func firstOverdue(slots *[MaxVoices]*playback, now gameTime) int {
 	return first
 }
 
-// after returns the slots and the waiting loops as expire would leave them, and changes nothing.
-func (v *voices) after(now gameTime) (slots [MaxVoices]*playback, waiting []*playback) {
+// previewExpire returns the slots and the waiting loops as expire would leave them, and changes nothing.
+func (v *voices) previewExpire(now gameTime) (slots [MaxVoices]*playback, waiting []*playback) {
 	slots, waiting = v.slots, v.waiting
 	for slot := firstOverdue(&slots, now); slot >= 0 && len(waiting) > 0; slot = firstOverdue(&slots, now) {
 		slots[slot], waiting = waiting[0], waiting[1:]

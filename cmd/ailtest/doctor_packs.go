@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/ail/install"
@@ -29,9 +30,7 @@ func (d *doctor) loadPacks(dir string) {
 		Finder: install.NewFinder(nil), Dir: cmp.Or(dir, filepath.Join(d.game.Dir, soundpack.FolderName)), GameDir: d.game.Dir,
 		Report: func(err error) { d.addProblem("a sound pack is not used whole", err.Error()) },
 	})
-	if d.packs != nil {
-		<-d.packs.Indexed()
-	}
+	_ = d.packs.Close(time.Minute) // Only its lists are needed, and not its index.
 }
 
 // openMusic opens a piece of music as the game would: from a pack if it can.

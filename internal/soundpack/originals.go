@@ -2,18 +2,29 @@ package soundpack
 
 import (
 	"cmp"
+	"errors"
 	"hash/maphash"
+	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/goail/goail/ail/hqr"
 	"github.com/goail/goail/ail/install"
+	"github.com/goail/goail/internal/files"
 	"github.com/goail/goail/internal/packfile"
 )
 
 // headSize is how many bytes of each dubbed line are read to make the index. Reading the lines whole would
 // take hundreds of megabytes, and their sizes alone are often equal.
 const headSize = 1024
+
+// indexers is how many banks are indexed at once. Slow storage answers several requests in about the time of one.
+const indexers = 8
+
+// maxWait is the longest that a line holds the game up while the index is being made.
+const maxWait = 2 * time.Second
 
 var seed = maphash.MakeSeed()
 
@@ -30,21 +41,23 @@ func fingerprintOf(size int, data []byte) fingerprint {
 // An original is a line of the game's dialogue that a pack replaces.
 type original struct {
 	sound *Sound
-	parts []fingerprint // It is nil until the line has been read whole.
+	parts atomic.Pointer[[]fingerprint] // It is nil until the line has been read whole.
 }
 
 // originals is what the game's archives say about the sounds that the packs replace.
 type originals struct {
-	// missing has the sounds whose archive has not been found, by the archive's name. Only openArchives uses it.
-	missing map[string][]*Sound
+	// unfound has the sounds whose archive has not been found, by the archive's name. Only openArchives uses it.
+	unfound map[string][]*Sound
 	game    *install.Game
 	shared  map[int]*Sound // The replacement for each effect that has the same data as a replaced one.
 
-	// mu guards the fields below, and the parts of each original.
-	mu       sync.Mutex
-	indexed  chan struct{}               // It is closed when the goroutines that fill lines have ended.
-	lines    map[fingerprint][]*original // By the head of the first part.
-	speaking *original                   // The line that was played last, or nil if that is not replaced.
+	indexing atomic.Int32 // The number of banks that are still to be indexed.
+	closed   atomic.Bool
+
+	lastLine atomic.Pointer[original] // The line that was played last, or nil if that is not replaced.
+
+	mu    sync.Mutex                  // It guards lines, and is not held while a file is read.
+	lines map[fingerprint][]*original // By the head of the first part.
 }
 
 // Archive returns the name of the game's file that holds an effect or a line.
@@ -55,12 +68,12 @@ func (key Key) Archive() (name string, kind hqr.Kind) {
 	return "VOX/" + key.Name + ".VOX", hqr.VOX
 }
 
-// openArchives opens the archives that are still missing, on the caller's thread, because that may ask the host for
-// its disc image. A goroutine then makes the index of dialogue, which takes seconds on a slow disk.
+// openArchives opens the archives that have not been found yet, on the caller's thread, because that may ask the host for
+// its disc image. Goroutines then make the index of dialogue, which takes seconds on a slow disk.
 // An archive that cannot be read is passed over: the game cannot play from it either.
 func (s *Set) openArchives() {
 	o := &s.originals
-	if len(o.missing) == 0 {
+	if len(o.unfound) == 0 {
 		return
 	}
 	game, err := s.config.Finder.Game(s.config.GameDir)
@@ -68,31 +81,25 @@ func (s *Set) openArchives() {
 		return
 	}
 	o.game = game
-	banks := map[*install.File][]*Sound{}
-	for name, sounds := range o.missing {
+	turns := make(chan struct{}, indexers)
+	for name, sounds := range o.unfound {
 		file, err := game.OpenFile(name)
 		if err != nil {
 			continue
 		}
-		delete(o.missing, name)
+		delete(o.unfound, name)
 		if sounds[0].Folder == packfile.Effects {
 			o.findShared(file, sounds)
-		} else {
-			banks[file] = sounds
+			continue
 		}
-	}
-
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	previous, indexed := o.indexed, make(chan struct{})
-	o.indexed = indexed
-	go func() {
-		defer close(indexed)
-		for file, sounds := range banks {
+		o.indexing.Add(1)
+		go func() {
+			turns <- struct{}{}
 			o.index(file, sounds)
-		}
-		<-previous
-	}()
+			<-turns
+			o.indexing.Add(-1)
+		}()
+	}
 }
 
 // findShared fills shared from SAMPLES.HQR, and closes that.
@@ -114,9 +121,13 @@ func (o *originals) index(file *install.File, lines []*Sound) {
 	if err != nil {
 		return
 	}
+	buffer := make([]byte, headSize*5/4)
 	for _, sound := range lines {
-		if size, head, err := archive.Head(sound.Number, headSize); err == nil {
-			key := fingerprintOf(size, head)
+		if o.closed.Load() {
+			return
+		}
+		if size, head, err := archive.Head(sound.Number, buffer); err == nil {
+			key := fingerprintOf(size, head[:min(len(head), headSize)])
 			o.mu.Lock()
 			o.lines[key] = append(o.lines[key], &original{sound: sound})
 			o.mu.Unlock()
@@ -124,50 +135,75 @@ func (o *originals) index(file *install.File, lines []*Sound) {
 	}
 }
 
-// Indexed returns a channel that is closed once the Set has no goroutine and no open file.
-func (s *Set) Indexed() <-chan struct{} {
-	s.originals.mu.Lock()
-	defer s.originals.mu.Unlock()
-	return s.originals.indexed
+// awaitIndex calls found every millisecond until it returns true or the index is whole. It reports whether that happened
+// within the timeout.
+func (o *originals) awaitIndex(timeout time.Duration, found func() bool) bool {
+	for began := time.Now(); time.Since(began) < timeout; time.Sleep(time.Millisecond) {
+		if isWhole := o.indexing.Load() == 0; found() || isWhole {
+			return true
+		}
+	}
+	return false
+}
+
+// Close stops the making of the index, and waits for the archives to be closed. The Set may be nil.
+func (s *Set) Close(timeout time.Duration) error {
+	if s == nil {
+		return nil
+	}
+	s.originals.closed.Store(true)
+	if !s.originals.awaitIndex(timeout, func() bool { return false }) {
+		return errors.New("a read of the game's dialogue has stalled")
+	}
+	return nil
 }
 
 // Effect returns the replacement for an effect, or nil: its own, or else that of an effect with the same data.
 func (s *Set) Effect(number int) *Sound {
 	// The engine may have mounted the disc image that holds the archives after the packs were loaded.
-	s.retry.Do(s.openArchives)
+	s.secondLook.Do(s.openArchives)
 	return cmp.Or(s.sounds[Key{Folder: packfile.Effects, Number: number}], s.originals.shared[number])
 }
 
 // line returns the replacement for the line that data is a part of, or nil. A later part
 // is known only after its first part, which is how the engine plays them.
 func (s *Set) line(data []byte) (sound *Sound, isLaterPart bool) {
-	s.retry.Do(s.openArchives)
-	<-s.Indexed()
+	s.secondLook.Do(s.openArchives)
 	o, whole := &s.originals, fingerprintOf(len(data), data)
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if line := o.speaking; line != nil && whole != line.parts[0] && slices.Contains(line.parts, whole) {
-		return line.sound, true
+	if last := o.lastLine.Load(); last != nil && slices.Index(*last.parts.Load(), whole) > 0 {
+		return last.sound, true
 	}
-	o.speaking = nil
-	for _, line := range o.lines[fingerprintOf(len(data), data[:min(len(data), headSize)])] {
-		if line.parts == nil {
-			line.parts = o.readParts(line.sound.Key)
-		}
-		// Several lines may hold the same recording. The later pack then wins, as it does for one line.
-		if len(line.parts) > 0 && line.parts[0] == whole && (o.speaking == nil || s.wins(line.sound, o.speaking.sound)) {
-			o.speaking, sound = line, line.sound
-		}
+	if s.config.Offline { // The answer must not depend on how far the index has come.
+		o.awaitIndex(math.MaxInt64, func() bool { return false })
+	}
+	head := fingerprintOf(len(data), data[:min(len(data), headSize)])
+	if !o.awaitIndex(maxWait, func() bool { sound = s.findLine(head, whole); return sound != nil }) {
+		s.config.Report(errors.New("the original of a line plays, because the game's dialogue is still being read from a slow disk"))
 	}
 	return sound, false
 }
 
-// wins reports whether a comes after b, by pack and then by path.
-func (s *Set) wins(a, b *Sound) bool {
-	return cmp.Or(slices.Index(s.Packs, a.Pack)-slices.Index(s.Packs, b.Pack), cmp.Compare(s.Path(a), s.Path(b))) > 0
+// findLine returns the replacement for the indexed line whose first part has this head and content, or nil. It sets lastLine.
+func (s *Set) findLine(head, whole fingerprint) (sound *Sound) {
+	o := &s.originals
+	o.mu.Lock()
+	candidates := o.lines[head]
+	o.mu.Unlock()
+	var found *original
+	for _, line := range candidates {
+		if parts := line.parts.Load(); parts == nil || *parts == nil { // A read that failed is tried again.
+			line.parts.Store(new(o.readParts(line.sound.Key)))
+		}
+		// Several lines may hold the same recording. The later pack then wins, as it does for one line.
+		if slices.Index(*line.parts.Load(), whole) == 0 && (sound == nil || files.Fold(s.Path(line.sound)) > files.Fold(s.Path(sound))) {
+			found, sound = line, line.sound
+		}
+	}
+	o.lastLine.Store(found)
+	return sound
 }
 
-// readParts returns the fingerprints of a line's parts, or nil if it cannot be read now.
+// readParts returns the fingerprints of a line's parts, or nil if it cannot be read.
 func (o *originals) readParts(key Key) (fingerprints []fingerprint) {
 	name, kind := key.Archive()
 	file, err := o.game.OpenFile(name)

@@ -30,6 +30,8 @@ type Config struct {
 	Finder *install.Finder
 	// Dir is the folder of packs. GameDir is the game's data folder, or "" for the folder that holds Dir.
 	Dir, GameDir string
+	// Offline makes a line of dialogue wait for the index however long that takes.
+	Offline bool
 	// Report is told, once, of each pack or file that cannot be used.
 	Report func(error)
 }
@@ -39,11 +41,11 @@ type Set struct {
 	// Packs are in the order of their names. Where two have the same sound, the later one wins.
 	Packs []*Pack
 
-	config    Config
-	tree      *files.Tree
-	sounds    map[Key]*Sound
-	originals originals
-	retry     sync.Once
+	config     Config
+	tree       *files.Tree
+	sounds     map[Key]*Sound
+	originals  originals
+	secondLook sync.Once // It looks again for the archives that Load did not find.
 }
 
 // Load lists the packs, and opens none of their files. It returns nil if there is no pack.
@@ -54,8 +56,7 @@ func Load(config Config) *Set {
 		return nil
 	}
 	o := &s.originals
-	o.missing, o.shared, o.lines, o.indexed = map[string][]*Sound{}, map[int]*Sound{}, map[fingerprint][]*original{}, make(chan struct{})
-	close(o.indexed)
+	o.unfound, o.shared, o.lines = map[string][]*Sound{}, map[int]*Sound{}, map[fingerprint][]*original{}
 	var all []*Sound
 	for _, pack := range s.Packs {
 		all = append(all, pack.Sounds...)
@@ -65,7 +66,7 @@ func Load(config Config) *Set {
 	}
 	for _, sound := range all {
 		if name, _ := sound.Archive(); sound.Folder != packfile.Music && s.sounds[sound.Key] == sound {
-			o.missing[name] = append(o.missing[name], sound)
+			o.unfound[name] = append(o.unfound[name], sound)
 		}
 	}
 	if config.GameDir == "" {
