@@ -81,17 +81,17 @@ func findImage(file *files.File, maxHeader int64) (*image, error) {
 	if file.Size() < headStart+descriptorSize {
 		return nil, errNotImage
 	}
-	h := make(head, min(file.Size(), maxHeader+(firstDescriptor+maxDescriptors)*subchannelSectorSize)-headStart)
-	if _, err := file.ReadAt(h, headStart); err != nil && !errors.Is(err, io.EOF) {
+	h := make(head, min(file.Size(), maxHeader+(firstDescriptor+maxDescriptors)*subchannelSectorSize))
+	if _, err := file.ReadAt(h[headStart:], headStart); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	for at := 0; ; at++ {
+	for at := headStart; ; at++ {
 		i := bytes.Index(h[at:], []byte(descriptorMark))
 		if i < 0 {
 			return nil, errNotImage
 		}
 		at += i
-		l, ok := h.layoutAround(headStart + int64(at) - 1)
+		l, ok := h.layoutAround(int64(at) - 1)
 		for n := int64(0); ok && n < maxDescriptors; n++ {
 			descriptor := h.descriptor(l.offset(firstDescriptor + n))
 			switch {
@@ -104,21 +104,13 @@ func findImage(file *files.File, maxHeader int64) (*image, error) {
 	}
 }
 
-// A head holds the bytes of a file from headStart on, as far as descriptors are looked for.
+// A head holds the start of a file, as far as descriptors are looked for. The bytes before headStart are not read.
 type head []byte
-
-// from returns the bytes from an offset in the file on.
-func (h head) from(offset int64) []byte {
-	if offset < headStart {
-		return nil
-	}
-	return h[min(offset-headStart, int64(len(h))):]
-}
 
 // descriptor returns the volume descriptor at an offset in the file, or nil if there is none.
 func (h head) descriptor(offset int64) []byte {
-	if b := h.from(offset); len(b) >= descriptorSize && bytes.HasPrefix(b[1:], []byte(descriptorMark)) {
-		return b
+	if offset+descriptorSize <= int64(len(h)) && bytes.HasPrefix(h[offset+1:], []byte(descriptorMark)) {
+		return h[offset:]
 	}
 	return nil
 }
@@ -140,7 +132,7 @@ func (h head) layoutAround(first int64) (best layout, ok bool) {
 			score += hasSecond
 		}
 		// The mark of a descriptor also occurs in any program that reads discs, so it needs one of those two signs.
-		if score > 0 && bytes.HasPrefix(h.from(first-l.dataOffset), []byte(syncPattern)) {
+		if score > 0 && bytes.HasPrefix(h[first-l.dataOffset:], []byte(syncPattern)) {
 			score += hasSync
 		}
 		if l.header >= 0 && score > bestScore {

@@ -6,25 +6,22 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 )
 
 // A Reader reads the entries of an archive on demand, and keeps none of them in memory.
 // It is safe for concurrent use.
 type Reader struct {
-	kind    Kind
-	file    *io.SectionReader
-	offsets []int64 // where each entry starts, or 0 if it is absent
-	bounds  []int64 // the offsets and the end of the file, sorted
-
-	indexOnce sync.Once
-	byOffset  map[int64][]int // the entries at each offset, once Sharing has been called
+	kind     Kind
+	file     *io.SectionReader
+	offsets  []int64         // where each entry starts, or 0 if it is absent
+	bounds   []int64         // the offsets and the end of the file, sorted
+	byOffset map[int64][]int // the entries that start at each offset
 }
 
 // NewReader reads the table of an archive of size bytes. The Reader uses r for as long as it is
 // itself in use. The error is [ErrFormat], [ErrTooLarge] or an error from r.
 func NewReader(r io.ReaderAt, size int64, kind Kind) (*Reader, error) {
-	archive := &Reader{kind: kind, file: io.NewSectionReader(r, 0, max(size, 0))}
+	archive := &Reader{kind: kind, file: io.NewSectionReader(r, 0, max(size, 0)), byOffset: map[int64][]int{}}
 	table, err := archive.readTable()
 	if err != nil {
 		return nil, err
@@ -33,6 +30,9 @@ func NewReader(r io.ReaderAt, size int64, kind Kind) (*Reader, error) {
 	archive.offsets = table[:len(table)-1]
 	archive.bounds = append(slices.Clone(table), size)
 	slices.Sort(archive.bounds)
+	for index, offset := range archive.offsets {
+		archive.byOffset[offset] = append(archive.byOffset[offset], index)
+	}
 	return archive, nil
 }
 
@@ -78,12 +78,6 @@ func (r *Reader) Sharing(index int) []int {
 	if index < 0 || index >= r.Len() || r.offsets[index] == 0 {
 		return nil
 	}
-	r.indexOnce.Do(func() {
-		r.byOffset = map[int64][]int{}
-		for i, offset := range r.offsets {
-			r.byOffset[offset] = append(r.byOffset[offset], i)
-		}
-	})
 	return r.byOffset[r.offsets[index]]
 }
 

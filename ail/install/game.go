@@ -95,17 +95,13 @@ func (f *Finder) Game(dir string) (*Game, error) {
 
 // dataFolders returns top and the folders below it that may hold the game's data, the nearest first.
 func dataFolders(top *files.Folder) []*files.Folder {
-	all, level := []*files.Folder{top}, []*files.Folder{top}
-	for range maxDataDepth {
-		var below []*files.Folder
-		for _, folder := range level {
-			for _, entry := range folder.Entries {
-				if !entry.Type().IsRegular() && dataFolderName.MatchString(entry.Name()) {
-					below = append(below, top.Tree.Folder(folder.Join(entry.Name())))
-				}
+	all, depth := []*files.Folder{top}, []int{0}
+	for i := 0; i < len(all) && depth[i] < maxDataDepth; i++ {
+		for _, entry := range all[i].Entries {
+			if !entry.Type().IsRegular() && dataFolderName.MatchString(entry.Name()) {
+				all, depth = append(all, top.Tree.Folder(all[i].Join(entry.Name()))), append(depth, depth[i]+1)
 			}
 		}
-		all, level = append(all, below...), below
 	}
 	return all
 }

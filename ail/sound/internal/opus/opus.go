@@ -35,9 +35,8 @@ var Codec = ogg.Codec{Magic: "OpusHead", CommentMagic: "OpusTags", NewStream: ne
 // mono or stereo. For more channels, each Ogg packet holds one Opus packet for
 // each of several substreams, of which the stereo ones come first.
 type opusDecoder struct {
-	gain             float32
-	stereoSubstreams int
-	substreams       []opus.Decoder
+	gain       float32
+	substreams []substream
 	// mapping gives the source of each output channel, as an index into the
 	// channels of all the substreams.
 	mapping []byte
@@ -48,6 +47,15 @@ type opusDecoder struct {
 	floats           []float32
 	decoded, samples []int16
 }
+
+// A substream decodes one or two channels, from the channel first on.
+type substream struct {
+	opus.Decoder
+	first, channels int
+}
+
+// reset cannot fail, because the rate and the channel count are valid.
+func (s *substream) reset() { _ = s.Init(rate, s.channels) }
 
 func newStream(header []byte) (ogg.Stream, ogg.Properties, error) {
 	const headerSize = 19
@@ -96,36 +104,25 @@ func (d *opusDecoder) readMapping(family byte, table []byte, channels int) error
 			return format.Malformed("Ogg Opus whose channel mapping names a stream that it does not have")
 		}
 	}
-	d.substreams, d.stereoSubstreams = make([]opus.Decoder, substreams), stereo
-	return nil
-}
-
-// channelsOf returns the index of a substream's first channel, and how many it has.
-func (d *opusDecoder) channelsOf(substream int) (first, count int) {
-	if substream < d.stereoSubstreams {
-		return 2 * substream, 2
+	d.substreams = make([]substream, substreams)
+	for i := range d.substreams {
+		// The channels before substream i are one for each substream, and one more for each that is stereo.
+		first, next := i+min(i, stereo), i+1+min(i+1, stereo)
+		d.substreams[i] = substream{first: first, channels: next - first}
 	}
-	return d.stereoSubstreams + substream, 1
+	return nil
 }
 
 // ReadHeader has nothing to do, because Opus has no set-up header.
 func (d *opusDecoder) ReadHeader([]byte) error { return nil }
 
-func (d *opusDecoder) BlockSize(packet []byte) int { return packetFrames(packet) }
-
 func (d *opusDecoder) Frames(_, block int) int { return block }
 
 func (d *opusDecoder) Reset() error {
 	for i := range d.substreams {
-		d.resetSubstream(i)
+		d.substreams[i].reset()
 	}
 	return nil
-}
-
-func (d *opusDecoder) resetSubstream(i int) {
-	_, channels := d.channelsOf(i)
-	// This cannot fail, because the rate and the channel count are valid.
-	_ = d.substreams[i].Init(rate, channels)
 }
 
 func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
@@ -133,21 +130,20 @@ func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 	d.samples = format.Resize(d.samples, frames*channels)
 	clear(d.samples) // A channel may have no source.
 	for i := range d.substreams {
-		packet := packets
+		s, packet := &d.substreams[i], packets
 		if i < len(d.substreams)-1 {
 			d.packet, packets = cutSelfDelimited(d.packet, packets)
 			packet = d.packet
 		}
-		first, count := d.channelsOf(i)
-		d.decoded = format.Resize(d.decoded, frames*count)
-		if n, err := format.Guard(func() (int, error) { return d.decodePacket(&d.substreams[i], packet, frames) }); err != nil || n != frames {
+		d.decoded = format.Resize(d.decoded, frames*s.channels)
+		if n, err := format.Guard(func() (int, error) { return d.decodePacket(s, packet, frames) }); err != nil || n != frames {
 			clear(d.decoded) // The packet is damaged, or of another length.
-			d.resetSubstream(i)
+			s.reset()
 		}
 		for channel, source := range d.mapping {
-			if from := int(source) - first; from >= 0 && from < count {
+			if from := int(source) - s.first; from >= 0 && from < s.channels {
 				for frame := range frames {
-					d.samples[frame*channels+channel] = d.decoded[frame*count+from]
+					d.samples[frame*channels+channel] = d.decoded[frame*s.channels+from]
 				}
 			}
 		}
@@ -156,17 +152,17 @@ func (d *opusDecoder) Decode(packets []byte, frames int) []int16 {
 }
 
 // decodePacket fills d.decoded with one Opus packet, and returns how many frames it really held.
-func (d *opusDecoder) decodePacket(substream *opus.Decoder, packet []byte, frames int) (int, error) {
+func (d *opusDecoder) decodePacket(s *substream, packet []byte, frames int) (int, error) {
 	if d.gain == 1 {
 		// An encoder with DTX leaves the data out of packets in a pause, and expects them to be concealed like
 		// lost ones. The library does that by itself only outside the speech modes.
-		if len(packet) == 1 && substream.DecodePLC(d.decoded) == nil {
+		if len(packet) == 1 && s.DecodePLC(d.decoded) == nil {
 			return frames, nil
 		}
-		return substream.DecodeToInt16(packet, d.decoded) // This rounds off peaks above full scale, as opusdec does.
+		return s.DecodeToInt16(packet, d.decoded) // This rounds off peaks above full scale, as opusdec does.
 	}
 	d.floats = format.Resize(d.floats, len(d.decoded))
-	frames, err := substream.DecodeToFloat32(packet, d.floats)
+	frames, err := s.DecodeToFloat32(packet, d.floats)
 	for i := range d.floats {
 		d.floats[i] *= d.gain
 	}

@@ -40,8 +40,8 @@ func partCount(packet []byte) int {
 	return int(packet[1] & partCountMask)
 }
 
-// packetFrames returns the frames that a packet decodes to, or 0 if it is invalid.
-func packetFrames(packet []byte) int {
+// BlockSize returns the frames that a packet decodes to, or 0 if it is invalid.
+func (d *opusDecoder) BlockSize(packet []byte) int {
 	if parts := partCount(packet); parts > 0 && parts*partFrames[packet[0]>>3] <= maxPacketFrames {
 		return parts * partFrames[packet[0]>>3]
 	}

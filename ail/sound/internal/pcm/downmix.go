@@ -34,16 +34,13 @@ type Downmix [][2]int32
 // WAVDownmix returns the downmix for the channel order of WAV and FLAC. It
 // follows the channel mask if that names a speaker for every channel.
 func WAVDownmix(channels int, mask uint32) Downmix {
-	if channels <= 2 {
-		return nil
-	}
 	var named layout
 	for bit := range len(maskSpeakers) {
 		if mask>>bit&1 != 0 {
 			named += maskSpeakers[bit : bit+1]
 		}
 	}
-	if len(named) < channels {
+	if len(named) < channels || channels <= 2 {
 		return wavLayouts[channels].downmix()
 	}
 	return named[:channels].downmix()
