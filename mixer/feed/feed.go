@@ -60,9 +60,9 @@ func (s *Sound) Ahead() int { return s.levelsAt(s.Speed).full }
 
 // levels are the numbers of buffered frames at which a feed acts.
 type levels struct {
-	urgent int // A slow source is decoded this far before it starts to play.
-	low    int // Below this, the buffer is filled again.
-	full   int // Filling stops here.
+	first int // A slow source is decoded this far before it starts to play.
+	low   int // Below this, the buffer is filled again.
+	full  int // Filling stops here.
 }
 
 // levelsAt returns the levels for a speed. A slow source has a second left when its goroutine is woken,
@@ -71,7 +71,7 @@ func (s *Sound) levelsAt(speed float64) *levels {
 	minimum, second := s.minimum(), int(float64(s.Rate)*max(speed, 1))
 	if s.Slow {
 		low, topUp := max(minimum, second), max(int(topUpFrames/s.MaxSpeed), stepSamples)
-		return &levels{urgent: second/10 + mixer.FilterReach, low: low, full: low + topUp}
+		return &levels{first: second/10 + mixer.FilterReach, low: low, full: low + topUp}
 	}
 	return &levels{low: minimum, full: minimum + mixer.ChunkFrames}
 }

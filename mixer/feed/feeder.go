@@ -68,7 +68,7 @@ func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
 	f := &Feed{buffer: buffer, sound: sound, format: Sound{Rate: sound.Rate, Speed: max(sound.Speed, 1), MaxSpeed: sound.MaxSpeed, Slow: sound.Slow}}
 	f.levels.Store(sound.levelsAt(sound.Speed))
 	if sound.Slow {
-		f.fill(f.levels.Load().urgent, reportNow)
+		f.fill(f.levels.Load().first, reportNow)
 	}
 	if f.stopped.Load() {
 		return f
@@ -89,12 +89,12 @@ func (fr *Feeder) Start(sound Sound, buffer *mixer.Buffer) *Feed {
 // the sound server from the processors. So the level to fill it to rises with the frames that the mixer has rendered
 // since began. Pacing by a timer would cost more, because each timer also wakes the runtime's monitor thread.
 func (fr *Feeder) work(f *Feed, began int64) {
-	const rise = 4 // At 44.1 kHz the buffer is full after a quarter of a second.
 	defer close(f.worker.done)
 	for !f.stopped.Load() {
 		<-f.worker.wake
 		levels := f.levels.Load()
-		goal := min(int64(levels.urgent)+rise*(fr.mixer.Rendered()-began), int64(levels.full))
+		// Each chunk adds a tenth of a second, so the buffer is full after a quarter of a second at any rate and speed.
+		goal := min(int64(levels.first)*(mixer.ChunkFrames+fr.mixer.Rendered()-began)/mixer.ChunkFrames, int64(levels.full))
 		for f.wants(int(goal)) {
 			f.step(reportNow)
 			f.worker.stalled.Store(false)
@@ -140,7 +140,7 @@ func (fr *Feeder) awaitFrames(f *Feed) {
 		reserve    = 20 * time.Millisecond // This is more than the spare time from a sound card's largest block.
 		stallAfter = 30 * time.Millisecond
 	)
-	for f.wants(f.levels.Load().urgent/2+mixer.FilterReach) && !f.worker.stalled.Load() {
+	for f.wants(f.levels.Load().first/2+mixer.FilterReach) && !f.worker.stalled.Load() {
 		spare := time.Until(fr.spareEnd) - reserve
 		if spare <= 0 {
 			return
