@@ -107,11 +107,10 @@ func TestARecordingCostsNoMoreThanItsLimits(t *testing.T) {
 	}
 	nested := func(body string) string { return "repeat 1000000\nrepeat 1000000\n" + body + "\nend\nend" }
 	for text, want := range map[string]string{
-		"call PlaySample sound=" + strings.Repeat("big.wav,", 199) + "big.wav" + playArguments:                                               "over the limit of 256 MiB",
-		"call PlaySample sound=a.wav" + playArguments + " replacement=a.wav" + strings.Repeat(",a.wav", 64):                                  "over the limit of 64 files",
-		"call PlaySample sound=a.wav" + strings.Repeat(",a.wav", 256) + playArguments:                                                        "or of 256 parts",
-		strings.Repeat("call PlaySample sound=a.wav"+strings.Repeat(",a.wav", 255)+" user=1 pitchbend=4096 repeat=0 volume=127 pan=64\n", 9): "over the limit of 512 MiB",
-		strings.Repeat("call FadeOutSamples delay=2000000 times=1000000\ncall FadeInSamples delay=0\n", 5000):                                "2s of work for each second of sound",
+		"call PlaySample sound=" + strings.Repeat("big.wav,", 199) + "big.wav" + playArguments:                "over the limit of 256 MiB",
+		"call PlaySample sound=a.wav" + playArguments + " replacement=a.wav" + strings.Repeat(",a.wav", 64):   "over the limit of 64 files",
+		"call PlaySample sound=a.wav" + strings.Repeat(",a.wav", 256) + playArguments:                         "or of 256 parts",
+		strings.Repeat("call FadeOutSamples delay=2000000 times=1000000\ncall FadeInSamples delay=0\n", 5000): "2s of work for each second of sound",
 		nested(""):                 "for each second of sound",
 		nested("wait 1ns"):         "for each second of sound",
 		nested("call StopSamples"): "for each second of sound",

@@ -220,3 +220,14 @@ func TestARecordingsSamplesAreLimitedTogether(t *testing.T) {
 		t.Errorf("three of them: %v", err)
 	}
 }
+
+func TestEachPartCountsForItsDecoder(t *testing.T) {
+	s := newSession(t)
+	s.options.Config.FS = os.DirFS(t.TempDir())
+	for play := 1; play <= 9; play++ {
+		handle, _ := s.sys.PlaySample(builtin.Sounds.Read("drum"), 1, 0, 0, 127, 64)
+		if err := s.checkMemory(handle, make([][]byte, 256)); (err != nil) != (play == 9) {
+			t.Errorf("%d samples of 256 empty parts: %v", play, err)
+		}
+	}
+}
