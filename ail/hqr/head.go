@@ -2,6 +2,7 @@ package hqr
 
 import (
 	"encoding/binary"
+	"errors"
 	"io"
 )
 
@@ -13,7 +14,7 @@ func (r *Reader) Head(index int, buffer []byte) (size int, head []byte, err erro
 		return 0, nil, &EntryError{index, ErrAbsent}
 	}
 	n, err := r.file.ReadAt(buffer, r.offsets[index])
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return 0, nil, &EntryError{index, err}
 	} else if n < headerSize {
 		return 0, nil, &EntryError{index, errCutShort}
