@@ -237,7 +237,7 @@ func (s *System) SetFocus(focused bool) {
 		return
 	}
 	s.unfocused = !focused
-	s.silentVideo.update(func(v *silentVideo) { v.held = !focused })
+	s.silentVideo.update(func(v *silentVideo) { v.unfocused = !focused })
 	effect := func() {
 		s.samples.SetFocus(focused)
 		s.music.SetFocus(focused)

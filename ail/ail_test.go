@@ -66,7 +66,7 @@ func TestLiveSoundsEndOnTime(t *testing.T) {
 	})
 }
 
-func TestLiveOutputRestsUntilAnythingStarts(t *testing.T) {
+func TestLiveOutputIsSuspendedUntilAnythingStarts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		snd := live(t)
 		music := snd.addFile("a.wav", constant(0.5, 4410))
@@ -89,8 +89,8 @@ func TestLiveOutputRestsUntilAnythingStarts(t *testing.T) {
 			time.Sleep(3 * time.Second)
 			before := snd.Status()
 			time.Sleep(time.Minute)
-			want(t, "what is rendered at rest", snd.Status().Rendered, before.Rendered)
-			want(t, "the peak at rest", before.Levels.Peak[0], 0)
+			want(t, "what is rendered while suspended", snd.Status().Rendered, before.Rendered)
+			want(t, "the peak while suspended", before.Levels.Peak[0], 0)
 			start()
 			time.Sleep(60 * time.Millisecond)
 			want(t, "the peak", snd.Status().Levels.Peak[0], 0.5)

@@ -93,10 +93,10 @@ func (s *System) VideoStatus() videoaudio.Status {
 
 // A silentVideo times a cutscene that started with no driver, and so has no sound to follow.
 type silentVideo struct {
-	mu                     sync.Mutex
-	started, playing, held bool
-	position               time.Duration
-	updated                time.Time
+	mu                          sync.Mutex
+	started, playing, unfocused bool
+	position                    time.Duration
+	updated                     time.Time
 }
 
 func (v *silentVideo) currentPosition() (position time.Duration) {
@@ -109,7 +109,7 @@ func (v *silentVideo) update(change func(*silentVideo)) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	now := time.Now()
-	if v.started && v.playing && !v.held {
+	if v.started && v.playing && !v.unfocused {
 		v.position += now.Sub(v.updated)
 	}
 	v.updated = now

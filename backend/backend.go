@@ -74,8 +74,8 @@ type Status struct {
 
 // Output is an open sound device. It is safe for concurrent use.
 type Output struct {
-	config Config
-	feed   *feed
+	config   Config
+	renderer *renderer
 
 	woken atomic.Bool   // Wake has been called since the supervisor last cleared this.
 	wakes chan struct{} // Wake asks the supervisor to resume the stream through this channel.
@@ -109,7 +109,7 @@ func Open(cfg Config, render func(stereo []float32)) (*Output, error) {
 	}
 	o := &Output{
 		config:   cfg,
-		feed:     newFeed(render),
+		renderer: newRenderer(render),
 		wakes:    make(chan struct{}, 1),
 		stop:     make(chan struct{}),
 		released: make(chan struct{}),
@@ -158,7 +158,7 @@ func (o *Output) Close() error {
 }
 
 func (o *Output) requestStop() {
-	o.feed.closed.Store(true)
+	o.renderer.closed.Store(true)
 	o.stopOnce.Do(func() { close(o.stop) })
 }
 
@@ -166,7 +166,7 @@ func (o *Output) requestStop() {
 // blocks neither the program nor the timer.
 func (o *Output) run(opened chan<- error) {
 	defer close(o.released)
-	defer o.feed.awaitRender()
+	defer o.renderer.awaitRender()
 
 	s := supervisor{Output: o, latency: o.config.Latency}
 	err := s.openStream()
@@ -178,7 +178,7 @@ func (o *Output) run(opened chan<- error) {
 	stalls := make(chan time.Duration, 1)
 	var timer sync.WaitGroup
 	defer timer.Wait()
-	timer.Go(func() { o.feed.runTimer(stalls, o.stop) })
+	timer.Go(func() { o.renderer.runTimer(stalls, o.stop) })
 	o.closeErr = s.run(stalls)
 }
 

@@ -23,15 +23,15 @@ func Devices(d Driver) ([]string, error) {
 // openChosen opens a stream on the device of the Config or, if that cannot play, on the default one.
 func (s *supervisor) openChosen() (stream driver.Stream, err error) {
 	if s.config.Device == "" {
-		return s.config.Driver.Open(s.latency, s.feed.pull)
+		return s.config.Driver.Open(s.latency, s.renderer.pull)
 	}
 	name, obstacle := s.findChosen()
 	s.chosenListed = obstacle == nil
 	if s.chosenListed {
-		stream, obstacle = s.config.Driver.(driver.Chooser).OpenDevice(name, s.latency, s.feed.pull)
+		stream, obstacle = s.config.Driver.(driver.Chooser).OpenDevice(name, s.latency, s.renderer.pull)
 	}
 	if obstacle != nil {
-		if stream, err = s.config.Driver.Open(s.latency, s.feed.pull); err != nil {
+		if stream, err = s.config.Driver.Open(s.latency, s.renderer.pull); err != nil {
 			return nil, err
 		}
 	}

@@ -68,7 +68,7 @@ func (s *supervisor) run(stalls <-chan time.Duration) error {
 }
 
 func (s *supervisor) reportPanic() {
-	if err := s.feed.panicked.Load(); err != nil && !s.panicReported {
+	if err := s.renderer.panicked.Load(); err != nil && !s.panicReported {
 		s.panicReported = true
 		s.report(s.wrapError("played silence", *err))
 	}
@@ -125,12 +125,12 @@ func (s *supervisor) reopenIfDue() {
 		return
 	}
 	// A dead device may pull once each time that it is opened, which would keep the timer from ever taking over.
-	s.feed.catchUp()
+	s.renderer.catchUp()
 	s.reopen()
 }
 
 func (s *supervisor) openStream() (err error) {
-	if s.feed.closed.Load() {
+	if s.renderer.closed.Load() {
 		return errors.New("the output is closed")
 	}
 	// A driver parses settings and binds foreign code as it opens, and the program could not recover a panic on
@@ -145,7 +145,7 @@ func (s *supervisor) openStream() (err error) {
 		return err
 	}
 	s.stream, s.openedAt, s.idleChecks, s.idleLag = stream, time.Now(), 0, 0
-	s.feed.restart()
+	s.renderer.restart()
 	s.updateInfo()
 	return nil
 }
@@ -153,7 +153,7 @@ func (s *supervisor) openStream() (err error) {
 // updateInfo asks the stream to describe itself, since a server may move it or resize its buffer at any time.
 func (s *supervisor) updateInfo() {
 	s.info = s.stream.Info()
-	s.feed.setInfo(s.info)
+	s.renderer.setInfo(s.info)
 	s.setStatus(func(status *Status) {
 		status.Driver, status.Device, status.Latency = cmp.Or(s.info.Driver, s.config.Driver.Name()), s.info.Device, s.info.Latency
 	})
@@ -165,8 +165,8 @@ func (s *supervisor) closeStream() error {
 		return nil
 	}
 	s.stream, s.suspendedStream = nil, nil
-	s.feed.suspended.Store(false)
-	s.feed.setInfo(driver.Info{})
+	s.renderer.suspended.Store(false)
+	s.renderer.setInfo(driver.Info{})
 	return stream.Close()
 }
 
@@ -200,13 +200,13 @@ func (s *supervisor) setLost(cause error) {
 }
 
 func (s *supervisor) report(err error) {
-	if s.config.Report != nil && !s.feed.closed.Load() {
+	if s.config.Report != nil && !s.renderer.closed.Load() {
 		s.config.Report(err)
 	}
 }
 
 func (s *supervisor) notice(format string, args ...any) {
-	if s.config.Notice != nil && !s.feed.closed.Load() {
+	if s.config.Notice != nil && !s.renderer.closed.Load() {
 		s.config.Notice(fmt.Sprintf(format, args...))
 	}
 }

@@ -13,7 +13,7 @@ const suspendAfter = 3
 // Config.Idle return false. It never blocks, and the render function may call it.
 func (o *Output) Wake() {
 	o.woken.Store(true)
-	wasSuspended := o.feed.suspended.Swap(false)
+	wasSuspended := o.renderer.suspended.Swap(false)
 	if wasSuspended {
 		select {
 		case o.wakes <- struct{}{}:
@@ -44,10 +44,10 @@ func (s *supervisor) suspend() {
 		return
 	}
 	// No call of Wake is missed. One that comes before this store has set woken, and one that comes after it finds
-	// the feed suspended.
-	s.feed.suspended.Store(true)
+	// the renderer suspended.
+	s.renderer.suspended.Store(true)
 	if s.woken.Load() {
-		s.feed.suspended.Store(false)
+		s.renderer.suspended.Store(false)
 		return
 	}
 	stream.Suspend()
@@ -57,11 +57,11 @@ func (s *supervisor) suspend() {
 // resume restarts the stream after Wake.
 func (s *supervisor) resume() {
 	stream := s.suspendedStream
-	if stream == nil || s.feed.suspended.Load() {
+	if stream == nil || s.renderer.suspended.Load() {
 		return
 	}
 	s.suspendedStream = nil
-	s.feed.restart()
+	s.renderer.restart()
 	if err := stream.Resume(); err != nil {
 		s.lose(err)
 	}

@@ -50,7 +50,7 @@ func (m *lagMeter) record(now time.Time, length, margin time.Duration) {
 
 // measure brings the status up to date, and returns how the stream has fared since the last check.
 func (s *supervisor) measure() lateness {
-	before, late := s.info, s.feed.takeLateness()
+	before, late := s.info, s.renderer.takeLateness()
 	s.updateInfo()
 	switch {
 	case s.info.Device != before.Device: // The pulls pause while a stream moves, however large its buffer is.

@@ -8,7 +8,7 @@ import (
 
 // Head returns the size of an entry's first part, and the start of that part: as many bytes as are sure to unpack from one
 // read into buffer, which is at least 8/9 of its length, less 12. The result may use buffer. It is a quick way to tell
-// entries apart. Its errors are those of [Reader.Entry].
+// entries apart. It checks less than [Reader.Entry], and its error is also an [*EntryError].
 func (r *Reader) Head(index int, buffer []byte) (size int, head []byte, err error) {
 	if index < 0 || index >= r.Len() || r.offsets[index] == 0 {
 		return 0, nil, &EntryError{index, ErrAbsent}

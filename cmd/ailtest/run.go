@@ -125,7 +125,7 @@ func (f *scriptFile) run() error {
 // report returns the error of a run. If there is none, it says how many expectations held.
 func (f *scriptFile) report(err error) error {
 	if err == nil {
-		f.printf("%s: %s held in %s", f.name, text.Count(f.session.Held, "expectation"), text.Clock(f.session.Now()))
+		f.printf("%s: %s held in %s", f.name, text.Count(f.session.Passed, "expectation"), text.Clock(f.session.Now()))
 	}
 	return err
 }

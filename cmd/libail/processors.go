@@ -17,8 +17,8 @@ import (
 const (
 	// takeBack is about how long the monitor needs to take the processor from a thread that has returned to C.
 	takeBack = 250 * time.Microsecond
-	// maxHeld is how long the host may keep rendering from the processor.
-	maxHeld = 2 * time.Millisecond
+	// maxOccupied is how long the host may keep rendering from the processor.
+	maxOccupied = 2 * time.Millisecond
 
 	// While the monitor finds nothing to take, it slows down until it looks only every 10 ms. That happens during a call
 	// that is longer than maxCall, or a pause between calls that is longer than maxPause.
@@ -47,7 +47,7 @@ type governor struct {
 	count      int
 	heavyCalls int
 	now        time.Time     // This is when a call last began or ended.
-	held       time.Duration // This grows while the host keeps the processor, and shrinks while it does not.
+	occupied   time.Duration // This grows while the host keeps the processor, and shrinks while it does not.
 	busyUntil  time.Time     // There are all processors until this time.
 }
 
@@ -71,7 +71,7 @@ func (g *governor) enter(load workload) workload {
 		defer g.mu.Unlock()
 		pause := g.lap()
 		g.heavyCalls += int(load)
-		g.held += min(pause, takeBack) - pause/4
+		g.occupied += min(pause, takeBack) - pause/4
 		g.adjust(pause > maxPause)
 	}
 	return load
@@ -85,7 +85,7 @@ func (g *governor) leave(load workload) {
 		length := g.lap()
 		g.heavyCalls -= int(load)
 		if load == light {
-			g.held += length
+			g.occupied += length
 		}
 		g.adjust(length > maxCall)
 		if left := g.busyUntil.Sub(g.now); left > 0 && left < settleTime*3/4 && !g.resting.Swap(true) {
@@ -112,10 +112,10 @@ func (g *governor) lap() time.Duration {
 
 // adjust sets the number of processors. A change stops all goroutines for some microseconds. The caller holds mu.
 func (g *governor) adjust(monitorIsSlow bool) {
-	if until := g.now.Add(settleTime); (monitorIsSlow || g.held > maxHeld) && until.After(g.busyUntil) {
+	if until := g.now.Add(settleTime); (monitorIsSlow || g.occupied > maxOccupied) && until.After(g.busyUntil) {
 		g.busyUntil = until
 	}
-	g.held = min(max(g.held, 0), maxHeld)
+	g.occupied = min(max(g.occupied, 0), maxOccupied)
 	count := 1 + g.heavyCalls
 	if g.now.Before(g.busyUntil) || !g.active.Load() {
 		count = g.all

@@ -81,10 +81,10 @@ func TestEachHeavyCallHasAProcessorOfItsOwn(t *testing.T) {
 }
 
 func TestABusyHostHasAllProcessorsUntilItCalmsDown(t *testing.T) {
-	// poll makes calls for twice maxHeld, with each of the pauses in turn.
+	// poll makes calls for twice maxOccupied, with each of the pauses in turn.
 	poll := func(length time.Duration, pauses ...time.Duration) func(*fakeHost) {
 		return func(h *fakeHost) {
-			for i, end := 0, time.Now().Add(2*maxHeld); time.Now().Before(end); i++ {
+			for i, end := 0, time.Now().Add(2*maxOccupied); time.Now().Before(end); i++ {
 				time.Sleep(pauses[i%len(pauses)])
 				h.call(light, length)
 			}

@@ -38,7 +38,7 @@ func (s *Session) expect(a lang.Args) error {
 	if !holds {
 		return fmt.Errorf("%w %s, but at %v %s is %v", errExpected, c.Text, s.now.Round(time.Millisecond), c.SubjectText, got)
 	}
-	s.Held++
+	s.Passed++
 	return nil
 }
 
@@ -71,7 +71,7 @@ func (s *Session) expectFailure(a lang.Args) error {
 		return err
 	}
 	s.answer("failed as expected: " + err.Error())
-	s.Held++
+	s.Passed++
 	return nil
 }
 

@@ -2,33 +2,33 @@ package script
 
 import "sync"
 
-// A logGate prints the library's log lines, and can hold them back.
+// A logGate prints the library's log lines, and can withhold them.
 type logGate struct {
 	print func(line string)
 
-	mu      sync.Mutex // guards holding and held, since the library logs from its own goroutines too
-	holding bool
-	held    []string
+	mu          sync.Mutex // guards withholding and withheld, since the library logs from its own goroutines too
+	withholding bool
+	withheld    []string
 }
 
 func (g *logGate) write(line string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.holding {
-		g.held = append(g.held, line)
+	if g.withholding {
+		g.withheld = append(g.withheld, line)
 	} else {
 		g.print(line)
 	}
 }
 
-// set prints or drops the lines that are held, and says whether to hold those that follow.
-func (g *logGate) set(printHeld, hold bool) {
+// set prints or drops the lines that are withheld, and says whether to withhold those that follow.
+func (g *logGate) set(printWithheld, withhold bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for i := 0; printHeld && i < len(g.held); i++ {
-		g.print(g.held[i])
+	for i := 0; printWithheld && i < len(g.withheld); i++ {
+		g.print(g.withheld[i])
 	}
-	g.holding, g.held = hold, nil
+	g.withholding, g.withheld = withhold, nil
 }
 
 // reportOnce runs a command, whose error the library may both log and return. Unless the user has switched the logs on,

@@ -42,8 +42,8 @@ type Options struct {
 
 // A Session runs commands on one sound system. It is not safe for concurrent use.
 type Session struct {
-	// Held counts the expectations that held.
-	Held int
+	// Passed counts the expectations that were true.
+	Passed int
 
 	options     Options
 	library     *source.Library

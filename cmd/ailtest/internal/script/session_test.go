@@ -145,8 +145,8 @@ var selfTests = map[string]string{
 func TestCommands(t *testing.T) {
 	for name, text := range selfTests {
 		s := newSession(t)
-		if err := s.do(t, text); err != nil || s.Held != strings.Count(text, "expect ") {
-			t.Errorf("%s: %d expectations held: %v", name, s.Held, err)
+		if err := s.do(t, text); err != nil || s.Passed != strings.Count(text, "expect ") {
+			t.Errorf("%s: %d expectations held: %v", name, s.Passed, err)
 		}
 	}
 }

@@ -25,9 +25,9 @@ const (
 	maxReadAhead = 2 * time.Second
 )
 
-// feed calls the render function for the device. While the device asks for no sound, it calls it on a timer and
+// renderer calls the render function for the device. While the device asks for no sound, it calls it on a timer and
 // discards the result, so that sounds still end on time.
-type feed struct {
+type renderer struct {
 	render func(stereo []float32)
 
 	closed    atomic.Bool           // Once this is set, render is not called again.
@@ -49,80 +49,80 @@ type fairMutex chan struct{}
 func (m fairMutex) Lock()   { m <- struct{}{} }
 func (m fairMutex) Unlock() { <-m }
 
-func newFeed(render func(stereo []float32)) *feed {
-	return &feed{render: render, mu: make(fairMutex, 1), pacer: pace.Pacer{Until: time.Now()}}
+func newRenderer(render func(stereo []float32)) *renderer {
+	return &renderer{render: render, mu: make(fairMutex, 1), pacer: pace.Pacer{Until: time.Now()}}
 }
 
 // awaitRender returns once no call of render is running.
-func (f *feed) awaitRender() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (r *renderer) awaitRender() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 }
 
-// setInfo tells the feed how to judge the pulls of the current stream.
-func (f *feed) setInfo(info driver.Info) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.info = info
+// setInfo tells the renderer how to judge the pulls of the current stream.
+func (r *renderer) setInfo(info driver.Info) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.info = info
 }
 
 // restart forgets the time of the last pull. It is called after a stream is opened, and before one is resumed.
-func (f *feed) restart() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (r *renderer) restart() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	now := time.Now()
-	f.meter = lagMeter{settled: now.Add(settleTime)}
-	f.setPlayedUntil(now)
+	r.meter = lagMeter{settled: now.Add(settleTime)}
+	r.setPlayedUntil(now)
 }
 
 // takeLateness returns how late the pulls have been since its last call.
-func (f *feed) takeLateness() (late lateness) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	late, f.meter.lateness = f.meter.lateness, lateness{}
+func (r *renderer) takeLateness() (late lateness) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	late, r.meter.lateness = r.meter.lateness, lateness{}
 	return late
 }
 
 // pull is the function that a driver calls for sound.
-func (f *feed) pull(stereo []float32) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (r *renderer) pull(stereo []float32) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	now, length := time.Now(), driver.Duration(len(stereo)/driver.Channels)
 	var ahead time.Duration
-	if f.info.Passive {
-		ahead = min(max(f.pacer.Until.Sub(now), 0)+length, maxReadAhead)
+	if r.info.Passive {
+		ahead = min(max(r.pacer.Until.Sub(now), 0)+length, maxReadAhead)
 	}
-	f.setPlayedUntil(now.Add(ahead))
-	f.meter.record(now, length, f.info.Margin)
-	f.renderSafely(stereo)
+	r.setPlayedUntil(now.Add(ahead))
+	r.meter.record(now, length, r.info.Margin)
+	r.renderSafely(stereo)
 }
 
-// renderSafely is the only caller of render. It gives silence after Close and after a panic. The caller holds f.mu.
-func (f *feed) renderSafely(stereo []float32) {
-	if f.closed.Load() {
+// renderSafely is the only caller of render. It gives silence after Close and after a panic. The caller holds r.mu.
+func (r *renderer) renderSafely(stereo []float32) {
+	if r.closed.Load() {
 		clear(stereo)
 		return
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			clear(stereo)
-			f.panicked.CompareAndSwap(nil, new(fmt.Errorf("panic: %v", cause)))
+			r.panicked.CompareAndSwap(nil, new(fmt.Errorf("panic: %v", cause)))
 		}
 	}()
-	f.render(stereo)
+	r.render(stereo)
 }
 
 // catchUp renders and discards all sound that has fallen due since the last pull.
-func (f *feed) catchUp() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.pacer.Advance(time.Now(), f.renderSafely)
+func (r *renderer) catchUp() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.pacer.Advance(time.Now(), r.renderSafely)
 }
 
 // runTimer renders in real time whenever the device has stalled, until stop is closed. At each tick it offers the
 // length of the stall to the supervisor. It measures that length by counting its own ticks, so that the device is not
 // blamed when the whole process was halted.
-func (f *feed) runTimer(stalls chan<- time.Duration, stop <-chan struct{}) {
+func (r *renderer) runTimer(stalls chan<- time.Duration, stop <-chan struct{}) {
 	var stall time.Duration
 	period := checkPeriod
 	ticker := time.NewTicker(period)
@@ -134,13 +134,13 @@ func (f *feed) runTimer(stalls chan<- time.Duration, stop <-chan struct{}) {
 		case <-ticker.C:
 		}
 		nextPeriod := checkPeriod
-		if f.stalled() {
+		if r.stalled() {
 			stall, nextPeriod = max(stall, stalledAfter)+pace.Period, pace.Period
 		} else {
 			stall = 0
 		}
 		if stall >= timerAfter {
-			f.catchUp()
+			r.catchUp()
 		}
 		if nextPeriod != period {
 			period = nextPeriod
@@ -154,17 +154,17 @@ func (f *feed) runTimer(stalls chan<- time.Duration, stop <-chan struct{}) {
 }
 
 // stalled reports whether the device's next pull is overdue.
-func (f *feed) stalled() bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
+func (r *renderer) stalled() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	now := time.Now()
-	if f.suspended.Load() {
-		f.setPlayedUntil(now)
+	if r.suspended.Load() {
+		r.setPlayedUntil(now)
 	}
-	return now.After(f.overdueAt)
+	return now.After(r.overdueAt)
 }
 
-// setPlayedUntil records that no more sound is needed before t. The caller holds f.mu.
-func (f *feed) setPlayedUntil(t time.Time) {
-	f.pacer.Until, f.overdueAt = t, t.Add(stalledAfter)
+// setPlayedUntil records that no more sound is needed before t. The caller holds r.mu.
+func (r *renderer) setPlayedUntil(t time.Time) {
+	r.pacer.Until, r.overdueAt = t, t.Add(stalledAfter)
 }
