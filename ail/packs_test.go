@@ -290,8 +290,10 @@ func TestAFastReplacementOnSlowStorageHasNoGap(t *testing.T) {
 			snd.ChangePitchbendSample(2, sample.MaxPitchbend)
 			time.Sleep(2 * time.Second)
 			fsys.readTime.Store(int64(500 * time.Millisecond))
+			synctest.Wait() // The device renders at this same instant, and must not do so in the middle of Status.
 			before := snd.Status()
 			time.Sleep(2 * time.Second)
+			synctest.Wait()
 			after := snd.Status()
 			played := after.Samples.Voices[0].Position - before.Samples.Voices[0].Position
 			want(t, "the time lost", (8*(after.Rendered-before.Rendered) - played).Round(time.Millisecond), 0)
