@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -173,6 +174,7 @@ func TestSeveralCallersBesideALiveBackend(t *testing.T) {
 func callAtRandom(t *testing.T, snd *fixture) {
 	effect, ogg := constant(0.3, 500), readOgg(t)
 	music := snd.addFile("a.wav", constant(0.3, 2*ail.SampleRate))
+	var restartedAt atomic.Int64
 	calls := []func(n int){
 		func(n int) { _, _ = snd.PlaySample(effect, uint32(n), 300*n, n%3, 127, 4*n) },
 		func(n int) { _, _ = snd.PlaySample(effect, uint32(n), 0, sample.Forever, 127, 64) },
@@ -191,7 +193,8 @@ func callAtRandom(t *testing.T, snd *fixture) {
 		func(n int) { _ = snd.PushVideoAudio(effect[n:]) },
 		func(int) { snd.Status() },
 		func(n int) {
-			if n == 0 {
+			// A device that is opened again before its first tick, time after time, would never render.
+			if rendered := int64(snd.Status().Rendered); n == 0 && restartedAt.Swap(rendered) != rendered {
 				_, _ = snd.Close(), snd.InitSampleDriver()
 				_, _ = snd.PlaySample(ogg, 1, 0, 1, 127, 64)
 			}
