@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -206,6 +207,7 @@ func callAtRandom(t *testing.T, snd *fixture) {
 			rng := rand.New(rand.NewPCG(seed, 0))
 			for done := 0; done < 1000 || snd.Status().Rendered < 200*time.Millisecond; done++ {
 				calls[rng.IntN(len(calls))](rng.IntN(30))
+				runtime.Gosched() // WebAssembly has no preemption, so the device would never get a turn.
 			}
 		})
 	}
