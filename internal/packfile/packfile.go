@@ -3,6 +3,7 @@
 package packfile
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -49,6 +50,6 @@ func Parse(name string) (entry, part int, ok bool) {
 		return 0, 0, false
 	}
 	entry, _ = strconv.Atoi(match[1])
-	part, _ = strconv.Atoi(match[2])
+	part, _ = strconv.Atoi(cmp.Or(match[2], "0"))
 	return entry, part, true
 }

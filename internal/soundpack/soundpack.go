@@ -50,20 +50,21 @@ type Set struct {
 
 // Load lists the packs, and opens none of their files. It returns nil if there is no pack.
 func Load(config Config) *Set {
-	s := &Set{config: config, tree: files.New(config.FS), sounds: map[Key]*Sound{}}
+	s := &Set{config: config, tree: files.New(config.FS)}
 	dir := s.tree.Abs(config.Dir)
 	if s.Packs = findPacks(s.tree, dir, config.Report); s.Packs == nil {
 		return nil
 	}
-	o := &s.originals
-	o.unfound, o.shared, o.lines = map[string][]*Sound{}, map[int]*Sound{}, map[fingerprint][]*original{}
 	var all []*Sound
 	for _, pack := range s.Packs {
 		all = append(all, pack.Sounds...)
 	}
+	s.sounds = make(map[Key]*Sound, len(all))
 	for _, sound := range all {
 		s.sounds[sound.Key] = sound
 	}
+	o := &s.originals
+	o.unfound, o.shared, o.lines = map[string][]*Sound{}, map[int]*Sound{}, make(map[fingerprint][]*original, len(all))
 	for _, sound := range all {
 		if name, _ := sound.Archive(); sound.Folder != packfile.Music && s.sounds[sound.Key] == sound {
 			o.unfound[name] = append(o.unfound[name], sound)
