@@ -7,10 +7,15 @@
 package sdl
 
 import (
+	"errors"
 	"time"
 
 	"github.com/goail/goail/backend/driver"
 )
+
+// maxAttempts limits how often a device is opened that gives errNoBuffer. On PipeWire's PulseAudio server, SDL 3.2.16
+// does that about one time in ten, at random.
+const maxAttempts = 8
 
 // Driver is the SDL3 driver.
 type Driver struct{}
@@ -51,10 +56,15 @@ func (Driver) OpenDevice(device string, latency time.Duration, pull func(stereo 
 	if stuckCalls.Load() > 0 { // Each attempt would leave a goroutine waiting.
 		return nil, errStuck
 	}
-	s := &stream{pull: pull}
-	if err := withSDL(func() error { return s.open(device, latency) }); err != nil {
+	for attempt := 1; ; attempt++ {
+		s := &stream{pull: pull}
+		err := withSDL(func() error { return s.open(device, latency) })
+		if err == nil {
+			return s, nil
+		}
 		_ = s.Close() // If SDL is stuck and recovers, this releases what has been opened by then.
-		return nil, err
+		if !errors.Is(err, errNoBuffer) || attempt == maxAttempts {
+			return nil, err
+		}
 	}
-	return s, nil
 }

@@ -19,7 +19,10 @@ const (
 	exitGrace = time.Second
 )
 
-var errDisconnected = errors.New("it was disconnected")
+var (
+	errDisconnected = errors.New("it was disconnected")
+	errNoBuffer     = errors.New("SDL opened it with a buffer of no frames")
+)
 
 // stream is an SDL_AudioStream and its logical device. It is a driver.Suspender.
 type stream struct {
@@ -92,6 +95,9 @@ func (s *stream) open(device string, latency time.Duration) (err error) {
 	s.device = s.sdl.streamDevice(s.handle)
 	if !s.refresh() { // SDL pretends to open a default device that has gone.
 		return errDisconnected
+	}
+	if s.Info().Latency == 0 { // SDL's thread would spin, and never ask for sound.
+		return errNoBuffer
 	}
 	if !s.sdl.resumeDevice(s.device) {
 		return s.sdl.lastError()
