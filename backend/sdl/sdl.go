@@ -13,9 +13,9 @@ import (
 	"github.com/goail/goail/backend/driver"
 )
 
-// maxAttempts limits how often a device is opened that gives errNoBuffer. On PipeWire's PulseAudio server, SDL 3.2.16
-// does that about one time in ten, at random.
-const maxAttempts = 8
+// maxOpenAttempts is how many times OpenDevice tries to get a device whose buffer size is not 0. On PipeWire's
+// PulseAudio server, SDL 3.2.16 gives a size of 0 in about one attempt in ten, at random.
+const maxOpenAttempts = 8
 
 // Driver is the SDL3 driver.
 type Driver struct{}
@@ -63,7 +63,7 @@ func (Driver) OpenDevice(device string, latency time.Duration, pull func(stereo 
 			return s, nil
 		}
 		_ = s.Close() // If SDL is stuck and recovers, this releases what has been opened by then.
-		if !errors.Is(err, errNoBuffer) || attempt == maxAttempts {
+		if !errors.Is(err, errNoBuffer) || attempt == maxOpenAttempts {
 			return nil, err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // fakeSDL has one device, whose buffer has no frames the first few times that it is opened.
 type fakeSDL struct {
-	emptyOpens    int
+	badOpens      int // This many opens give a buffer size of 0.
 	opens, closes int
 }
 
@@ -35,7 +35,7 @@ func (f *fakeSDL) install(t *testing.T) {
 		setProperty:      func(uint32, string, uintptr, uintptr, uintptr) bool { return true },
 		deviceFormat: func(_ uint32, spec *audioSpec, frames *int32) bool {
 			spec.rate, *frames = 48000, 960
-			if f.opens <= f.emptyOpens {
+			if f.opens <= f.badOpens {
 				*frames = 0
 			}
 			return true
@@ -44,12 +44,12 @@ func (f *fakeSDL) install(t *testing.T) {
 	t.Cleanup(func() { shared.sdl = nil })
 }
 
-func TestADeviceWithAnEmptyBufferIsOpenedAgain(t *testing.T) {
+func TestADeviceWithABufferSizeOfZeroIsOpenedAgain(t *testing.T) {
 	for _, c := range []struct {
-		emptyOpens, wantOpens int
-		wantErr               error
-	}{{0, 1, nil}, {2, 3, nil}, {100, maxAttempts, errNoBuffer}} {
-		sdl := &fakeSDL{emptyOpens: c.emptyOpens}
+		badOpens, wantOpens int
+		wantErr             error
+	}{{0, 1, nil}, {2, 3, nil}, {100, maxOpenAttempts, errNoBuffer}} {
+		sdl := &fakeSDL{badOpens: c.badOpens}
 		sdl.install(t)
 		stream, err := Driver{}.Open(0, func([]float32) {})
 		if err == nil {

@@ -96,7 +96,8 @@ func (s *stream) open(device string, latency time.Duration) (err error) {
 	if !s.refresh() { // SDL pretends to open a default device that has gone.
 		return errDisconnected
 	}
-	if s.Info().Latency == 0 { // SDL's thread would spin, and never ask for sound.
+	// The latency is 0 only if the size of SDL's buffer is 0. SDL's audio thread then spins, and never asks for sound.
+	if s.Info().Latency == 0 {
 		return errNoBuffer
 	}
 	if !s.sdl.resumeDevice(s.device) {
